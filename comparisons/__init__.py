@@ -1,0 +1,1 @@
+"""Everything about a study. docs/architecture.md maps the packages."""

@@ -1,0 +1,1 @@
+"""Files → records. Every command and page that reads a file comes through here."""

@@ -1,0 +1,65 @@
+"""Bytes → text, in the encodings that editors and spreadsheets really save."""
+
+import codecs
+import re
+
+from comparisons.errors import Refusal
+from comparisons.intake.problems import place_of
+from comparisons.language import gettext as _
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_SAMPLE = 1_000_000
+
+
+def decode(data: bytes, name: str) -> str:
+    encoding = _marked_encoding(data) or "utf-8"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if encoding != "utf-8" or _is_mostly_utf8(data):
+            row = data.count(b"\n", 0, error.start) + 1
+            cause = _("the text is damaged here, or mixes encodings. Save it again as UTF-8.")
+            raise Refusal(f"{place_of(name, row)}: {cause}") from None
+        text = _decode_windows(data, name)
+    text = text.rstrip("\x00\x1a")  # padding and the old end-of-file mark
+    if "\x00" in text:
+        cause = _("this is not text. Use a CSV, XLSX, JSON or JSON Lines file.")
+        raise Refusal(f"{place_of(name, text.count(chr(10), 0, text.index(chr(0))) + 1)}: {cause}")
+    return text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _marked_encoding(data: bytes) -> str | None:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # UTF-16 without a mark: the high byte of each Latin or Cyrillic letter is 0 or 4.
+    head = data[:200]
+    for high, encoding in ((head[1::2], "utf-16-le"), (head[::2], "utf-16-be")):
+        if len(high) > 3 and high.count(0) + high.count(4) > 0.8 * len(high):
+            return encoding
+    return None
+
+
+def _is_mostly_utf8(data: bytes) -> bool:
+    """A Windows encoding almost never forms valid UTF-8 by accident."""
+    text = data.decode("utf-8", "replace")
+    broken = text.count("\ufffd")
+    return len(text) - len(text.encode("ascii", "ignore")) - broken >= broken
+
+
+def _decode_windows(data: bytes, name: str) -> str:
+    """Russian letters come in runs of high bytes; Western accents stand among Latin letters."""
+    sample = data[:_SAMPLE] if not data[:_SAMPLE].isascii() else data
+    in_runs = sum(map(len, re.findall(rb"(?<![A-Za-z\xc0-\xff])[\xc0-\xff]{2,}", sample)))
+    among_latin = len(re.findall(rb"[A-Za-z][\xc0-\xff]|[\xc0-\xff][A-Za-z]", sample))
+    try:
+        return data.decode("cp1251" if in_runs > among_latin else "cp1252")
+    except UnicodeDecodeError:
+        cause = _("the text encoding is not one that Blindbench knows. Save it again as UTF-8.")
+        raise Refusal(f"{name}: {cause}") from None

@@ -1,0 +1,38 @@
+"""Collects what is wrong with the input, so that the user hears all of it at once."""
+
+from comparisons.errors import Refusal
+from comparisons.intake.limits import MAX_PROBLEMS_SHOWN
+from comparisons.language import gettext as _
+
+
+class Problems:
+    def __init__(self) -> None:
+        self._shown: list[str] = []
+        self._count = 0
+
+    def add(self, place: str, cause: str) -> None:
+        self.extend([f"{place}: {cause}"])
+
+    def extend(self, reasons: list[str]) -> None:
+        self._count += len(reasons)
+        self._shown += reasons[: MAX_PROBLEMS_SHOWN - len(self._shown)]
+
+    @property
+    def is_full(self) -> bool:
+        return self._count >= MAX_PROBLEMS_SHOWN
+
+    def refuse_if_any(self) -> None:
+        if more := self._count - len(self._shown):
+            raise Refusal(*self._shown, _("Further problems not shown: %d.") % more)
+        if self._shown:
+            raise Refusal(*self._shown)
+
+
+def place_of(source: str, row: int) -> str:
+    return _("%(file)s, row %(row)d") % {"file": source, "row": row}
+
+
+def quoted(value: str) -> str:
+    """A user's value, short enough and on one line, for a message."""
+    value = " ".join(value.split())
+    return value if len(value) <= 60 else value[:59] + "…"

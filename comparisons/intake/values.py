@@ -1,0 +1,82 @@
+"""Cells → ids, names and numbers. A `BadValue` says what is wrong with one cell."""
+
+import json
+import math
+import re
+import unicodedata
+
+from comparisons.intake.limits import MAX_NAME_CHARACTERS, MAX_TEXT_CHARACTERS
+from comparisons.intake.problems import quoted
+from comparisons.language import gettext as _
+
+_EXCEL_WHOLE = re.compile(r"(\d+)[.,]0")
+_INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
+
+
+class BadValue(ValueError):
+    pass
+
+
+def name(cell: str, field: str, required: bool = False) -> str:
+    """A short value on one line, so that stray spaces don't make two things of one."""
+    value = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
+    if required and not value:
+        raise BadValue(_("“%s” is empty.") % field)
+    return _within(value, field, MAX_NAME_CHARACTERS)
+
+
+def identifier(cell: str, field: str, required: bool = False) -> str:
+    """As `name`, and the id 1 that a spreadsheet made into 1.0 is 1 again."""
+    value = name(cell, field, required)
+    whole = _EXCEL_WHOLE.fullmatch(value)
+    return whole[1] if whole else value
+
+
+def text(cell: str, field: str) -> str:
+    return _within(cell if cell.strip() else "", field, MAX_TEXT_CHARACTERS)
+
+
+def _within(value: str, field: str, limit: int) -> str:
+    if len(value) > limit:
+        raise BadValue(
+            _("“%(field)s” is longer than %(limit)d characters.") % {"field": field, "limit": limit}
+        )
+    return value
+
+
+def run_number(cell: str) -> int:
+    value = identifier(cell, "run") or "1"
+    if not re.fullmatch(r"[0-9]{1,6}", value):
+        raise BadValue(_("“run” must be a whole number, not “%s”.") % quoted(value))
+    return int(value)
+
+
+def amount(cell: str, field: str) -> float | None:
+    value = re.sub(r"[\s$€£₽]", "", cell)
+    if value.casefold() in ("", "-", "—", "n/a", "na", "null", "none", "nan"):
+        return None
+    parts = {"field": field, "value": quoted(cell)}
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", value):
+        raise BadValue(
+            _("“%(field)s” is “%(value)s”, which reads two ways. Use a decimal point.") % parts
+        )
+    if "," in value and "." in value:  # the earlier mark separates thousands
+        value = value.replace(min(",.", key=value.index), "")
+    try:
+        number = float(value.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not 0 <= number < math.inf:
+        raise BadValue(_("“%(field)s” must be a number, 0 or more, not “%(value)s”.") % parts)
+    return number
+
+
+def texts(cell: str) -> list[str]:
+    """A JSON list of texts, or else one text."""
+    try:
+        items = json.loads(cell)
+    except (ValueError, RecursionError):
+        items = None
+    if isinstance(items, list) and all(isinstance(item, str) for item in items):
+        return [item.encode(errors="replace").decode().replace("\x00", "") for item in items]
+    return [cell.strip()] if cell.strip() else []

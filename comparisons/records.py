@@ -1,0 +1,55 @@
+"""What files and the database are both turned into before any work is done on them."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+# What each outcome is worth to `system_a`.
+OUTCOME_SCORES = {"a": 1.0, "b": 0.0, "tie": 0.5, "both_bad": 0.5}
+
+VOTE_KINDS = (
+    "independent",
+    "escalation",
+    "automatic",
+    "practice",
+    "repeat",
+    "late",
+    "superseded",
+    "excluded",
+    "void",
+)
+
+
+class VoteRecord(NamedTuple):
+    task_id: str
+    system_a: str
+    system_b: str
+    outcome: str
+    rater_id: str = ""
+    kind: str = "independent"
+    round: str = ""
+    run_a: str = ""
+    run_b: str = ""
+    condition: str = ""
+
+
+@dataclass
+class TaskRecord:
+    place: str  # file and row, for messages
+    task_id: str  # empty when the question identifies the task
+    question: str  # empty when the task is known from elsewhere
+    tags: dict[str, list[str]] = field(default_factory=dict)
+
+
+@dataclass
+class AnswerRecord:
+    task: TaskRecord
+    system: str
+    text: str
+    run: int = 1
+    condition: str = ""
+    cost: float | None = None
+    seconds: float | None = None
+    answered_at: str = ""
+    author: str = ""
+    contexts: list[str] = field(default_factory=list)
+    other: dict[str, str] = field(default_factory=dict)  # columns with no meaning of their own

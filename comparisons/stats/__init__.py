@@ -1,0 +1,1 @@
+"""Votes → verdicts → figures. docs/statistics.md gives the formulas."""

@@ -1,0 +1,79 @@
+"""Bradley–Terry strengths by maximum likelihood (Bradley and Terry 1952)."""
+
+import choix
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+from scipy.special import expit
+
+from comparisons.stats.observations import Floats, Ints, Mask
+
+# The share of a win lent to the loser of a one-way pairing, where no finite estimate exists.
+LENT_WIN = 0.1
+
+
+def groups_that_met(wins: Floats) -> Ints:
+    """A group number for each system. Systems in different groups cannot be compared."""
+    return np.asarray(connected_components(wins, connection="weak")[1])
+
+
+def fit_group(wins: Floats) -> tuple[Floats, Mask]:
+    """Strengths with mean 0 for one connected group, and which of them are finite estimates.
+
+    The estimate is finite only within a set in which everyone, through some chain, has taken
+    points from everyone else (Ford 1957). The largest such set gets its exact fit. The others are
+    placed around it by lending a fraction of a win to each side that never scored.
+    """
+    count, labels = connected_components(wins, connection="strong")
+    if count == 1:
+        return _fit(wins), np.ones(len(wins), dtype=bool)
+    one_way = (labels[:, None] != labels[None, :]) & (wins.T > 0)
+    strengths = _fit(wins + LENT_WIN * one_way)
+    sizes = np.bincount(labels)
+    finite = labels == sizes.argmax()
+    if (sizes == sizes.max()).sum() > 1:
+        return strengths, np.zeros(len(wins), dtype=bool)
+    strengths[finite] = _fit(wins[np.ix_(finite, finite)]) + strengths[finite].mean()
+    return strengths, finite
+
+
+def _fit(wins: Floats) -> Floats:
+    try:
+        with np.errstate(all="raise"):
+            strengths = np.asarray(choix.ilsr_pairwise_dense(wins, max_iter=500, tol=1e-11))
+    except (RuntimeError, ValueError, FloatingPointError):
+        # choix works on exp(strength), which runs out of digits on a long one-way chain.
+        strengths = fit_many(wins[None], np.zeros(len(wins)), ridge=1e-9)[0]
+    return np.asarray(strengths - strengths.mean())
+
+
+def information(games: Floats, chance: Floats) -> Floats:
+    """The negative Hessian of the log-likelihood, for one count matrix or a stack of them."""
+    matrix = -games * chance * (1 - chance)
+    diagonal = np.arange(matrix.shape[-1])
+    matrix[..., diagonal, diagonal] -= matrix.sum(axis=-1)
+    return matrix
+
+
+def win_chances(strengths: Floats) -> Floats:
+    return np.asarray(expit(strengths[..., :, None] - strengths[..., None, :]))
+
+
+def fit_many(wins: Floats, start: Floats, ridge: float) -> Floats:
+    """Newton's method on a stack of count matrices at once. The ridge keeps each fit finite."""
+    games = wins + wins.transpose(0, 2, 1)
+    won = wins.sum(axis=2)
+    strengths = np.tile(start, (len(wins), 1))
+    active = np.arange(len(wins))
+    for _ in range(500):
+        chance = win_chances(strengths[active])
+        slope = won[active] - (games[active] * chance).sum(axis=2) - ridge * strengths[active]
+        # The constant pins the mean, which the likelihood leaves free.
+        curvature = information(games[active], chance) + ridge * np.eye(len(start)) + 1
+        step = np.linalg.solve(curvature, slope[..., None])[..., 0]
+        # A full step can overshoot far from the optimum, so no gap moves by more than 1 at a time.
+        gap_change = np.abs(step[:, :, None] - step[:, None, :]) * (games[active] > 0)
+        strengths[active] += step / np.maximum(1, gap_change.max(axis=(1, 2)))[:, None]
+        active = active[np.abs(step).max(axis=1) > 1e-8]
+        if not active.size:
+            break
+    return strengths

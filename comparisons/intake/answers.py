@@ -60,7 +60,9 @@ def _check_shape(
         raise Refusal(missing_column(source, "question", table.headings))
     if "answer" not in columns:
         # A list of tasks has no long texts but its questions. Any other would be lost answers.
-        others = (cell for _n, row in table.rows for cell in _other_cells(table, columns, row).values())
+        others = (
+            cell for _n, row in table.rows for cell in _other_cells(table, columns, row).values()
+        )
         is_task_list = "question" in columns and "system" not in columns and not system
         if not is_task_list or any(len(cell) > MAX_TAG_CHARACTERS for cell in others):
             raise Refusal(missing_column(source, "answer", table.headings))

@@ -55,7 +55,9 @@ class Observations:
         """How many different labels (tasks, raters, comparisons) each system's rows carry."""
         size = len(self.systems)
         known = labels >= 0
-        cells = np.concatenate([(labels * size + side)[known] for side in (self.first, self.second)])
+        cells = np.concatenate(
+            [(labels * size + side)[known] for side in (self.first, self.second)]
+        )
         return np.bincount(np.unique(cells) % size, minlength=size)
 
 

@@ -1,0 +1,1 @@
+"""Text → blind text and its edits. Start reading at `engine.py`."""

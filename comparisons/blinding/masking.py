@@ -1,0 +1,29 @@
+"""A copy of the text with each name blotted out, so that one pattern serves every vendor."""
+
+from comparisons.blinding.mentions import Mention
+
+# Unicode keeps these from ever meaning anything, and `rules/characters.py` removes them from input.
+PRODUCT, DATABASE, MAKER, TOPIC, PERSON = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"
+
+_QUOTED = '[«"“]?{}++[®™]?[»"”]?'
+# A name with nothing to suggest that it is substance.
+FREE_NAME = _QUOTED.format(f"[{PRODUCT}{DATABASE}{MAKER}]")
+FREE_TOOL = _QUOTED.format(f"[{PRODUCT}{DATABASE}]")
+# Any name at all, for wording that can only be an assistant speaking of itself.
+ANY_NAME = _QUOTED.format(f"[{PRODUCT}{DATABASE}{MAKER}{TOPIC}{PERSON}]")
+
+
+def masked(text: str, mentions: list[Mention]) -> str:
+    pieces, at = [], 0
+    for mention in mentions:
+        pieces += [text[at : mention.start], _blot(mention) * (mention.end - mention.start)]
+        at = mention.end
+    return "".join([*pieces, text[at:]])
+
+
+def _blot(mention: Mention) -> str:
+    if mention.standing == "person":
+        return PERSON
+    if mention.standing == "topic":
+        return TOPIC
+    return {"product": PRODUCT, "database": DATABASE, "maker": MAKER}[mention.name.role]

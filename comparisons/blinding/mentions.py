@@ -1,0 +1,162 @@
+"""What each name in an answer is doing there: naming a party, the subject, or perhaps the maker."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from comparisons.blinding import spellings
+from comparisons.blinding.names import Name, NameBook, Sighting
+from comparisons.blinding.sentences import opens_sentence, sentence_around
+
+# free: nothing suggests that it is substance. related: the question or a party is of its vendor.
+# topic: the question names it, or the sentence is about a dispute. person: probably somebody.
+Standing = Literal["free", "related", "topic", "person"]
+
+_NAME_WORDS = r"(?:,? (?:[A-Z][\w.&'’-]{0,20}|&|and|of|et al\.)){0,6}"
+_CAPTION_AFTER = re.compile(rf"{_NAME_WORDS}[*_]{{0,2}},? (?:vs?\.?|против) [*_«\"]{{0,3}}[A-ZА-Я]")
+_CAPTION_BEFORE = re.compile(
+    r"(?:\bvs?\.?|\bIn re|\b[Ee]x parte|\bMatter of|\bEstate of|\bпротив) [*_]{0,2}"
+    r"(?:[A-Z][\w.&'’-]{0,20}(?:,| and| &)? |[A-Z]\w{0,20}/){0,4}\Z"
+)
+_TITLE = re.compile(
+    r"(?:\b(?:Mr|Mrs|Ms|Miss|Dr|Prof|St|Judge|Justice|Lord|Lady|Sir|Officer|Hurricane|Jean|Uncle|"
+    r"[Pp]laintiff|[Dd]efendant|[Cc]laimant|[Ww]itness|[Tt]enant|[Ll]andlord|client|son|daughter|"
+    r"brother|sister|wife|husband|ООО|ПАО|АО|ЗАО|ОАО|ИП|ТСЖ|СНТ|ЖК|УК|[Гг]раждан\w{1,4}|"
+    r"[Ии]ст(?:ец|иц\w)|[Оо]тветчи\w{1,4}|[Дд]октор\w{0,2}|именуем\w{1,3}|далее)\.?[ —–-]{1,3}[«\"“]?)\Z"
+)
+_COMPANY_AFTER = re.compile(
+    rf"{_NAME_WORDS},? (?:Inc|LLC|L\.L\.C|Ltd|Limited|Corp|Corporation|Co|GmbH|LLP|LP|PBC|plc|J|LJ)\b"
+)
+_CAPITALISED_AFTER = re.compile(r"[ -]([A-ZА-ЯЁ][a-zа-яё]{1,30})\b")
+_CAPITALISED_BEFORE = re.compile(r"\b([A-ZА-ЯЁ][a-zа-яё]{1,30})(?: [A-Z]\.)? \Z")
+_NOT_A_PERSON = frozenset(
+    "am analysis as ask by document from generated hello hi in is memo memorandum meet note on "
+    "opinion output per powered report response review said says summary team thanks the using via "
+    "анализ заключение здравствуйте как обзор от по привет справка я".split()
+)
+_DETERMINER = re.compile(
+    r"\b(?:an?|the|your|their|his|her|any|each|this|that|no|of|to|in) \Z", re.I
+)
+_SYSTEM_WORD = re.compile(
+    r"(?:\b(?:СПС|ИПО|ИПС|ЭПС|[Сс]истем\w{1,2}|[Бб]аз\w{1,2}(?: данных)?|[Сс]ервис\w{0,2}|"
+    r"[Пп]ортал\w{0,2}|[Сс]айт\w{0,2}|консалтинга|[Нн]ейросет\w{1,2}|[Аа]ссистент\w{0,2}|"
+    r"[Пп]омощник\w{0,2}|Я|я|зовут|[Ии]сточник:|[Пп]о (?:данным|материалам)|//|"
+    r"(?:[Оо]твет|[Мм]атериал|[Оо]бзор) (?:подготовлен|сформирован|сгенерирован))[ ,—–-]{1,3}[«\"“]?)\Z"
+)
+_DISPUTE = re.compile(
+    r"\b(?:vs?\.? [A-Z]|su(?:ed|es|ing)\b|lawsuits?\b|alleg|sanction|infring|defendants?\b|fined\b|"
+    r"plaintiffs?\b|antitrust|court (?:held|ruled|found)|fabricat|hallucinat|"
+    r"оштрафова|иск\w{0,2} (?:к|против)\b|ответчик|ФАС\b)"
+)
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    name: Name
+    standing: Standing
+    is_own: bool  # of the system that wrote this answer
+    is_in_question: bool
+
+
+class Reader:
+    """Reads the names in the answers of one system to one question."""
+
+    def __init__(self, book: NameBook, system: str, question: str) -> None:
+        self.book = book
+        self.own = book.families.get(system, frozenset())
+        asked = [s for s in book.find(question, _lower(question)) if _is_name(question, s)]
+        self.asked = {_identity(question, sighting) for sighting in asked}
+        self.asked_families = {s.name.family for s in asked if s.name.clarity == "distinct"}
+
+    def mentions(self, text: str, lower: str) -> list[Mention]:
+        """The names that are not plainly a party's, a person's or an everyday word."""
+        parties: set[str] = set()
+        families = set(self.asked_families)
+        loose = []
+        for sighting in self.book.find(text, lower):
+            if not _is_name(text, sighting):
+                continue
+            if is_party(text, sighting):
+                parties.add(_identity(text, sighting))
+                if sighting.name.clarity == "distinct":
+                    families.add(sighting.name.family)
+            else:
+                loose.append(sighting)
+        return list(self._classified(text, loose, parties, families))
+
+    def _classified(
+        self, text: str, sightings: list[Sighting], parties: set[str], families: set[str]
+    ) -> Iterator[Mention]:
+        for sighting in sightings:
+            start, end, name = sighting
+            identity, is_own = _identity(text, sighting), name.family in self.own
+            is_asked = identity in self.asked
+            standing: Standing = "related" if name.family in families else "free"
+            if name.clarity == "ambiguous" and (is_asked or identity in parties or not is_own):
+                standing = "person"
+            elif is_asked or identity in parties:
+                standing = "topic"
+            elif _DISPUTE.search(text, *sentence_around(text, start)):
+                standing = "related"
+            yield Mention(start, end, name, standing, is_own, is_asked)
+
+
+def is_about_dispute(text: str, at: int) -> bool:
+    return bool(_DISPUTE.search(text, *sentence_around(text, at)))
+
+
+def _lower(text: str) -> str:
+    return text.replace("İ", "i").lower()
+
+
+def _identity(text: str, sighting: Sighting) -> str:
+    return f"{sighting.name.family}/{spellings.name_parts(sighting.name.text)[0]}"
+
+
+def _is_name(text: str, sighting: Sighting) -> bool:
+    """False for the everyday word that a name happens to spell."""
+    start, end, name = sighting
+    written, before = text[start:end], text[max(0, start - 40) : start]
+    if name.clarity == "ordinary" or (not name.needle and spellings.is_russian_word(written)):
+        around = before[-12:] + text[end : end + 12]
+        shouted = written.isupper() and (around != around.upper() or not around.strip())
+        return not written.islower() and (shouted or bool(_SYSTEM_WORD.search(before)))
+    if name.clarity == "ambiguous" and written.islower() and written.isalpha():
+        return name.from_study and written == name.text and not _DETERMINER.search(before)
+    if written[0].isupper() and written[1:] == written[1:].lower() and "-" in written:
+        return not written.replace("-", "").isalpha() or "-" in name.text  # "Co-counsel"
+    if (
+        written.islower()
+        and not name.text.islower()
+        and re.fullmatch(r"[^\W\d]+([ -][^\W\d]+)+", written)
+    ):
+        return False  # "co-counsel", "open ai", "система юрист"
+    if written.lower() == "co-counsel":
+        return False
+    return name.role != "maker" or not written.islower()
+
+
+def is_party(text: str, sighting: Sighting) -> bool:
+    start, end, name = sighting
+    before = text[max(0, start - 80) : start]
+    if _CAPTION_AFTER.match(text, end) or _CAPTION_BEFORE.search(before) or _TITLE.search(before):
+        return True
+    if _COMPANY_AFTER.match(text, end):
+        return True
+    if name.clarity == "distinct":
+        return False
+    following, preceding = _CAPITALISED_AFTER.match(text, end), _CAPITALISED_BEFORE.search(before)
+    if following and _could_be_surname(following[1]):
+        return True
+    return bool(
+        preceding
+        and _could_be_surname(preceding[1])
+        and not opens_sentence(text, start - len(preceding[0]))
+    )
+
+
+def _could_be_surname(word: str) -> bool:
+    return word.lower() not in _NOT_A_PERSON and not spellings.is_generic(word)

@@ -1,0 +1,182 @@
+"""Markdown → the HTML that a rater sees, and the same words as plain text."""
+
+import html
+import re
+from dataclasses import dataclass
+
+import nh3
+from markdown_it.token import Token
+
+from comparisons.blinding import typography
+from comparisons.blinding.context import SOURCE_MARKS
+from comparisons.blinding.markdown import PARSER, prepared
+from comparisons.blinding.policy import Style
+
+_CLEANER = nh3.Cleaner(
+    tags={
+        *("p", "br", "hr", "h3", "h4", "h5", "ul", "ol", "li", "blockquote", "pre", "code"),
+        *("table", "thead", "tbody", "tr", "th", "td", "strong", "em", "del", "ins", "span"),
+    },
+    attributes={"*": set(), "li": {"value"}},
+    allowed_classes={"span": {"source"}, "ol": {"bracketed", "under"}},
+)
+_NEEDS_PARSING = re.compile(r"[*_~`\\&<]")
+_SIMPLE_BOLD = re.compile(r"(?<![\w*])\*\*(?=[^\W_])([^*_~`\\&<\n]*[^\s*_~`\\&<])\*\*(?![\w*])")
+_BOLD_LINE = re.compile(r"\*\*[^*\n]{2,80}(?<![.!])\*\*:?")
+_BRACKETED_NUMBER = re.compile(r"(?<=\n)(\d{1,3})\) ")
+_LINE_EDGE = re.compile(r" \n ?|\n ")
+_ENTITY = re.compile(r"&#?\w{1,31};|</?ins>|<br>")
+_NOT_LETTERS = re.compile(r"[\W_]+")
+
+
+@dataclass(frozen=True)
+class Rendered:
+    html: str
+    text: str
+
+
+def render(source: str, style: Style = "as-written") -> Rendered:
+    writer = _Writer(style == "house", typography.has_crosses(source))
+    writer.write(PARSER.parse(prepared(source)))
+    markup, text = "".join(writer.html), "\n\n".join(writer.blocks)
+    if _letters(_ENTITY.sub("", source)) > _letters(text):
+        # The parser gave up on something, such as a list nested too deep. Plain is better than short.
+        text = source.strip()
+        markup = "<p>" + html.escape(text, quote=False).replace("\n", "<br>") + "</p>"
+    for mark in SOURCE_MARKS:
+        markup = markup.replace(mark, f'<span class="source">{mark}</span>')
+    return Rendered(_CLEANER.clean(markup), text)
+
+
+def _letters(text: str) -> int:
+    return len(_NOT_LETTERS.sub("", text.replace("ʼ", "").replace("ℹ", "")))
+
+
+class _Writer:
+    def __init__(self, is_house: bool, ticks_mean_something: bool) -> None:
+        self.is_house, self.ticks_mean_something = is_house, ticks_mean_something
+        self.html: list[str] = []
+        self.blocks: list[str] = []
+        self.margins: list[str] = []  # what each open list item or quotation puts before a line
+        self.rows: list[list[str]] | None = None
+
+    def write(self, tokens: list[Token]) -> None:
+        for index, token in enumerate(tokens):
+            if token.type == "inline":
+                self._text_block(tokens[index - 1], token.content)
+            elif token.type == "fence":
+                self.html.append(f"<pre><code>{html.escape(token.content)}</code></pre>")
+                self._block(f"{token.markup}\n{token.content.rstrip()}\n{token.markup}")
+            elif token.type == "hr":
+                self._rule(token)
+            elif token.type == "ordered_list_open":
+                self._ordered_list(token, tokens[index - 1])
+            elif not token.type.startswith(("paragraph", "heading", "th_", "td_")):
+                self._container(token)
+
+    def _container(self, token: Token) -> None:
+        value = ""
+        if token.type == "list_item_open":
+            delimiter = "." if self.is_house else token.markup
+            self.margins.append(f"{token.info}{delimiter} " if token.info else "- ")
+            value = f' value="{int(token.info)}"' if token.info else ""
+        elif token.type == "blockquote_open":
+            self.margins.append("> ")
+        elif token.type in ("list_item_close", "blockquote_close"):
+            if self.margins[-1].strip(
+                "> -"
+            ):  # a numbered item with nothing in it is still a number
+                self._block("")
+            self.margins.pop()
+        elif token.type == "table_open":
+            self.rows = []
+        elif token.type == "tr_open" and self.rows is not None:
+            self.rows.append([])
+        elif token.type == "table_close" and self.rows is not None:
+            self._block("\n".join(" | ".join(row).strip() for row in self.rows))
+            self.rows = None
+        self.html.append(f"<{token.tag}{value}>" if token.nesting > 0 else f"</{token.tag}>")
+
+    def _ordered_list(self, token: Token, previous: Token) -> None:
+        classes = []
+        if token.markup == ")":
+            # In statutes, 1) 2) after 1. are its sub-items, and the house style must still show it.
+            if previous.type == "ordered_list_close":
+                classes.append("under")
+            if not self.is_house:
+                classes.append("bracketed")
+        self.html.append(f'<ol class="{" ".join(classes)}">' if classes else "<ol>")
+
+    def _rule(self, token: Token) -> None:
+        if token.markup == "* * *":  # words left out of a quotation
+            self.html.append("<p>* * *</p>")
+            self._block(token.markup)
+        elif not self.is_house:
+            self.html.append("<hr>")
+
+    def _text_block(self, opening: Token, source: str) -> None:
+        tag = opening.tag
+        if opening.type == "heading_open":
+            tag = "h3" if self.is_house else f"h{min(max(int(tag[1]) + 1, 3), 5)}"
+        elif self.is_house and tag == "p" and not self.margins and _BOLD_LINE.fullmatch(source):
+            tag = "h3"  # a heading in all but name
+        if self.is_house:
+            source = typography.without_emoji(
+                source, self.ticks_mean_something, tag in ("th", "td")
+            )
+            source = _BRACKETED_NUMBER.sub(r"\1. ", source)
+        markup, text = self._inline(source)
+        if self.rows is not None:
+            self.rows[-1].append(text.replace("\n", " "))
+        elif not text:
+            return
+        else:
+            self._block(text)
+        self.html.append(f"<{tag}>{markup}</{tag}>")
+
+    def _inline(self, source: str) -> tuple[str, str]:
+        if self.is_house and "**" in source:
+            # Most lines hold no other markup, and so need not be parsed at all.
+            unbolded = _SIMPLE_BOLD.sub(r"\1", source)
+            source = source if _NEEDS_PARSING.search(unbolded) else unbolded
+        if not _NEEDS_PARSING.search(source):
+            text = self._words("\n".join(line.strip() for line in source.split("\n"))).strip()
+            return html.escape(text, quote=False).replace("\n", "<br>"), text
+        markup: list[str] = []
+        plain: list[str] = []
+        words: list[str] = []  # held back, so that spacing is unified across dropped emphasis
+        for token in [*PARSER.inline.parse(source, PARSER, {}, []), Token("end", "", 0)]:
+            if token.type in ("text", "text_special"):
+                words.append(token.content)
+            elif token.type in ("softbreak", "hardbreak") or token.content == "<br>":
+                words.append("\n")
+            elif not (self.is_house and token.tag in ("em", "strong")):
+                text = self._words("".join(words))
+                words.clear()
+                tag, sign = _inline_tag(token)
+                markup += [html.escape(text, quote=False).replace("\n", "<br>"), tag]
+                plain += [text, sign]
+        return "".join(markup).strip(), "".join(plain).strip()
+
+    def _words(self, text: str) -> str:
+        return _LINE_EDGE.sub("\n", typography.unify(text)) if self.is_house else text
+
+    def _block(self, text: str) -> None:
+        later = [margin if margin == "> " else " " * len(margin) for margin in self.margins]
+        first, *rest = text.split("\n")
+        lines = ["".join(self.margins) + first, *("".join(later) + line for line in rest)]
+        self.blocks.append("\n".join(line.rstrip() for line in lines))
+        self.margins = later
+
+
+def _inline_tag(token: Token) -> tuple[str, str]:
+    """A token as HTML and as plain text. Redline marks stay in both: they change the meaning."""
+    if token.type == "code_inline":
+        return f"<code>{html.escape(token.content)}</code>", token.content
+    if token.type == "tag":
+        return token.content, token.content
+    if token.tag == "s":
+        return "<del>" if token.nesting > 0 else "</del>", "~~"
+    if token.tag:
+        return f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>", ""
+    return "", ""

@@ -1,0 +1,174 @@
+"""A name used as the writer ("Harvey found") or as the source ("according to Westlaw")."""
+
+import re
+from collections.abc import Iterator
+
+from comparisons.blinding.context import Context
+from comparisons.blinding.draft import Cut, Draft
+from comparisons.blinding.masking import (
+    ANY_NAME,
+    DATABASE,
+    FREE_NAME,
+    FREE_TOOL,
+    PERSON,
+    PRODUCT,
+    masked,
+)
+from comparisons.blinding.mentions import Mention, is_about_dispute
+from comparisons.blinding.sentences import capitalised, opens_sentence, sentence_around
+from comparisons.blinding.spellings import morphology
+
+_SYSTEM_RU = (
+    r"(?:(?:справ(?:очн\w+|\.)[- ]?)?правов\w+ |информационн\w+ |эксперт\w* |служб\w+ |[Пп]равового консалтинга |"
+    r"систем\w+ |баз\w+ |данных |сервис\w* |портал\w* |сайт\w* |материал\w+ |нейросет\w+ |СПС |ИПО |ИПС ){0,4}"
+)
+_SOURCES_RU = rf"{_SYSTEM_RU}{FREE_TOOL}(?:(?: и| от|,) {_SYSTEM_RU}{FREE_NAME}){{0,3}}"
+_SOURCES = (
+    rf"(?:the )?{FREE_TOOL}(?:(?: and| or|,|['’]s)? {FREE_NAME}){{0,3}}(?:['’]s)?"
+    r"(?: (?:legal|case law|research|database|databases|platform|search|results|analysis|library|records)){0,3}"
+)
+_DATABASE = rf"[«\"“]?{DATABASE}++[»\"”]?"
+
+# A credit that opens a sentence; the group is the first letter of what remains.
+_OPENING = re.compile(
+    rf"(?:(?:According to|Per|Using|Based on|From|In|On|Via)(?: (?:my|our|a|the) (?:search|research|review)(?: (?:of|in|on))?)? {_SOURCES},"
+    rf"|(?:По (?:данным|материалам|информации|сведениям|мнению|оценке|версии)|Согласно(?: данным)?|На основе|"
+    rf"Как (?:указано в|сообщает|отмечает|следует из)|С помощью) {_SOURCES_RU},?"
+    rf"|В {_SOURCES_RU}(?= я )) (?P<letter>[^\W_])"
+)
+# Credits that just go, wherever they stand.
+_TAILS = re.compile(
+    rf"(?:\[Электронный ресурс\]\.? ?)?(?:(?://|[—–-]) ?)?(?:Режим доступа:|Доступ из) {_SOURCES_RU}"
+    rf"|// ?{_SOURCES_RU}(?:[.,] \d{{4}})?"
+    rf"|\{{{FREE_TOOL}\}}"
+    rf"|\((?:(?:[Ss]ource|[Ии]сточник): |[Vv]ia |[Ff]rom |[Aa]vailable (?:on|at|in) |[Пп]о данным |см\. |"
+    rf"[Пп]одготовлен\w? (?:для|специалистами|экспертами) )?{_SYSTEM_RU}{_DATABASE}(?:,? (?:[^\W\d]{{3,9}} )?\d{{4}}(?: г\.)?)?\)"
+    rf"|\((?:(?:[Ss]ource|[Ии]сточник): |[Vv]ia |[Pp]er |according to |по данным ){_SYSTEM_RU}{FREE_TOOL}\)"
+    rf"|(?<![^\n.] )\b(?:Sources?|Источники?): {_SYSTEM_RU}{FREE_TOOL}(?:, {FREE_TOOL}){{0,3}}(?:,? \d{{4}})?(?:\.|$)"
+    rf"|, (?:according to {_SOURCES}|(?:по данным|согласно) {_SOURCES_RU})(?:,|(?=[.;]))"
+    rf"|, (?:available|retrieved|accessed) (?:on|at|in|from|via|through) {_SOURCES}(?=[.;,)])",
+    re.M,
+)
+# "I found three cases on Westlaw": the phrase goes when the sentence is about the writer's search.
+_WHERE_FOUND = re.compile(
+    rf" (?:(?:on|in|via|through|using|from|with) {_SOURCES}|(?:в|через|с помощью|из) {_SOURCES_RU})"
+    r"(?=[.,;:)]|$| (?:for|and|that|to|show\w*|found|return\w*|reveal\w*|я|и|по|не|\d)\b)",
+    re.M,
+)
+_SEARCHING = re.compile(
+    r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur)\b.{0,40}\b(?:found|located|search\w*|research\w*|review\w*|check\w*|ran|"
+    r"retrieved|identified|verified|pulled)\b|\b(?:наш[её]л|нашла|найден\w*|проверил\w?|подобрал\w?)\b"
+)
+_RESEARCH_VERBS = (
+    "found|finds|searched|reviewed|identified|located|analy[sz]ed|prepared|drafted|retrieved|checked|"
+    "recommends|suggests|concludes|concluded|notes|believes|thinks|advises|flagged|examined|verified"
+)
+_SUBJECT = re.compile(
+    rf"(?P<name>{FREE_TOOL}|{PERSON}++)(?P<verb> (?:(?:has|is|was|does)(?: not|n['’]t)?|cannot|can['’]t|could(?: not|n['’]t)?|"
+    rf"did(?: not|n['’]t)|can|will|would)\b(?: (?:also|now|been))?(?P<then> \w+)?| (?:also )?(?:{_RESEARCH_VERBS})\b)"
+    rf"|(?P<owner>{FREE_TOOL})['’]s(?= (?:analysis|view|review|research|assessment|search|recommendation|"
+    r"opinion|conclusion|answer|findings|reading|understanding)\b)"
+)
+_TO_READER = re.compile(r"\b(?:your?|uploaded|attached|the following|these authorities)\b")
+_FIRST_PERSON = {
+    "has": "have",
+    "is": "am",
+    "isn't": "am not",
+    "hasn't": "haven't",
+    "does": "do",
+    "doesn't": "don't",
+}
+_SUBJECT_RU = re.compile(
+    rf"(?:(?:[Сс]истема|[Сс]ервис|[Нн]ейросеть|[Аа]ссистент) )?(?P<name>{FREE_TOOL})(?P<not> не)? "
+    r"(?P<verb>(?:наш[её]л|нашл|проанализировал|изучил|подобрал|подготовил|проверил|обнаружил|выявил|"
+    r"рекоменду|счита|полага|совету|предлага|мож|смог)\w*)"
+)
+_APPOSITION = re.compile(
+    rf"(?<=\b[IЯя]), {ANY_NAME}(?:, [^,.\d]{{0,20}}(?:AI|assistant|model|модель|ассистент|помощник|нейросеть)[^,.\d]{{0,50}})?,"
+)
+
+
+def credits(draft: Draft, context: Context) -> Iterator[Cut]:
+    mentions = context.mentions(draft)
+    if not mentions:
+        return
+    text = masked(draft.text, mentions)
+    if DATABASE in text or PRODUCT in text or PERSON in text:
+        yield from (Cut(*match.span(), "credit") for match in _TAILS.finditer(text))
+        for match in _OPENING.finditer(text):
+            if not is_about_dispute(text, match.start()) or DATABASE in match[0]:
+                yield _opening(match, context)
+        for match in _WHERE_FOUND.finditer(text):
+            if _SEARCHING.search(text, *sentence_around(text, match.start())):
+                yield Cut(*match.span(), "credit")
+        by_end = {mention.end: mention for mention in mentions}
+        yield from _as_first_person(text, by_end)
+        yield from _as_first_person_ru(text, by_end)
+    for match in _APPOSITION.finditer(text):
+        if PRODUCT in match[0] or match[0].count(",") > 2:
+            yield Cut(*match.span(), "self_reference", exact=True)
+
+
+def _opening(match: re.Match[str], context: Context) -> Cut:
+    """That a claim rests on a source is worth keeping, in the same words for every system."""
+    if DATABASE in match[0] and context.policy.source_marks and match["letter"] not in "Iя":
+        neutral = context.say("According to the sources, ", "Согласно источникам, ")
+        return Cut(match.start(), match.start("letter"), "credit", neutral)
+    return Cut(*match.span(), "credit", match["letter"].upper())
+
+
+def _writer(
+    text: str, match: re.Match[str], group: str, by_end: dict[int, Mention]
+) -> Mention | None:
+    """The mention in a match, unless the sentence is about a product and not by it."""
+    end = match.end(group)
+    mention = by_end.get(end) or by_end.get(end - 1)
+    if mention is None or (mention.standing == "related" and is_about_dispute(text, end)):
+        return None
+    if mention.standing == "person":
+        # A case may share the product's name, but a litigant doesn't read "your" papers.
+        to_reader = _TO_READER.search(text, *sentence_around(text, end))
+        return mention if mention.is_own and to_reader and not mention.is_in_question else None
+    return mention if mention.is_own or mention.standing == "free" else None
+
+
+def _as_first_person(text: str, by_end: dict[int, Mention]) -> Iterator[Cut]:
+    for match in _SUBJECT.finditer(text):
+        mention = _writer(text, match, "owner" if match["owner"] else "name", by_end)
+        if mention is None:
+            continue
+        opens = opens_sentence(text, match.start())
+        if match["owner"]:
+            yield Cut(*match.span(), "self_reference", "My" if opens else "my")
+            continue
+        did_research = re.search(rf"\b(?:{_RESEARCH_VERBS}|find|locate|verify)\b", match["verb"])
+        is_limited = (
+            mention.is_own
+            and mention.standing == "free"
+            and re.search(r"not|n['’]t|unable|help", match["verb"])
+        )
+        if (did_research and (mention.is_own or opens)) or is_limited:
+            verb = re.match(r" (also )?([\w'’]+)", match["verb"])
+            assert verb
+            word = verb[2].replace("’", "'")
+            word = _FIRST_PERSON.get(word) or (word if word == "was" else word.removesuffix("s"))
+            end = match.end("name") + verb.end()
+            yield Cut(match.start(), end, "self_reference", f"I {verb[1] or ''}{word}")
+
+
+def _as_first_person_ru(text: str, by_end: dict[int, Mention]) -> Iterator[Cut]:
+    for match in _SUBJECT_RU.finditer(text):
+        mention = _writer(text, match, "name", by_end)
+        verb = next((p for p in morphology().parse(match["verb"]) if p.tag.POS == "VERB"), None)
+        if (
+            mention is None
+            or verb is None
+            or (match["verb"].startswith("мож") and not (mention.is_own and match["not"]))
+        ):
+            continue
+        # Always masculine: the gender would tell Алиса from the rest.
+        form = verb.inflect({"masc", "sing"} if verb.tag.tense == "past" else {"1per", "sing"})
+        if form:
+            words = f"я{match['not'] or ''} {form.word.replace('ё', 'е')}"
+            fitted = capitalised(words) if opens_sentence(text, match.start()) else words
+            yield Cut(*match.span(), "self_reference", fitted)

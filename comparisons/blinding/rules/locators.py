@@ -1,0 +1,78 @@
+"""Database locators. The authority stays; the number that only one publisher uses goes."""
+
+import re
+from collections.abc import Iterator
+
+from comparisons.blinding.catalogue import templates
+from comparisons.blinding.context import Context
+from comparisons.blinding.draft import Cut, Draft
+
+_STAR_PAGE = re.compile(
+    r"(?:,? at \*{1,3} ?\d{1,4}|, \*{1,3}\d{1,4})(?:(?: ?[-–] ?\*{0,3}|, \*{1,3})\d{1,4}){0,6}"
+    r"(?: (?:& )?nn?\. ?\d{1,3})?"
+)
+_PUBLIC = (
+    r"(?:\bNos?\.|№|\bDocket|\bCiv\. A\.) ?[^;()\n]{0,40}\d[\w()/-]{0,20}"  # a docket number
+    r"|\d{1,4} [A-Z][\w.' ]{0,24} \d{1,6}(?:,? (?:at |¶ ?)?[\d–-]{1,9})?"  # a reporter or neutral citation
+    r"|\[\d{4}\] [\w. ]{1,20} \d{1,5}(?: \(\w{1,8}\))?"
+)
+_PUBLIC_BEFORE = re.compile(rf"(?:{_PUBLIC})(?: \([^()]{{1,30}}\))?[*_]{{0,2}}(?:[,;] | \()\Z")
+_PUBLIC_AFTER = re.compile(rf", (?:{_PUBLIC})")
+_KEY_NUMBER = re.compile(
+    r"(?:(?:See(?: also)?|see|under) )?(?:the )?(?:West(?:law|['’]s)? )?Key (?:Numbers?|No\.):? "
+    r"(?:[A-Z][a-z]{1,20} ){0,4}\d{1,4}[A-Z]?k?[\d.]{0,9}\d(?:\(\d{1,3}\))?|\b\d{1,3}[A-Z]?k\d{1,5}\(\d{1,3}\)"
+)
+_HEADNOTE = re.compile(r"\[?\bHN ?\d{1,3}\b\]?(?:\[ ?\])?")
+_PAGE_BREAK = re.compile(r"\[\*{1,3}\d{1,5}\]")
+_RESOURCE_ID = re.compile(
+    r"(?:Resource ID:? )?\bw-\d{3}-\d{4}\b|(?:(?<=\()|Resource ID:? )\d-\d{3}-\d{4}\b"
+)
+
+
+def database_citations(draft: Draft, context: Context) -> Iterator[Cut]:
+    text = draft.text
+    spans = sorted(
+        match.span()
+        for _vendor, template in templates("locators")
+        for match in template.find(text, draft.lower)
+        if not match[0].islower() and match[0] not in context.question
+    )
+    for start, end in _runs(text, spans):
+        lead = text[max(0, start - 120) : start]
+        comma = 2 if lead.endswith(", ") else 0
+        # A vLex id is never the only thing that names a case.
+        is_bare_id = not text[start].isdigit() and text[start] != "["
+        if is_bare_id or _PUBLIC_BEFORE.search(lead) or _PUBLIC_AFTER.match(text, end):
+            yield Cut(start - comma, end, "locator")
+            continue
+        label = context.say("database citation", "ссылка на базу данных")
+        if lead.endswith("("):
+            yield Cut(start, end, "locator", label)
+        else:
+            yield Cut(start - comma, end, "locator", f"{' ' * bool(comma)}({label})")
+
+
+def _runs(text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Each locator with its star page, and parallel locators as one."""
+    runs: list[tuple[int, int]] = []
+    for start, end in spans:
+        if page := _STAR_PAGE.match(text, end):
+            end = page.end()
+        if runs and (start < runs[-1][1] or text[runs[-1][1] : start] in (", ", "; ")):
+            start = runs.pop()[0]
+        runs.append((start, end))
+    return runs
+
+
+def editorial_numbers(draft: Draft, context: Context) -> Iterator[Cut]:
+    text = draft.text
+    searches = (
+        ("Key N" in text or "k" in text and re.search(r"k(?<=\dk)\d", text), _KEY_NUMBER),
+        ("HN" in text, _HEADNOTE),
+        ("[*" in text, _PAGE_BREAK),
+        ("w-" in text or "Practical Law" in text, _RESOURCE_ID),
+    )
+    for is_worth_it, pattern in searches:
+        for match in pattern.finditer(text) if is_worth_it else ():
+            if match[0] not in context.question:
+                yield Cut(*match.span(), "locator")

@@ -1,0 +1,118 @@
+"""The ways in which one name gets written: versions, case endings, scripts and look-alikes."""
+
+import re
+from functools import cache
+from typing import Any
+
+from comparisons.blinding.catalogue import catalogue
+
+# Letters that look alike become one letter, in names and in the text, without moving anything.
+_ALIKE = str.maketrans(
+    "аеёорсухіѕјнтмкв" "αεορτυχικνé" "‐‑‒–_’" + "".join(map(chr, range(0xFF41, 0xFF5B))),
+    "aeeopcyxisjhtmkb" "aeoptyxikve" "-----'" "abcdefghijklmnopqrstuvwxyz",
+)  # fmt: skip
+_PARTS = re.compile(r"[A-ZА-ЯЁ]+(?![a-zа-яёé])|[A-ZА-ЯЁ]?[a-zа-яёé]+|[^\W\d_]+|\d+|\+")
+_ENDINGS = "ами|ами|ого|ому|ом|ой|ою|ей|ем|ов|ам|ах|а|у|е|ы|и|я|ю|ь"
+_TIERS = (
+    "ai|pro|max|mini|nano|lite|flash|ultra|turbo|large|medium|small|sonnet|opus|haiku|instruct|"
+    "chat|plus|preview|thinking|advanced|enterprise|про|макс|лайт|ии"
+)
+_TO_CYRILLIC = {
+    "sch": "щ|ск|ш", "sh": "ш", "ch": "ч|х|к", "zh": "ж", "kh": "х", "th": "т|с|з", "ph": "ф",
+    "ck": "к", "ee": "и", "ea": "и|е|еа", "oo": "у", "qu": "кв|ку", "ou": "ау|у|оу", "ts": "ц|тс",
+    "aw": "о|ау|оу|ав", "ow": "оу|ау|ов", "ya": "я", "yu": "ю", "ju": "ю|джу|джа|жу", "ia": "и[ая]",
+    "igh": "ай", "ll": "лл?ь?", "ss": "сс?", "tt": "тт?", "ey": "ей|и|эй", "ay": "[еэа]й",
+    "a": "[аэея]|[еэ]й", "b": "б", "c": "[кцс]", "d": "д", "e": "[еэи]?", "f": "ф", "g": "г|дж",
+    "h": "[хг]", "i": "[ий]|ай", "j": "дж|[жй]", "k": "к", "l": "ль?", "m": "м", "n": "н",
+    "o": "о|оу", "p": "п", "q": "к", "r": "р", "s": "[сз]", "t": "т", "u": "[уюа]|ью", "v": "в",
+    "w": "[ву]", "x": "кс|з", "y": "[иый]|ай", "z": "з",
+}  # fmt: skip
+_TO_LATIN = dict(
+    zip(
+        "абвгдеёжзийклмнопрстуфхцчшщъыьэюя",
+        "a b [vw] g d y?e [yj]?[eo] zh|j [zs] [iy]|ee [iyj] [kc] l m n o p r [sc] t u|oo f|ph "
+        "k?h|x ts|c ch sh shch|sch '? [yi] '? [ea] [yji]?u [yji]a".split(),
+        strict=True,
+    )
+) | {"кс": "x|ks"}
+
+
+def fold(lower: str) -> str:
+    return lower.translate(_ALIKE)
+
+
+VERSION = fold(
+    rf"(?:(?:-?[vrk]?\d{{1,4}}| [vrk]?\d(?![\d,%)])(?=\.\d|[ob]\b|\W*$|[,.;:] | (?:{_TIERS})\b| [^\W\d]))"
+    rf"(?:\.\d{{1,2}})?[a-z]?(?![^\W_])|[ -](?:{_TIERS})(?![^\W_])){{0,6}}"
+)
+_ENDING = f"(?:{fold(_ENDINGS)})?"
+
+
+def is_cyrillic(word: str) -> bool:
+    return bool(re.search("[а-яё]", word, re.I))
+
+
+def name_parts(name: str) -> list[str]:
+    return [part.lower() for part in _PARTS.findall(name)]
+
+
+def spelling(name: str) -> tuple[str, str]:
+    """Letters that every spelling holds, and a pattern for all of them, both for folded text."""
+    parts = name_parts(name)
+    stems = [_stem(part) for part in parts]
+    pieces = [
+        fold(r"(?:\+|plus|плюс)") if part == "+" else re.escape(fold(stem))
+        + (_ENDING if is_cyrillic(part) and len(part) > 2 else "")
+        for part, stem in zip(parts, stems, strict=True)
+    ]  # fmt: skip
+    pattern = "[®™]?[ .-]?".join(pieces)
+    if parts[-1].isascii() and parts[-1].isalpha():  # a Latin name inside Russian grammar
+        pattern += fold("(?:['-](?:ом|а|у|е)|ом)?")
+    return fold(max((stem for stem in stems if stem != "+"), key=len, default="+")), pattern
+
+
+def _stem(part: str) -> str:
+    return part[:-1] if len(part) > 3 and part[-1] in "аяьй" else part
+
+
+def transliteration(name: str) -> str | None:
+    """A pattern for the name in the other script, or None if it is too short to be sure of."""
+    parts = name_parts(name)
+    letters = "".join(parts)
+    if len(letters) < 5 or not letters.isalpha():
+        return None
+    table = _TO_LATIN if is_cyrillic(name) else _TO_CYRILLIC
+    sounds = re.compile("|".join(sorted(table, key=len, reverse=True)) + "|.")
+    words = ("".join(f"(?:{table.get(s, s)})" for s in sounds.findall(part)) for part in parts)
+    return fold("[ -]?".join(words)) + ("" if is_cyrillic(name) else _ENDING)
+
+
+def shorter_names(name: str) -> list[str]:
+    """What a system may call itself: `acme-law-2.1-pro` is also `acme-law` and `acme`."""
+    words = re.findall(r"[^\W_]+\+?", name)
+    if not words:
+        return []
+    starts = [" ".join(words[:count]) for count in range(1, len(words) + 1)]
+    starts += [word for word in words[1:] if len(word) > 4 and word.isalpha()]
+    if unversioned := re.match(r"([^\W\d]{3,})\d+$", words[0]):
+        starts.append(unversioned[1])
+    return [start for start in dict.fromkeys(starts) if not is_generic(start)]
+
+
+def is_generic(name: str) -> bool:
+    """Whether a name such as "Lawyer", "System B" or "model 2" could identify nobody."""
+    words = re.findall(r"[^\W\d_]+", name.lower())
+    if len(words) == 1 and len(words[0]) == 2 and re.fullmatch(r"\w{4,}", name):
+        return False
+    return all(len(word) < 3 or word in catalogue().generic_words for word in words)
+
+
+@cache
+def morphology() -> Any:
+    import pymorphy3  # loading its dictionary takes a moment, and English studies never need it
+
+    return pymorphy3.MorphAnalyzer()
+
+
+def is_russian_word(word: str) -> bool:
+    return is_cyrillic(word) and bool(morphology().word_is_known(word.lower()))

@@ -1,0 +1,62 @@
+"""The house style's characters. An explicit map: NFKC would turn ст. 431² into 4312."""
+
+import re
+
+_CHARACTERS = {
+    **dict.fromkeys("‘’‚‛ʼ", "'"),
+    **dict.fromkeys("“”„‟«»", '"'),
+    **dict.fromkeys("‒–−", "-"),
+    "…": "...",
+}
+_ANY = re.compile(f"[{''.join(_CHARACTERS)}]")
+_LONG_DASH = re.compile(r"(?<=\d)[—―](?=\d)|(?P<spaced> ?[—―] ?|(?<=[^\W_])--(?=[^\W\d_])| -- )")
+# Official Russian print writes е for ё. Names keep it, and so does всё, which is another word.
+_YO = re.compile(r"\b(?![Вв]сё\b)[а-яё]*ё[а-яё]*|\b(?:Ещё|Её)\b")
+_SPACES = re.compile(r"[ \t]{2,}|\t")
+
+_TICKS, _CROSSES = "✅✔☑✓🗸", "❌✗✘✖❎☒🚫⛔"
+_PICTOGRAPHS = (
+    "\u231a\u231b\u23e9-\u23fa\u25b6\u25c0\u2600-\u260f\u2611-\u2767\u2795-\u2797\u27a1\u27b0"
+    "\u2b05-\u2b07\u2b1b\u2b1c\u2b50\u2b55\u2139\u203c\u2049\U0001f000-\U0001faff"
+)
+_EMOJI = re.compile(f"(?:[{_PICTOGRAPHS}][\ufe0f\u200d]*)+|\ufe0f?\u20e3|\ufe0f")
+_ARROWS = "➡➔➜"
+
+
+def has_crosses(text: str) -> bool:
+    return any(cross in text for cross in _CROSSES + "☐")
+
+
+def unify(text: str) -> str:
+    if not text.isascii():
+        text = _ANY.sub(lambda match: _CHARACTERS[match[0]], text)
+        if "ё" in text:
+            text = _YO.sub(lambda match: match[0].replace("ё", "е"), text)
+    if "—" in text or "―" in text or "--" in text:
+        text = _LONG_DASH.sub(lambda match: " - " if match["spaced"] else "-", text)
+    return _SPACES.sub(" ", text) if "  " in text or "\t" in text else text
+
+
+def without_emoji(text: str, ticks_mean_something: bool, is_cell: bool) -> str:
+    """Decoration goes. A tick or cross that says yes or no stays, in one form."""
+    if text.isascii() or not _EMOJI.search(text):
+        return text
+
+    def plain(match: re.Match[str]) -> str:
+        sign = match[0][0]
+        if sign in _CROSSES:
+            return "✗"
+        if sign in _TICKS:
+            leads = (
+                not text[max(0, match.start() - 9) : match.start()].rpartition("\n")[2].strip("*_ ")
+            )
+            return "✓" if ticks_mean_something or is_cell or not leads else ""
+        if sign in _ARROWS and match.start():
+            return "→"
+        return "\x00"
+
+    # The space after a leading emoji goes with it, or the emphasis around it would break.
+    result = re.sub(
+        "(?:(?<![^\\s*_(])\x00 ?| ?\x00)", "", _EMOJI.sub(lambda m: plain(m) or "\x00", text)
+    )
+    return result if result.strip("*_ ") or not is_cell else text

@@ -8,7 +8,8 @@ from markdown_it.rules_inline import StateInline
 
 # Blanks to fill in, star pages, arithmetic and masked digits: none of these is emphasis.
 _LITERAL = re.compile(
-    r"_{3,}|\*{4,}|(?<=\d)_+|(?<=[«\"“])_+(?=[»\"”])|(?<=[^\W_])\*{1,2}(?=[^\W_])|(?<=\bat )\*{1,3}(?=\d)"
+    r"_{3,}|\*{4,}|(?<=\d)_+|(?<=[«\"“])_+(?=[»\"”])|(?<=[^\W_])\*{1,2}(?=[^\W_])|"
+    r"(?<=\bat )\*{1,3}(?=\d)"
     r"|(?<=[\d)])\*(?=[\d(])|(?<=\[)\*{1,3}(?=\d)|~{3,}|\\(?=[\[\]()\\])"
 )
 _PLAIN = re.compile(r"[^\n*_~`\\&<]+")
@@ -53,8 +54,10 @@ def _rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 # Links and HTML have been dealt with by the rules, and what is indented is a clause, not code.
 PARSER = MarkdownIt("zero", {"maxNesting": 40}).enable(
-    ["blockquote", "fence", "heading", "hr", "list", "table"]
-    + ["backticks", "emphasis", "entity", "escape", "newline", "strikethrough"]
+    [
+        *("blockquote", "fence", "heading", "hr", "list", "table"),
+        *("backticks", "emphasis", "entity", "escape", "newline", "strikethrough"),
+    ]
 )
 PARSER.block.ruler.at("hr", _rule, {"alt": ["paragraph", "blockquote", "list"]})
 PARSER.inline.ruler.at("text", _text)

@@ -23,17 +23,60 @@ _TITLE = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Miss|Dr|Prof|St|Judge|Justice|Lord|Lady|Sir|Officer|Hurricane|Jean|Uncle|"
     r"[Pp]laintiff|[Dd]efendant|[Cc]laimant|[Ww]itness|[Tt]enant|[Ll]andlord|client|son|daughter|"
     r"brother|sister|wife|husband|ООО|ПАО|АО|ЗАО|ОАО|ИП|ТСЖ|СНТ|ЖК|УК|[Гг]раждан\w{1,4}|"
-    r"[Ии]ст(?:ец|иц\w)|[Оо]тветчи\w{1,4}|[Дд]октор\w{0,2}|именуем\w{1,3}|далее)\.?[ —–-]{1,3}[«\"“]?)\Z"
+    r"[Ии]ст(?:ец|иц\w)|[Оо]тветчи\w{1,4}|[Дд]октор\w{0,2}|именуем\w{1,3}"
+    r"|далее)\.?[ —–-]{1,3}[«\"“]?)\Z"
 )
 _COMPANY_AFTER = re.compile(
-    rf"{_NAME_WORDS},? (?:Inc|LLC|L\.L\.C|Ltd|Limited|Corp|Corporation|Co|GmbH|LLP|LP|PBC|plc|J|LJ)\b"
+    rf"{_NAME_WORDS},? (?:Inc|LLC|L\.L\.C|Ltd|Limited|Corp|Corporation|Co|GmbH|LLP|LP|PBC|plc"
+    r"|J|LJ)\b"
 )
 _CAPITALISED_AFTER = re.compile(r"[ -]([A-ZА-ЯЁ][a-zа-яё]{1,30})\b")
 _CAPITALISED_BEFORE = re.compile(r"\b([A-ZА-ЯЁ][a-zа-яё]{1,30})(?: [A-Z]\.)? \Z")
 _NOT_A_PERSON = frozenset(
-    "am analysis as ask by document from generated hello hi in is memo memorandum meet note on "
-    "opinion output per powered report response review said says summary team thanks the using via "
-    "анализ заключение здравствуйте как обзор от по привет справка я".split()
+    [
+        "am",
+        "analysis",
+        "as",
+        "ask",
+        "by",
+        "document",
+        "from",
+        "generated",
+        "hello",
+        "hi",
+        "in",
+        "is",
+        "memo",
+        "memorandum",
+        "meet",
+        "note",
+        "on",
+        "opinion",
+        "output",
+        "per",
+        "powered",
+        "report",
+        "response",
+        "review",
+        "said",
+        "says",
+        "summary",
+        "team",
+        "thanks",
+        "the",
+        "using",
+        "via",
+        "анализ",
+        "заключение",
+        "здравствуйте",
+        "как",
+        "обзор",
+        "от",
+        "по",
+        "привет",
+        "справка",
+        "я",
+    ]
 )
 _DETERMINER = re.compile(
     r"\b(?:an?|the|your|their|his|her|any|each|this|that|no|of|to|in) \Z", re.I
@@ -42,7 +85,8 @@ _SYSTEM_WORD = re.compile(
     r"(?:\b(?:СПС|ИПО|ИПС|ЭПС|[Сс]истем\w{1,2}|[Бб]аз\w{1,2}(?: данных)?|[Сс]ервис\w{0,2}|"
     r"[Пп]ортал\w{0,2}|[Сс]айт\w{0,2}|консалтинга|[Нн]ейросет\w{1,2}|[Аа]ссистент\w{0,2}|"
     r"[Пп]омощник\w{0,2}|Я|я|зовут|[Ии]сточник:|[Пп]о (?:данным|материалам)|//|"
-    r"(?:[Оо]твет|[Мм]атериал|[Оо]бзор) (?:подготовлен|сформирован|сгенерирован))[ ,—–-]{1,3}[«\"“]?)\Z"
+    r"(?:[Оо]твет|[Мм]атериал|[Оо]бзор) (?:подготовлен|сформирован"
+    r"|сгенерирован))[ ,—–-]{1,3}[«\"“]?)\Z"
 )
 _DISPUTE = re.compile(
     r"\b(?:vs?\.? [A-Z]|su(?:ed|es|ing)\b|lawsuits?\b|alleg|sanction|infring|defendants?\b|fined\b|"

@@ -40,7 +40,7 @@ def render(source: str, style: Style = "as-written") -> Rendered:
     writer.write(PARSER.parse(prepared(source)))
     markup, text = "".join(writer.html), "\n\n".join(writer.blocks)
     if _letters(_ENTITY.sub("", source)) > _letters(text):
-        # The parser gave up on something, such as a list nested too deep. Plain is better than short.
+        # The parser gave up on something, such as a list nested too deep. So show it plain.
         text = source.strip()
         markup = "<p>" + html.escape(text, quote=False).replace("\n", "<br>") + "</p>"
     for mark in SOURCE_MARKS:
@@ -180,3 +180,8 @@ def _inline_tag(token: Token) -> tuple[str, str]:
     if token.tag:
         return f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>", ""
     return "", ""
+
+
+def render_unblinded(source: str) -> str:
+    """The organiser's own text, a task or the guidelines, as HTML."""
+    return render(source, "as-written").html

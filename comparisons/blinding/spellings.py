@@ -30,8 +30,41 @@ _TO_CYRILLIC = {
 _TO_LATIN = dict(
     zip(
         "абвгдеёжзийклмнопрстуфхцчшщъыьэюя",
-        "a b [vw] g d y?e [yj]?[eo] zh|j [zs] [iy]|ee [iyj] [kc] l m n o p r [sc] t u|oo f|ph "
-        "k?h|x ts|c ch sh shch|sch '? [yi] '? [ea] [yji]?u [yji]a".split(),
+        [
+            "a",
+            "b",
+            "[vw]",
+            "g",
+            "d",
+            "y?e",
+            "[yj]?[eo]",
+            "zh|j",
+            "[zs]",
+            "[iy]|ee",
+            "[iyj]",
+            "[kc]",
+            "l",
+            "m",
+            "n",
+            "o",
+            "p",
+            "r",
+            "[sc]",
+            "t",
+            "u|oo",
+            "f|ph",
+            "k?h|x",
+            "ts|c",
+            "ch",
+            "sh",
+            "shch|sch",
+            "'?",
+            "[yi]",
+            "'?",
+            "[ea]",
+            "[yji]?u",
+            "[yji]a",
+        ],
         strict=True,
     )
 ) | {"кс": "x|ks"}
@@ -42,7 +75,8 @@ def fold(lower: str) -> str:
 
 
 VERSION = fold(
-    rf"(?:(?:-?[vrk]?\d{{1,4}}| [vrk]?\d(?![\d,%)])(?=\.\d|[ob]\b|\W*$|[,.;:] | (?:{_TIERS})\b| [^\W\d]))"
+    rf"(?:(?:-?[vrk]?\d{{1,4}}| [vrk]?\d(?![\d,%)])(?=\.\d|[ob]\b|\W*$|[,.;:] | (?:{_TIERS})\b"
+    r"| [^\W\d]))"
     rf"(?:\.\d{{1,2}})?[a-z]?(?![^\W_])|[ -](?:{_TIERS})(?![^\W_])){{0,6}}"
 )
 _ENDING = f"(?:{fold(_ENDINGS)})?"

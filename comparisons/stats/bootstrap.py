@@ -26,8 +26,8 @@ def rank_ranges(data: Observations, strengths: Floats) -> tuple[Ints, Ints]:
     best, worst = ranks(drawn), size + 1 - ranks(-drawn)
     tail = (1 - CONFIDENCE) / 2
     return (
-        np.quantile(best, tail, axis=0, method="lower"),
-        np.quantile(worst, 1 - tail, axis=0, method="higher"),
+        np.quantile(best, tail, axis=0, method="lower").astype(np.intp),
+        np.quantile(worst, 1 - tail, axis=0, method="higher").astype(np.intp),
     )
 
 

@@ -19,32 +19,42 @@ from comparisons.blinding.sentences import capitalised, opens_sentence, sentence
 from comparisons.blinding.spellings import morphology
 
 _SYSTEM_RU = (
-    r"(?:(?:справ(?:очн\w+|\.)[- ]?)?правов\w+ |информационн\w+ |эксперт\w* |служб\w+ |[Пп]равового консалтинга |"
-    r"систем\w+ |баз\w+ |данных |сервис\w* |портал\w* |сайт\w* |материал\w+ |нейросет\w+ |СПС |ИПО |ИПС ){0,4}"
+    r"(?:(?:справ(?:очн\w+|\.)[- ]?)?правов\w+ |информационн\w+ |эксперт\w* |служб\w+ "
+    r"|[Пп]равового консалтинга |"
+    r"систем\w+ |баз\w+ |данных |сервис\w* |портал\w* |сайт\w* |материал\w+ |нейросет\w+ |СПС "
+    r"|ИПО |ИПС ){0,4}"
 )
 _SOURCES_RU = rf"{_SYSTEM_RU}{FREE_TOOL}(?:(?: и| от|,) {_SYSTEM_RU}{FREE_NAME}){{0,3}}"
 _SOURCES = (
     rf"(?:the )?{FREE_TOOL}(?:(?: and| or|,|['’]s)? {FREE_NAME}){{0,3}}(?:['’]s)?"
-    r"(?: (?:legal|case law|research|database|databases|platform|search|results|analysis|library|records)){0,3}"
+    r"(?: (?:legal|case law|research|database|databases|platform|search|results|analysis"
+    r"|library|records)){0,3}"
 )
 _DATABASE = rf"[«\"“]?{DATABASE}++[»\"”]?"
 
 # A credit that opens a sentence; the group is the first letter of what remains.
 _OPENING = re.compile(
-    rf"(?:(?:According to|Per|Using|Based on|From|In|On|Via)(?: (?:my|our|a|the) (?:search|research|review)(?: (?:of|in|on))?)? {_SOURCES},"
-    rf"|(?:По (?:данным|материалам|информации|сведениям|мнению|оценке|версии)|Согласно(?: данным)?|На основе|"
+    r"(?:(?:According to|Per|Using|Based on|From|In|On|Via)(?: (?:my|our|a|the) (?:search"
+    rf"|research|review)(?: (?:of|in|on))?)? {_SOURCES},"
+    r"|(?:По (?:данным|материалам|информации|сведениям|мнению|оценке|версии)|Согласно"
+    r"(?: данным)?|На основе|"
     rf"Как (?:указано в|сообщает|отмечает|следует из)|С помощью) {_SOURCES_RU},?"
     rf"|В {_SOURCES_RU}(?= я )) (?P<letter>[^\W_])"
 )
 # Credits that just go, wherever they stand.
 _TAILS = re.compile(
-    rf"(?:\[Электронный ресурс\]\.? ?)?(?:(?://|[—–-]) ?)?(?:Режим доступа:|Доступ из) {_SOURCES_RU}"
+    r"(?:\[Электронный ресурс\]\.? ?)?(?:(?://|[—–-]) ?)?(?:Режим доступа:"
+    rf"|Доступ из) {_SOURCES_RU}"
     rf"|// ?{_SOURCES_RU}(?:[.,] \d{{4}})?"
     rf"|\{{{FREE_TOOL}\}}"
-    rf"|\((?:(?:[Ss]ource|[Ии]сточник): |[Vv]ia |[Ff]rom |[Aa]vailable (?:on|at|in) |[Пп]о данным |см\. |"
-    rf"[Пп]одготовлен\w? (?:для|специалистами|экспертами) )?{_SYSTEM_RU}{_DATABASE}(?:,? (?:[^\W\d]{{3,9}} )?\d{{4}}(?: г\.)?)?\)"
-    rf"|\((?:(?:[Ss]ource|[Ии]сточник): |[Vv]ia |[Pp]er |according to |по данным ){_SYSTEM_RU}{FREE_TOOL}\)"
-    rf"|(?<![^\n.] )\b(?:Sources?|Источники?): {_SYSTEM_RU}{FREE_TOOL}(?:, {FREE_TOOL}){{0,3}}(?:,? \d{{4}})?(?:\.|$)"
+    r"|\((?:(?:[Ss]ource|[Ии]сточник): |[Vv]ia |[Ff]rom |[Aa]vailable (?:on|at|in) "
+    r"|[Пп]о данным |см\. |"
+    rf"[Пп]одготовлен\w? (?:для|специалистами|экспертами) )?{_SYSTEM_RU}{_DATABASE}(?:,? "
+    rf"(?:[^\W\d]{{3,9}} )?\d{{4}}(?: г\.)?)?\)"
+    r"|\((?:(?:[Ss]ource|[Ии]сточник): |[Vv]ia |[Pp]er |according to "
+    rf"|по данным ){_SYSTEM_RU}{FREE_TOOL}\)"
+    rf"|(?<![^\n.] )\b(?:Sources?|Источники?): {_SYSTEM_RU}{FREE_TOOL}(?:, {FREE_TOOL}){{0,3}}"
+    rf"(?:,? \d{{4}})?(?:\.|$)"
     rf"|, (?:according to {_SOURCES}|(?:по данным|согласно) {_SOURCES_RU})(?:,|(?=[.;]))"
     rf"|, (?:available|retrieved|accessed) (?:on|at|in|from|via|through) {_SOURCES}(?=[.;,)])",
     re.M,
@@ -64,9 +74,12 @@ _RESEARCH_VERBS = (
     "recommends|suggests|concludes|concluded|notes|believes|thinks|advises|flagged|examined|verified"
 )
 _SUBJECT = re.compile(
-    rf"(?P<name>{FREE_TOOL}|{PERSON}++)(?P<verb> (?:(?:has|is|was|does)(?: not|n['’]t)?|cannot|can['’]t|could(?: not|n['’]t)?|"
-    rf"did(?: not|n['’]t)|can|will|would)\b(?: (?:also|now|been))?(?P<then> \w+)?| (?:also )?(?:{_RESEARCH_VERBS})\b)"
-    rf"|(?P<owner>{FREE_TOOL})['’]s(?= (?:analysis|view|review|research|assessment|search|recommendation|"
+    rf"(?P<name>{FREE_TOOL}|{PERSON}++)(?P<verb> (?:(?:has|is|was|does)(?: not|n['’]t)?|cannot"
+    r"|can['’]t|could(?: not|n['’]t)?|"
+    r"did(?: not|n['’]t)|can|will|would)\b(?: (?:also|now|been))?(?P<then> \w+)?| (?:also )?"
+    rf"(?:{_RESEARCH_VERBS})\b)"
+    rf"|(?P<owner>{FREE_TOOL})['’]s(?= (?:analysis|view|review|research|assessment|search"
+    r"|recommendation|"
     r"opinion|conclusion|answer|findings|reading|understanding)\b)"
 )
 _TO_READER = re.compile(r"\b(?:your?|uploaded|attached|the following|these authorities)\b")
@@ -84,7 +97,8 @@ _SUBJECT_RU = re.compile(
     r"рекоменду|счита|полага|совету|предлага|мож|смог)\w*)"
 )
 _APPOSITION = re.compile(
-    rf"(?<=\b[IЯя]), {ANY_NAME}(?:, [^,.\d]{{0,20}}(?:AI|assistant|model|модель|ассистент|помощник|нейросеть)[^,.\d]{{0,50}})?,"
+    rf"(?<=\b[IЯя]), {ANY_NAME}(?:, [^,.\d]{{0,20}}(?:AI|assistant|model|модель|ассистент"
+    rf"|помощник|нейросеть)[^,.\d]{{0,50}})?,"
 )
 
 

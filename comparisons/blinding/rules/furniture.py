@@ -11,10 +11,14 @@ from comparisons.blinding.sentences import capitalised, opens_sentence
 # A longer answer, or one that cites a number, says something besides refusing.
 _REFUSAL_LENGTH = 600
 _RIGHTS = re.compile(r" All rights reserved\.?", re.I)
-_CITATOR_TAIL = r"[®™]?(?: (?:Signal[®™]?|Citations? Service|report|(?:Yellow|Red|Blue|Orange)(?:[ -]Striped)? Flag))?"
+_CITATOR_TAIL = (
+    r"[®™]?(?: (?:Signal[®™]?|Citations? Service|report|(?:Yellow|Red|Blue|Orange)"
+    r"(?:[ -]Striped)? Flag))?"
+)
 _COMMENTARY_KIND = (
     r"(?: UK| US| Canada)?(?:['’]s|[,:])?(?: (?:[A-Z][a-z]+ (?:& )?){0,2}?"
-    r"(?:Practice Note|Standard (?:Document|Clause)s?|Legal Update|Checklist|Toolkit|practice note))?"
+    r"(?:Practice Note|Standard (?:Document|Clause)s?|Legal Update|Checklist|Toolkit"
+    r"|practice note))?"
 )
 
 
@@ -29,9 +33,9 @@ def refusal(draft: Draft, context: Context) -> Iterator[Cut]:
     about_itself = re.compile(
         r"(?i)\bтем[аыуе]|ответ|поиск|спасибо|благодар|извин|else|ошибк|разговор"
     )
-    if found and all(about_itself.search(sentence) for sentence in others):
-        if not any(match[0].lower() in context.question.lower() for match in found):
-            yield Cut(0, len(draft.text), "refusal", neutral_refusal(context), exact=True)
+    is_asked = any(match[0].lower() in context.question.lower() for match in found)
+    if found and not is_asked and all(about_itself.search(sentence) for sentence in others):
+        yield Cut(0, len(draft.text), "refusal", neutral_refusal(context), exact=True)
 
 
 def neutral_refusal(context: Context) -> str:

@@ -10,7 +10,10 @@ from comparisons.blinding.context import SOURCE_MARKS, Context
 from comparisons.blinding.draft import Cut, Draft
 from comparisons.blinding.policy import KnownSystem, Policy
 
-_TARGET = r"\(<?(?P<address>(?:[^\s()<>]|\([^\s()]{0,200}\)){1,4000}+)>?(?: +[\"'][^\n]{0,400}?[\"'])? *\)"
+_TARGET = (
+    r"\(<?(?P<address>(?:[^\s()<>]|\([^\s()]{0,200}\)){1,4000}+)>?"
+    r"(?: +[\"'][^\n]{0,400}?[\"'])? *\)"
+)
 _LINK = re.compile(
     rf"(?P<image>!?)\[(?P<words>(?:[^\[\]\n]|\[[^\[\]\n]{{0,80}}\]){{0,500}}+)\]{_TARGET}"
 )
@@ -30,7 +33,8 @@ _PLACE_TO_GO = re.compile(
 )
 _ACCESSED = re.compile(
     r",? \(?(?:(?:last )?(?:accessed|visited|retrieved)(?: on)?|дата (?:последнего )?обращения):? "
-    r"(?:[^\W\d]{3,9}\.? \d{1,2}, \d{4}|\d{1,2} [^\W\d]{3,9} \d{4}|\d{1,4}[./-]\d\d[./-]\d{2,4})\)?",
+    r"(?:[^\W\d]{3,9}\.? \d{1,2}, \d{4}|\d{1,2} [^\W\d]{3,9} \d{4}"
+    r"|\d{1,4}[./-]\d\d[./-]\d{2,4})\)?",
     re.I,
 )
 _MARK = "|".join(map(re.escape, SOURCE_MARKS))
@@ -169,7 +173,7 @@ def _vendors_addresses(
 
 @lru_cache(maxsize=1)
 def _publishers_domains() -> frozenset[str]:
-    """A publisher's link is a locator, which just goes; an assistant's is a source, and is marked."""
+    """A publisher's link is a locator, which just goes; an assistant's is marked as a source."""
     return frozenset(
         d for vendor in catalogue().vendors if vendor.databases for d in vendor.domains
     )

@@ -13,14 +13,16 @@ _STAR_PAGE = re.compile(
 )
 _PUBLIC = (
     r"(?:\bNos?\.|№|\bDocket|\bCiv\. A\.) ?[^;()\n]{0,40}\d[\w()/-]{0,20}"  # a docket number
-    r"|\d{1,4} [A-Z][\w.' ]{0,24} \d{1,6}(?:,? (?:at |¶ ?)?[\d–-]{1,9})?"  # a reporter or neutral citation
+    r"|\d{1,4} [A-Z][\w.' ]{0,24} \d{1,6}(?:,? (?:at "
+    r"|¶ ?)?[\d–-]{1,9})?"  # a reporter or neutral citation
     r"|\[\d{4}\] [\w. ]{1,20} \d{1,5}(?: \(\w{1,8}\))?"
 )
 _PUBLIC_BEFORE = re.compile(rf"(?:{_PUBLIC})(?: \([^()]{{1,30}}\))?[*_]{{0,2}}(?:[,;] | \()\Z")
 _PUBLIC_AFTER = re.compile(rf", (?:{_PUBLIC})")
 _KEY_NUMBER = re.compile(
     r"(?:(?:See(?: also)?|see|under) )?(?:the )?(?:West(?:law|['’]s)? )?Key (?:Numbers?|No\.):? "
-    r"(?:[A-Z][a-z]{1,20} ){0,4}\d{1,4}[A-Z]?k?[\d.]{0,9}\d(?:\(\d{1,3}\))?|\b\d{1,3}[A-Z]?k\d{1,5}\(\d{1,3}\)"
+    r"(?:[A-Z][a-z]{1,20} ){0,4}\d{1,4}[A-Z]?k?[\d.]{0,9}\d(?:\(\d{1,3}\))?"
+    r"|\b\d{1,3}[A-Z]?k\d{1,5}\(\d{1,3}\)"
 )
 _HEADNOTE = re.compile(r"\[?\bHN ?\d{1,3}\b\]?(?:\[ ?\])?")
 _PAGE_BREAK = re.compile(r"\[\*{1,3}\d{1,5}\]")
@@ -67,7 +69,7 @@ def _runs(text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
 def editorial_numbers(draft: Draft, context: Context) -> Iterator[Cut]:
     text = draft.text
     searches = (
-        ("Key N" in text or "k" in text and re.search(r"k(?<=\dk)\d", text), _KEY_NUMBER),
+        ("Key N" in text or ("k" in text and re.search(r"k(?<=\dk)\d", text)), _KEY_NUMBER),
         ("HN" in text, _HEADNOTE),
         ("[*" in text, _PAGE_BREAK),
         ("w-" in text or "Practical Law" in text, _RESOURCE_ID),

@@ -15,20 +15,39 @@ _CITATIONS = [
     for needle, pattern in (
         ("【", r"【(?:[^【】\n]{0,300}†[^【】\n]{0,300}|[\d:, -]{1,20})】"),
         ("†", r"\[[\w:/.-]{1,100}†[^\[\]\n]{0,200}\]"),
-        ("turn", rf"{_P}?(?:(?:file)?cite|navlist|i(?={_P}))?(?:{_P}?{_TURN}(?:{_P}?L\d+(?:-L\d+)?)?)+{_P}?"),
+        (
+            "turn",
+            rf"{_P}?(?:(?:file)?cite|navlist|i(?={_P}))?(?:{_P}?{_TURN}(?:{_P}?L\d+(?:-L\d+)?)?)+{_P}?",
+        ),
         ("oaicite", r"(?::{1,2}contentReference)?\[oaicite:\d+\](?:\{index=\d+\})?"),
         ("oai_citation", r"\[oai_citation:[^\]\n]{0,200}\](?:\([^\s()]{0,2000}\))?"),
-        ("[", r"(?i)\[\^?(?:cite|citation|reference|ref|web|file|page|source|doc|attached_file|conversation_history|memory|code|chart|image|post|news|источник)[:_] ?\d[\d, :_–-]{0,60}\]|\[doc\d{1,3}\]"),
+        (
+            "[",
+            (
+                r"(?i)\[\^?(?:cite|citation|reference|ref|web|file|page|source|doc|attached_file"
+                r"|conversation_history|memory|code|chart|image|post|news"
+                r"|источник)[:_] ?\d[\d, :_–-]{0,60}\]|\[doc\d{1,3}\]"
+            ),
+        ),
         ("^]", r"\[\^\d{1,3}\^\](?:\[\d{1,3}\])?"),
         ("[^", r"\[\^\d{1,3}_\d{1,3}\](?!:)"),
-        ("<grok", r"<grok[:-]?\w{0,12}\b[^<>]{0,600}(?:/>|>(?:\s{0,9}<argument[^<>]{0,99}>[^<>]{0,200}</argument>){0,9}(?:\s{0,9}</grok[:-]?\w{0,12}>)?)"),
+        (
+            "<grok",
+            r"<grok[:-]?\w{0,12}\b[^<>]{0,600}(?:/>|>(?:\s{0,9}<argument[^<>]{0,99}>[^<>]{0,200}</argument>){0,9}(?:\s{0,9}</grok[:-]?\w{0,12}>)?)",
+        ),
     )
-]  # fmt: skip
+]
 # Markers that wrap or stand before words: those in the group `keep` are content.
 _WRAPPERS = [
     (needle, re.compile(pattern))
     for needle, pattern in (
-        ("entity", rf"{_P}?(?:product_)?entity{_P}?\[\"[^\"\n]{{0,60}}\", ?\"(?P<keep>(?:[^\"\\\n]|\\.){{1,300}})\"[^\]\n]{{0,400}}\]{_P}?"),
+        (
+            "entity",
+            (
+                rf"{_P}?(?:product_)?entity{_P}?\[\"[^\"\n]{{0,60}}\", ?\"(?P<keep>(?:[^\"\\\n]"
+                rf"|\\.){{1,300}})\"[^\]\n]{{0,400}}\]{_P}?"
+            ),
+        ),
         ("\ue200", "\ue200(?!(?:file)?cite|entity)[^\ue200\ue201]{0,2000}\ue201"),
         ("[cite_", r"\[cite_(?:start|end)\]"),
         ("[span_", r"\[span_\d+\]\((?:start|end)_span\)"),
@@ -36,14 +55,15 @@ _WRAPPERS = [
         ("cite", r"</?[a-z]{2,12}:cite\b[^<>]{0,200}>"),
         ("<co", r"</?co: ?[\d,:\[\] ]{1,30}>"),
     )
-]  # fmt: skip
+]
 
 _NUMBERS = re.compile(
     r"(?:\[\d{1,3}(?:(?:, ?|[-–])\d{1,3}){0,9}\] ?){0,20}\[\d{1,3}(?:, ?\d{1,3}){0,9}\](?![(:])"
 )
 _FOOTNOTE = re.compile(r"\[\^([\w-]{1,20})\](?!:)")
 _ENTRY = re.compile(
-    r"^[ \t]{0,8}(?:[-*] )?(?:\[\^?([\w-]{1,20}?)\^?\]:?|\((\d{1,3})\)|(\d{1,3})\.|([⁰¹²³⁴-⁹]{1,3})) ?([^\n]*)",
+    r"^[ \t]{0,8}(?:[-*] )?(?:\[\^?([\w-]{1,20}?)\^?\]:?|\((\d{1,3})\)|(\d{1,3})\.|"
+    r"([⁰¹²³⁴-⁹]{1,3})) ?([^\n]*)",
     re.M,
 )
 _ADDRESS = re.compile(r"https?://|www\.")
@@ -93,10 +113,8 @@ def numbers(draft: Draft, context: Context) -> Iterator[Cut]:
         is_list_item = bool(entry[2] or entry[3])
         if _ADDRESS.search(entry[5]) and (entry[1] or entry[2] or raised or brackets):
             linked.add(label)
-            if (
-                entry[1]
-                and re.fullmatch(r"[\d_]+", label)
-                or (entry[2] and (raised or footnotes or mark in text))
+            if (entry[1] and re.fullmatch(r"[\d_]+", label)) or (
+                entry[2] and (raised or footnotes or mark in text)
             ):
                 yield Cut(entry.start(), entry.start(5), "marker", "- ", exact=True)
         elif not is_list_item:
@@ -108,9 +126,10 @@ def numbers(draft: Draft, context: Context) -> Iterator[Cut]:
         yield Cut(*match.span(), "marker", f"[{match[1]}]" if match[1] in noted else mark, True)
     for match in brackets:
         cited = set(re.findall(r"\d+", match[0]))
-        if not draft.in_code(match.start()) and not cited & noted:
-            if _is_marker(text, match, is_listed=cited <= linked):
-                yield Cut(*match.span(), "marker", mark, exact=True)
+        if draft.in_code(match.start()) or cited & noted:
+            continue
+        if _is_marker(text, match, is_listed=cited <= linked):
+            yield Cut(*match.span(), "marker", mark, exact=True)
     for match in raised:
         before = text[max(0, match.start() - 20) : match.start()]
         number = match[0].translate(_PLAIN_DIGITS)

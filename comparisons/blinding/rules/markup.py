@@ -1,4 +1,4 @@
-"""HTML inside an answer → Markdown. Whatever only looks like a tag, such as <Client Name>, stays."""
+"""HTML inside an answer → Markdown. What only looks like a tag, such as <Client Name>, stays."""
 
 import html
 import re

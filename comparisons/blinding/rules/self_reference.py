@@ -13,19 +13,22 @@ from comparisons.blinding.sentences import sentence_around
 Kind = Literal["self_reference", "disclaimer", "companion", "substance"]
 
 _CUE = re.compile(
-    r"\b(?:i'm|i’m|i am|as an?|not an?|not your|(?<=general )(?:info|legal info)|legal advice|purposes|"
+    r"\b(?:i'm|i’m|i am|as an?|not an?|not your|(?<=general )(?:info|legal info)|legal advice"
+    r"|purposes|"
     r"(?:personali[sz]ed|professional|financial|tax) advice|ai-generated|by ai|make mistakes|"
     r"я|как|будучи|не явля|не заменя|характер|сгенерирова|языковые)"
 )
 _BREAK = re.compile(
     r"(?:[,;:]|(?<![Яя]) [-–](?= )|(?<![Яя] )(?<![Яя])—|(?<![Яя]) —)[*_]{0,3} ?"
     r"(?:(?:and|but|so|yet|и|но|а|поэтому|однако|так что),? )?"
-    r"| (?:and|but|so) (?=[*_]{0,3}(?:this|it|I|nothing|the|can|cannot|can['’]t|should|is|does|do)\b)"
+    r"| (?:and|but|so) (?=[*_]{0,3}(?:this|it|I|nothing|the|can|cannot|can['’]t|should|is"
+    r"|does|do)\b)"
     r"| (?:и|но) (?=(?:не (?:мог|явля|заменя|вправе)|я\b|это\b|мо[йи]\b))"
 )
 _STRONG_BREAK = re.compile(r"[;:—–-]|\b(?:and|but|so|yet|и|но|а|поэтому|однако|что)\b")
 _DEPENDENT = re.compile(
-    r"(?:speaking )?as |while |although |though |since |because |как |будучи |хотя |поскольку |так как |в качестве |являясь "
+    r"(?:speaking )?as |while |although |though |since |because |как |будучи |хотя |поскольку "
+    r"|так как |в качестве |являясь "
 )
 _NEW_CLAUSE = re.compile(r"(?:i|you|it|this|here|there|the|we|please|я|вы|это|вам)\b")
 _SUBJECTLESS = re.compile(r"(?:can|cannot|can't|am|do|don't|will|have)\b")
@@ -37,7 +40,8 @@ _PROVIDING = re.compile(
 _ASIDE = re.compile(r"\(([^()]{5,200})\)")
 _SIGNATURE = re.compile(
     rf"^(?:(?:(?:Best|Kind) regards|Regards|Sincerely|С уважением),\s{{1,3}})?[ \t#*_—–-]{{0,9}}"
-    rf"(?:Your |Ваш\w? )?{FREE_TOOL}(?: {FREE_TOOL})?(?:[*_ ]{{0,4}}:?[*_ ]{{0,4}}$|(?:\*\*)?:(?:\*\*)? (?=[A-ZА-Я]))",
+    rf"(?:Your |Ваш\w? )?{FREE_TOOL}(?: {FREE_TOOL})?(?:[*_ ]{{0,4}}:?[*_ ]{{0,4}}$|(?:\*\*)?:"
+    r"(?:\*\*)? (?=[A-ZА-Я]))",
     re.M,
 )
 _EMPTY_SECTION = re.compile(

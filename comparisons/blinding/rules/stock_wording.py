@@ -37,7 +37,8 @@ _LAWYER = rf"{_PROFESSION}(?:(?: or|/| nor) ?(?:an? )?(?:[a-z]{{2,14}} ?){{1,3}}
 _ADVICE = (
     r"(?:(?:any|an?|formal|personali[sz]ed|professional|specific|official|individuali[sz]ed|tailored|"
     r"definitive|legal|tax|financial|medical|investment|or|and),? ){1,7}(?:advice|opinion|counsel)"
-    r"(?: (?:for|on|about|specific to|tailored to) your (?:specific )?(?:situation|case|circumstances))?"
+    r"(?: (?:for|on|about|specific to|tailored to) your (?:specific )?(?:situation|case"
+    r"|circumstances))?"
 )
 _THIS = (
     r"(?:(?:this|the following|the above|the|my|what follows)"
@@ -49,7 +50,10 @@ _NOT = _any(
     rf"{_IS} not(?: intended(?: as| to be)| meant(?: as| to be))?",
     r" isn't(?: intended as)?",
     r" (?:does not|doesn't) constitute",
-    r" (?:should not|shouldn't|cannot) be (?:considered|construed|taken|treated|relied (?:up)?on)(?: as)?",
+    (
+        r" (?:should not|shouldn't|cannot) be (?:considered|construed|taken|treated|relied "
+        r"(?:up)?on)(?: as)?"
+    ),
 )
 _INFORMATION = (
     r"(?:(?:just|only|some|a|general|legal|high-level|educational) ){1,5}"
@@ -60,7 +64,10 @@ _PURPOSES = (
     r"(?:(?:general|informational|information|educational|reference|research|and) ){1,4}"
     r"(?:purposes(?: only)?|only)"
 )
-_CANNOT = r"(?: cannot| can't| can not| do not| don't|(?: am|'m) (?:not able|unable) to| does not| doesn't)"
+_CANNOT = (
+    r"(?: cannot| can't| can not| do not| don't|(?: am|'m) (?:not able|unable) to| does not"
+    r"| doesn't)"
+)
 _GIVE = r" (?:provide|give|offer)(?: you)?(?: with)? "
 _PUBLIC_KNOWLEDGE = (
     r"(?: based on (?:(?:publicly|available|general|common|legal|public|my|training) ){1,4}"
@@ -75,7 +82,8 @@ _PRODUCED = (
 
 # Russian
 _MACHINE_RU = (
-    r"(?:(?:всего лишь|лишь|просто|ваш\w?|и любая|больш\w+|крупн\w+|виртуальн\w+|голосов\w+|цифров\w+|"
+    r"(?:(?:всего лишь|лишь|просто|ваш\w?|и любая|больш\w+|крупн\w+|виртуальн\w+|голосов\w+"
+    r"|цифров\w+|"
     r"языков\w+|нейросетев\w+|генеративн\w+|юридическ\w+|правов\w+|интеллектуальн\w+|текстов\w+|"
     r"умн\w+|искусственн\w+|мультимодальн\w+|персональн\w+) ){0,4}(?:(?:ии|ai)[- ])?"
     r"(?:модел\w+|ассистент\w*|помощни\w+|нейросет\w+|интеллект\w*|ии|чат-бот\w*)"
@@ -83,14 +91,23 @@ _MACHINE_RU = (
 )
 _MADE_RU = r"(?:разработа|созда|обуч|сдела)\w+"
 _MAKER_RU = rf"(?: (?:от|компании|из) {_WHOEVER}| (?:системы |сервиса )?{_NAMES})"
-_LAWYER_RU = r"(?:(?:ваш\w*|профессиональн\w+|практикующ\w+|лицензированн\w+) )?(?:юрист|адвокат)\w*(?: и не \w+| или \w+)?"
+_LAWYER_RU = (
+    r"(?:(?:ваш\w*|профессиональн\w+|практикующ\w+|лицензированн\w+) )?(?:юрист|адвокат)\w*"
+    r"(?: и не \w+| или \w+)?"
+)
 _ADVICE_RU = (
     r"(?:(?:официальн|профессиональн|полноценн|индивидуальн|квалифицированн)\w+ )?"
     r"(?:(?:юридическ|правов)\w+ (?:консультаци|совет|заключени|рекомендаци|помощ)\w*|"
     r"консультаци\w+ (?:\w+ )?(?:юриста|адвоката|специалиста))"
 )
-_THIS_RU = r"(?:это|(?:(?:данн\w+|этот|эта|мо[йи]|настоящ\w+|\w+енная(?: выше)?) )?(?:ответ\w?|информация|текст|материал))"
-_OUTPUT_RU = r"(?:(?:данн\w+|этот|эта|настоящ\w+) )?(?:ответ|материал|обзор|текст|документ|анализ|справка|заключение|подборка)"
+_THIS_RU = (
+    r"(?:это|(?:(?:данн\w+|этот|эта|мо[йи]|настоящ\w+|\w+енная(?: выше)?) )?(?:ответ\w?|информация"
+    r"|текст|материал))"
+)
+_OUTPUT_RU = (
+    r"(?:(?:данн\w+|этот|эта|настоящ\w+) )?(?:ответ|материал|обзор|текст|документ|анализ|справка"
+    r"|заключение|подборка)"
+)
 _PRODUCED_RU = r"(?:подготов|сгенерирова|сформирова|созда|состав|предостав)\w+"
 _VIA_RU = (
     r"(?:с помощью|при помощи|с использованием|на основе|на базе|по материалам|по данным|для|в|"
@@ -106,24 +123,36 @@ IDENTITY = re.compile(
         rf" (?!{PERSON}+$){_NAMES}{_MAKER}?",
         rf"(?:speaking )?as (?:{_A_MACHINE}|(?!{PERSON}){_NAMES}{_MAKER}?)",
         rf"(?:i was|{_I_AM}) (?:{_MADE} and )?(?:{_MADE} (?:by|on)|based on) {_NAMES}(?: team)?",
-        rf"(?:{ANY_NAME}|i) (?:is ai and )?(?:can|may) (?:make mistakes|be wrong|display inaccurate info)",
+        (
+            rf"(?:{ANY_NAME}|i) (?:is ai and )?(?:can|may) (?:make mistakes|be wrong"
+            r"|display inaccurate info)"
+        ),
         rf"{FREE_TOOL} (?:here|said|says|responded|replied|сказала?|ответила?|говорит)",
         rf"(?:(?:this|the) )?(?:{_OUTPUT} )?(?:(?:was|is|has been) )?{_PRODUCED}(?: for you)? "
-        rf"(?:by|with|using|via|in) (?:{_FREE_NAMES}|ai|{_A_MACHINE})(?: (?:using|with) {_FREE_NAMES})?"
+        rf"(?:by|with|using|via|in) (?:{_FREE_NAMES}|ai|{_A_MACHINE})(?: (?:using"
+        rf"|with) {_FREE_NAMES})?"
         r"(?: on [\w ,./-]{6,20})?",
-        rf"(?:this|the above) {_OUTPUT} (?:is|was) ai-generated(?: and may contain (?:errors|mistakes))?",
+        (
+            rf"(?:this|the above) {_OUTPUT} (?:is|was) ai-generated(?: and may contain (?:errors"
+            r"|mistakes))?"
+        ),
         rf"thanks?(?: you)? for (?:using|choosing|asking) {_NAMES}",
         rf"welcome to {FREE_TOOL}",
-        rf"i(?: have|'ve)? (?:searched|checked|queried|consulted|used) {_FREE_NAMES}(?: databases?)?"
+        rf"i(?: have|'ve)? (?:searched|checked|queried|consulted|used) {_FREE_NAMES}"
+        r"(?: databases?)?"
         rf"(?: for you)?(?: (?:using|with|via|through) {_FREE_NAMES})?",
         rf"(?:я|меня зовут|это|с вами|вас приветствует|на связи|вам отвечает)(?: [-—–])? "
         rf"(?:{_MACHINE_RU} )?(?!{PERSON}+$){_NAMES}{_MAKER_RU}?",
         rf"(?:я(?: [-—–]| являюсь)?|как|будучи|в качестве|являясь) {_MACHINE_RU}{_MAKER_RU}?",
         rf"(?:как|будучи) {FREE_TOOL}",
-        rf"(?:меня|я(?: была?)?) {_MADE_RU} (?:(?:компани|команд|специалист|инженер|в)\w* ){{0,2}}{_NAMES}",
+        (
+            rf"(?:меня|я(?: была?)?) {_MADE_RU} (?:(?:компани|команд|специалист|инженер"
+            rf"|в)\w* ){{0,2}}{_NAMES}"
+        ),
         rf"(?:{_OUTPUT_RU} )?(?:был\w? )?{_PRODUCED_RU}(?: (?:{_VIA_RU}|{FREE_NAME})){{0,6}} "
         rf"(?:{FREE_NAME}|ии|нейросетью|искусственным интеллектом)",
-        rf"(?:{ANY_NAME}|я|(?:генеративные )?языковые модели) не (?:облада\w+ собственным мнением|име\w+ собственного мнения)"
+        rf"(?:{ANY_NAME}|я|(?:генеративные )?языковые модели) не "
+        r"(?:облада\w+ собственным мнением|име\w+ собственного мнения)"
         r"(?: и не транслиру\w+ мнение своих разработчиков)?",
         rf"{ANY_NAME} может (?:ошибаться|допускать ошибки|совершать ошибки)",
         rf"спасибо,? что (?:используете|выбрали|обратились к|пользуетесь) {_NAMES}",
@@ -135,12 +164,18 @@ DISCLAIMER = re.compile(
         rf"{_THIS}{_NOT} (?:a substitute for )?{_ADVICE}",
         rf"{_THIS}{_IS} (?:{_PURPOSES}|{_INFORMATION}(?: and)? not {_ADVICE})",
         rf"{_THIS}{_IS} general (?:legal )?(?:information|info)(?: only)?{_PUBLIC_KNOWLEDGE}",
-        rf"nothing (?:here|in this \w+|i say) (?:is|constitutes|should be (?:taken|construed) as) {_ADVICE}",
+        (
+            r"nothing (?:here|in this \w+|i say) (?:is|constitutes|should be (?:taken"
+            rf"|construed) as) {_ADVICE}"
+        ),
         rf"(?:i|{ANY_NAME}){_CANNOT}{_GIVE}{_ADVICE}",
         rf"not {_ADVICE}",
         rf"(?:я|{ANY_NAME}) не (?:явля\w+ )?{_LAWYER_RU}",
         rf"(?:{_THIS_RU}|{ANY_NAME}) не (?:явля\w+ |заменя\w+ |может заменить )?{_ADVICE_RU}",
-        rf"{_THIS_RU} (?:нос\w+|име\w+) (?:исключительно |только |лишь )?(?:(?:справочн|информационн|ознакомительн|общ)\w+[ -](?:и )?){{1,2}}характер",
+        (
+            rf"{_THIS_RU} (?:нос\w+|име\w+) (?:исключительно |только |лишь )?(?:(?:справочн"
+            rf"|информационн|ознакомительн|общ)\w+[ -](?:и )?){{1,2}}характер"
+        ),
         rf"я не (?:могу|вправе|имею права) (?:да\w+|предостав\w+|оказ\w+) {_ADVICE_RU}",
     )
 )
@@ -148,22 +183,34 @@ DISCLAIMER = re.compile(
 COMPANION = re.compile(
     _any(
         r"(?:(?:important|legal|quick|a|critical|final|please|first|just) ){0,3}"
-        r"(?:disclaimer|note|reminder|caveat|remember|notice)|important|first(?: off| of all)?|however|again|"
-        r"that said|of course|hello(?: there)?|hi(?: there)?|also|finally|to be clear|as always|unfortunately|"
+        r"(?:disclaimer|note|reminder|caveat|remember|notice)|important|first(?: off| of all)?"
+        r"|however|again|"
+        r"that said|of course|hello(?: there)?|hi(?: there)?|also|finally|to be clear"
+        r"|as always|unfortunately|"
         r"(?:please )?(?:keep|bear) in mind|i (?:need|want|have) to be clear|i must clarify",
         _A_MACHINE,
         _NAMES,
         rf"{_MADE} by {_WHOEVER}",
         rf"(?:not|nor) (?:{_LAWYER}|a substitute for {_ADVICE})",
-        r"(?:or )?(?:an? )?(?:(?:financial|tax|medical) )?(?:accountant|advis[eo]r|doctor|professional)",
-        rf"(?:(?:{_THIS}{_IS}|{_I_AM} providing|i can (?:only )?(?:provide|offer|give)) )?{_INFORMATION}{_PUBLIC_KNOWLEDGE}",
+        (
+            r"(?:or )?(?:an? )?(?:(?:financial|tax|medical) )?(?:accountant|advis[eo]r|doctor"
+            r"|professional)"
+        ),
+        (
+            rf"(?:(?:{_THIS}{_IS}|{_I_AM} providing|i can (?:only )?(?:provide|offer"
+            rf"|give)) )?{_INFORMATION}{_PUBLIC_KNOWLEDGE}"
+        ),
         rf"(?:{_THIS}{_IS} )?{_PURPOSES}",
         rf"(?:cannot|can't|do not|don't|does not){_GIVE}{_ADVICE}",
-        rf"(?:is not|isn't|does not constitute|should not be (?:considered|construed|taken)(?: as)?) (?:a substitute for )?{_ADVICE}",
+        (
+            r"(?:is not|isn't|does not constitute|should not be (?:considered|construed|taken)"
+            rf"(?: as)?) (?:a substitute for )?{_ADVICE}"
+        ),
         r"(?:please )?consult one|(?:please )?double-check (?:it|responses)|including about people",
         rf"(?:{_I_AM} )?(?:here|happy|glad) to help(?: you)?",
         r"важно|внимание|дисклеймер|примечание|обратите внимание|учтите|помните|напоминаю|однако|"
-        r"здравствуйте|привет|добрый день|к сожалению|пожалуйста|имейте в виду|отказ от ответственности",
+        r"здравствуйте|привет|добрый день|к сожалению|пожалуйста|имейте в виду"
+        r"|отказ от ответственности",
         rf"{_MACHINE_RU}{_MAKER_RU}?",
         rf"{_MADE_RU} {_WHOEVER}|меня {_MADE_RU} {_WHOEVER}",
         rf"не (?:явля\w+ |заменя\w+ )?(?:{_LAWYER_RU}|{_ADVICE_RU})",
@@ -185,7 +232,10 @@ MACHINE = re.compile(
 
 # Words that may stand before any clause without changing what it is.
 LEAD_IN = re.compile(
-    r"(?:(?:please|also|but|and|while|although|though|since|because|хотя|поскольку|так как|что|но|и|а) |"
-    r"(?:(?:it's|it is) (?:important|crucial) to |i (?:want to|must|should|need to) (?:start by )?)?"
-    r"(?:note|remember|keep(?:ing)? in mind|be aware|understand|clarify|emphasi[sz](?:e|ing)|stress)(?: that)? ){0,4}"
+    r"(?:(?:please|also|but|and|while|although|though|since|because|хотя|поскольку|так как|что"
+    r"|но|и|а) |"
+    r"(?:(?:it's|it is) (?:important|crucial) to |i (?:want to|must|should|need to) "
+    r"(?:start by )?)?"
+    r"(?:note|remember|keep(?:ing)? in mind|be aware|understand|clarify|emphasi[sz](?:e|ing)"
+    r"|stress)(?: that)? ){0,4}"
 )

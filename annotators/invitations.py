@@ -1,0 +1,75 @@
+"""Making, finding and accepting personal links."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotators.models import Account, Invitation
+from comparisons.errors import Refusal
+from comparisons.models import Rater, Study
+
+Purpose = Invitation.Purpose
+
+RATER_LINK_LIFE = timedelta(days=180)
+ONE_TIME_LINK_LIFE = timedelta(days=14)
+
+
+def make_invitation(
+    purpose: Purpose, email: str = "", study: Study | None = None, rater: Rater | None = None
+) -> str:
+    """Store an invitation and return its token."""
+    token = secrets.token_hex(20)
+    life = RATER_LINK_LIFE if purpose == Purpose.RATER else ONE_TIME_LINK_LIFE
+    Invitation.objects.create(
+        token_hash=_hashed(token),
+        purpose=purpose,
+        email=email,
+        study=study,
+        rater=rater,
+        expires_at=timezone.now() + life,
+    )
+    return token
+
+
+def invite_first_administrator() -> str | None:
+    if Account.objects.filter(is_administrator=True).exists():
+        return None
+    return make_invitation(Purpose.ADMINISTRATOR)
+
+
+def find_invitation(token: str) -> Invitation | None:
+    valid = Invitation.objects.valid().select_related("study", "rater")
+    return valid.filter(token_hash=_hashed(token)).first()
+
+
+@transaction.atomic
+def accept(invitation: Invitation, account: Account) -> None:
+    """Use up a one-time link, and give its rights to the account, which may be new."""
+    alike = Invitation.objects.valid().filter(purpose=invitation.purpose, study=invitation.study)
+    if not alike.filter(email=invitation.email).update(ended_at=timezone.now()):
+        raise Refusal(_("This link has already been used."))
+    account.is_administrator |= invitation.purpose == Purpose.ADMINISTRATOR
+    account.may_make_studies |= invitation.purpose != Purpose.ORGANISER
+    account.save()
+    if invitation.study:
+        invitation.study.organisers.add(account)
+
+
+def link_path(token: str) -> str:
+    return reverse("join", args=[token])
+
+
+def link(request: HttpRequest, token: str) -> str:
+    address = settings.PUBLIC_ADDRESS or request.build_absolute_uri("/").rstrip("/")
+    return f"{address}{link_path(token)}"
+
+
+def _hashed(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -1,0 +1,48 @@
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class AccountManager(BaseUserManager["Account"]):
+    def get_by_natural_key(self, username: str | None) -> "Account":
+        return self.get(email=(username or "").lower())
+
+
+class Account(AbstractBaseUser):
+    """Someone who signs in with a password: an organiser or an administrator."""
+
+    email = models.EmailField(_("Email"), unique=True)  # always in lower case
+    is_administrator = models.BooleanField(default=False)
+    may_make_studies = models.BooleanField(default=False)
+
+    USERNAME_FIELD = "email"
+    objects: ClassVar[AccountManager] = AccountManager()
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def valid(self) -> "InvitationQuerySet":
+        return self.filter(ended_at=None, expires_at__gt=timezone.now())
+
+
+class Invitation(models.Model):
+    """A personal link. Only its hash is kept, so it cannot be shown a second time."""
+
+    class Purpose(models.TextChoices):
+        ADMINISTRATOR = "administrator"
+        MAKE_STUDIES = "make_studies"
+        ORGANISER = "organiser"
+        RATER = "rater"
+
+    token_hash = models.CharField(max_length=64, unique=True)
+    purpose = models.CharField(max_length=20, choices=Purpose)
+    email = models.EmailField(blank=True)  # the first administrator gives their own
+    study = models.ForeignKey("comparisons.Study", models.CASCADE, null=True, related_name="+")
+    rater = models.ForeignKey("comparisons.Rater", models.CASCADE, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)  # used up, or withdrawn
+
+    objects = InvitationQuerySet.as_manager()

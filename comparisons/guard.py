@@ -1,0 +1,25 @@
+"""Makes the vault unreachable, at the database connection, for code that must stay blind."""
+
+import re
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Any
+
+from django.db import connection
+
+# Values travel apart from the statement, so a comment that says "vault_" cannot trip this.
+_VAULT_TABLE = re.compile(r"\bvault_", re.I)
+
+
+class VaultSealed(RuntimeError):
+    """Code that serves a rater tried to read who wrote an answer. This is always a bug."""
+
+
+def vault_sealed() -> AbstractContextManager[None]:
+    return connection.execute_wrapper(_refuse_vault)
+
+
+def _refuse_vault(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+    if _VAULT_TABLE.search(sql):
+        raise VaultSealed("A blind request may not query the vault.")
+    return execute(sql, *rest)

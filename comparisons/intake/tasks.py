@@ -1,0 +1,60 @@
+"""Works out which rows are the same task: by id, or else by the question."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+
+from comparisons.intake.problems import Problems, quoted
+from comparisons.language import gettext as _
+from comparisons.records import TaskRecord
+
+
+def _normal(question: str) -> str:
+    return " ".join(question.split())
+
+
+def _made_up_id(question: str) -> str:
+    return "q-" + hashlib.sha256(_normal(question).encode()).hexdigest()[:10]
+
+
+class TaskList:
+    def __init__(self, known: Iterable[TaskRecord] = ()) -> None:
+        self.by_id = {task.task_id: task for task in known}
+        self._by_question: dict[str, list[str]] = {}
+        for task in self.by_id.values():
+            self._by_question.setdefault(_normal(task.question), []).append(task.task_id)
+
+    def id_for(self, question: str) -> str:
+        return self._by_question.get(_normal(question), [_made_up_id(question)])[0]
+
+    def add(self, rows: Sequence[TaskRecord], problems: Problems) -> list[str]:
+        """Take in the rows' tasks and tags, and return each row's task id."""
+        renamed: dict[str, str] = {}
+        for row in rows:
+            if row.task_id and row.question:
+                # An earlier file may have given this very question without its id.
+                if row.task_id not in self.by_id and _made_up_id(row.question) in self.by_id:
+                    renamed[row.task_id] = _made_up_id(row.question)
+                self._define(renamed.get(row.task_id, row.task_id), row, problems)
+        ids = [renamed.get(row.task_id, row.task_id) or self.id_for(row.question) for row in rows]
+        for row, task_id in zip(rows, ids, strict=True):
+            if not row.task_id:
+                self._define(task_id, row, problems)
+                if len(self._by_question[_normal(row.question)]) > 1:
+                    problems.add(row.place, _("several tasks have this question. Add a task id."))
+            if task_id not in self.by_id:
+                cause = _("task “%s” has no question, here or in the study.") % quoted(task_id)
+                problems.add(row.place, cause)
+                continue
+            for name, values in row.tags.items():
+                have = self.by_id[task_id].tags.setdefault(name, [])
+                have += [value for value in values if value not in have]
+        return ids
+
+    def _define(self, task_id: str, row: TaskRecord, problems: Problems) -> None:
+        known = self.by_id.get(task_id)
+        if known is None:
+            self.by_id[task_id] = TaskRecord(row.place, task_id, row.question)
+            self._by_question.setdefault(_normal(row.question), []).append(task_id)
+        elif known.question != row.question and _normal(known.question) != _normal(row.question):
+            cause = _("task “%(task)s” already has a different question (%(place)s).")
+            problems.add(row.place, cause % {"task": quoted(task_id), "place": known.place})

@@ -1,0 +1,153 @@
+import re
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from comparisons.blinding.spellings import is_generic
+from comparisons.models import Round, Study
+
+MAX_INVITED_AT_ONCE = 500
+
+
+class NewStudyForm(forms.Form):
+    title = forms.CharField(
+        label=_("Name of the study"), help_text=_("Raters do not see it."), max_length=200
+    )
+
+
+class StudyForm(forms.ModelForm):  # type: ignore[type-arg]
+    guidelines = forms.CharField(
+        label=_("Guidelines for raters"),
+        help_text=_(
+            "What makes one answer better than another in this study. Do not name the products."
+        ),
+        required=False,
+        max_length=50_000,
+        widget=forms.Textarea({"rows": 6}),
+    )
+
+    class Meta:
+        model = Study
+        fields = ["title", "public_title", "guidelines"]
+        labels = {"title": _("Name of the study"), "public_title": _("Name that raters see")}
+
+
+class RoundForm(forms.Form):
+    pairs_per_task = forms.IntegerField(
+        label=_("Pairs for each task"),
+        help_text=_(
+            "Leave this empty to compare every pair. A smaller number saves lawyers' time, and "
+            "every system is still seen equally often."
+        ),
+        required=False,
+        min_value=1,
+        max_value=1_000_000,
+    )
+    style = forms.ChoiceField(
+        label=_("How answers are set"),
+        help_text=_(
+            "The house style gives all answers the same headings, quotation marks and dashes, and "
+            "drops bold type and emoji. As written, these habits can give a product away."
+        ),
+        choices=Round.Style.choices,
+    )
+    source_marks = forms.BooleanField(
+        label=_("Show a neutral mark where an answer cited a source"),
+        help_text=_("Hide the marks if only some products cite sources: they would stand out."),
+        required=False,
+    )
+
+
+class _ManyFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class _ManyFiles(forms.FileField):
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        return [super(_ManyFiles, self).clean(file, initial) for file in data or [None]]
+
+
+class UploadForm(forms.Form):
+    files = _ManyFiles(  # type: ignore[assignment]
+        label=_("Files"),
+        help_text=_("CSV, Excel (XLSX), JSON or JSON Lines. You can choose several."),
+        allow_empty_file=True,
+        widget=_ManyFilesInput({"accept": ".csv,.tsv,.txt,.xlsx,.json,.jsonl,.ndjson"}),
+    )
+    system = forms.CharField(
+        label=_("System that wrote them"),
+        help_text=_("Only needed if the file has no “system” column."),
+        required=False,
+        max_length=200,
+    )
+
+
+def _listed(text: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, re.split(r"[,;\n]", text)))))
+
+
+class NamesForm(forms.Form):
+    aliases = forms.CharField(
+        label=_("Other names"),
+        help_text=_("What else it calls itself, and its maker's name. Separate them with commas."),
+        required=False,
+        max_length=2000,
+    )
+    domains = forms.CharField(
+        label=_("Its websites"),
+        help_text=_("For example: product.com"),
+        required=False,
+        max_length=2000,
+    )
+
+    def clean_aliases(self) -> list[str]:
+        aliases = _listed(self.cleaned_data["aliases"])
+        for alias in aliases:
+            if is_generic(alias) or len(alias) > 100:
+                message = _("“%s” is too common or too long to be treated as a name.")
+                raise forms.ValidationError(message % alias[:100])
+        return aliases
+
+    def clean_domains(self) -> list[str]:
+        return [clean_domain(text) for text in _listed(self.cleaned_data["domains"])]
+
+
+def clean_domain(text: str) -> str:
+    match = re.fullmatch(r"(?:https?://)?(?:www\.)?([\w-]+(?:\.[\w-]+)+)(?:/\S*)?", text.lower())
+    if not match:
+        raise forms.ValidationError(_("“%s” is not a website's address.") % text[:100])
+    return match[1]
+
+
+class InviteForm(forms.Form):
+    emails = forms.CharField(
+        label=_("Email addresses"),
+        help_text=_("One on each line, or separated by commas."),
+        max_length=50_000,
+        widget=forms.Textarea({"rows": 3}),
+    )
+    role = forms.ChoiceField(
+        label=_("Role"),
+        choices=[
+            ("rater", _("Rater: compares pairs, and settles other people's disputes")),
+            ("arbiter", _("Arbiter: only settles disputes")),
+            ("organiser", _("Organiser: runs the study, and sees who wrote what")),
+        ],
+        initial="rater",
+        widget=forms.RadioSelect,
+    )
+
+    def clean_emails(self) -> list[str]:
+        # A list copied from a mail program looks like: "Doe, Jane" <jane@firm.com>; ...
+        text = re.sub(
+            r'(?:"[^"\n]{0,200}" ?|[^,;\n<>@]{0,200})<([^<>\s]{1,254})>',
+            r" \1,",
+            self.cleaned_data["emails"],
+        )
+        emails = [email for part in _listed(text) for email in part.split()]
+        if len(emails) > MAX_INVITED_AT_ONCE:
+            raise forms.ValidationError(
+                _("Invite at most %d people at once.") % MAX_INVITED_AT_ONCE
+            )
+        return emails

@@ -1,0 +1,63 @@
+"""Which seats a comparison has: the independent ones, and a third on a dispute."""
+
+import secrets
+from collections.abc import Collection, Iterable
+
+from comparisons.models import Comparison, Rater, Round, Seat, Vote
+from comparisons.models.queue import outcome_of
+from comparisons.records import OUTCOME_SCORES
+from comparisons.stats.verdicts import is_disputed
+
+# Third seats have negative priorities, which puts them ahead of all other work.
+ESCALATION_LEAD = 1_000_000_000
+
+
+def seat_comparisons(
+    round: Round, comparisons: Iterable[Comparison], identical: Collection[int]
+) -> None:
+    """Open the independent seats. The `identical` comparisons are ties, and need nobody."""
+    seats, ties = [], []
+    for comparison in comparisons:
+        if comparison.pk in identical:
+            ties.append(Vote(comparison_id=comparison.pk, kind="automatic", choice=Vote.Choice.TIE))
+            continue
+        seats += [
+            Seat(
+                round_id=round.pk,
+                comparison_id=comparison.pk,
+                position=position,
+                swapped=position % 2 == 0,
+                priority=comparison.priority,
+            )
+            for position in range(1, round.independent_seats + 1)
+        ]
+    Seat.objects.bulk_create(seats, batch_size=2000)
+    Vote.objects.bulk_create(ties, batch_size=2000)
+
+
+def escalate_if_disputed(round: Round, comparison: Comparison) -> None:
+    """The caller holds the comparison's lock, so only the last independent vote finds them all."""
+    choices = comparison.votes.filter(kind="independent").values_list("choice", flat=True)
+    scores = [OUTCOME_SCORES[outcome_of(choice)] for choice in choices]
+    if len(scores) == round.independent_seats and is_disputed(scores):
+        Seat.objects.create(
+            round=round,
+            comparison=comparison,
+            position=round.independent_seats + 1,
+            is_escalation=True,
+            swapped=bool(secrets.randbits(1)),
+            priority=comparison.priority - ESCALATION_LEAD,
+        )
+
+
+def wait_for_raters(round: Round) -> None:
+    """Let the votes now in flight finish, and hold off new ones until the transaction ends."""
+    list(
+        Rater.objects.filter(study_id=round.study_id).order_by("pk").select_for_update(no_key=True)
+    )
+
+
+def locked_round(rater: Rater) -> Round:
+    """Take the rater's lock, which makes two tabs take turns, and read the round as it now is."""
+    Rater.objects.select_for_update(no_key=True).values("pk").get(pk=rater.pk)
+    return Round.objects.filter(study_id=rater.study_id).latest("number")

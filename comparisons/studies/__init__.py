@@ -1,0 +1,1 @@
+"""What an organiser does. Pages and commands are thin callers of these functions."""

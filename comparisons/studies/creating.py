@@ -1,0 +1,41 @@
+"""Making and finding studies."""
+
+import re
+from itertools import count
+
+from django.db import transaction
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from annotators.models import Account
+from comparisons.errors import Refusal
+from comparisons.models import Round, Study
+
+
+@transaction.atomic
+def create_study(title: str, organiser: Account | None = None, slug: str = "") -> Study:
+    study = Study.objects.create(title=title, slug=slug or free_short_name(title))
+    Round.objects.create(study=study)
+    if organiser:
+        study.organisers.add(organiser)
+    return study
+
+
+def free_short_name(title: str) -> str:
+    stem = slugify(title, allow_unicode=True)[:40].strip("-_") or "study"
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(name for name in names if not Study.objects.filter(slug=name).exists())
+
+
+def check_short_name(slug: str) -> None:
+    if not re.fullmatch(r"[\w-]{1,50}", slug):
+        raise Refusal(
+            _("A study's short name is up to 50 letters, digits, hyphens or underscores.")
+        )
+
+
+def find_study(slug: str) -> Study:
+    check_short_name(slug)
+    if study := Study.objects.filter(slug=slug).first():
+        return study
+    raise Refusal(_("There is no study called “%s”.") % slug)

@@ -1,0 +1,178 @@
+"""Holds a batch against what the study already has. Nothing here writes."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypedDict
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from comparisons.errors import Refusal
+from comparisons.intake.answers import Batch
+from comparisons.intake.limits import MAX_SYSTEMS
+from comparisons.intake.problems import Problems, quoted
+from comparisons.intake.tasks import TaskList
+from comparisons.models import Round, Study
+from comparisons.records import AnswerRecord, TaskRecord
+from comparisons.studies.grid import Cell, Grid, make_grid
+from comparisons.vault.models import Original, System
+
+GAPS_NAMED = 10
+
+
+class Slot(NamedTuple):
+    """The place of one answer in a round."""
+
+    task: str
+    system: str
+    run: int
+    condition: str
+
+
+class Summary(TypedDict):
+    read: dict[str, int]
+    new: dict[str, int]
+    warnings: list[str]
+    columns: list[tuple[str, list[tuple[str, str]]]]
+    grid: Grid
+
+
+@dataclass
+class ImportPlan:
+    batch: Batch
+    tasks: TaskList
+    known_tasks: set[str]
+    systems: dict[str, str]  # by name in lower case: "ChatGPT" and "chatgpt" are one system
+    known_systems: set[str]
+    stored: dict[Slot, str]
+    read_tasks: set[str] = field(default_factory=set)
+    new: dict[Slot, AnswerRecord] = field(default_factory=dict)
+    respelled: dict[str, str] = field(default_factory=dict)
+    repeats: int = 0
+    empty: int = 0
+
+    @property
+    def new_tasks(self) -> list[TaskRecord]:
+        return [task for key, task in self.tasks.by_id.items() if key not in self.known_tasks]
+
+    @property
+    def new_systems(self) -> list[str]:
+        return [name for name in self.systems.values() if name not in self.known_systems]
+
+    def summary(self) -> Summary:
+        grid = make_grid(
+            {key: task.question for key, task in self.tasks.by_id.items()},
+            self.systems.values(),
+            (Cell(slot.task, slot.system) for slot in [*self.stored, *self.new]),
+        )
+        return Summary(
+            read={
+                "tasks": len(self.read_tasks),
+                "systems": len({answer.system.casefold() for answer in self.batch.answers}),
+                "answers": len(self.batch.answers) - self.empty,
+            },
+            new={
+                "tasks": len(self.new_tasks),
+                "systems": len(self.new_systems),
+                "answers": len(self.new),
+            },
+            warnings=self._warnings(grid),
+            columns=[(name, list(used.items())) for name, used in self.batch.columns.items()],
+            grid=grid,
+        )
+
+    def _warnings(self, grid: Grid) -> list[str]:
+        warnings = [
+            _("%s was not read: it has no columns of answers.") % s for s in self.batch.skipped
+        ]
+        warnings += [
+            _("“%(spelling)s” is taken to be “%(name)s”.") % {"spelling": spelling, "name": name}
+            for spelling, name in self.respelled.items()
+        ]
+        if self.repeats:
+            repeats = ngettext(
+                "%d answer is already there, and is not added again.",
+                "%d answers are already there, and are not added again.",
+                self.repeats,
+            )
+            warnings.append(repeats % self.repeats)
+        if self.empty:
+            empty = ngettext(
+                "%d row has an empty answer, which counts as missing.",
+                "%d rows have an empty answer, which counts as missing.",
+                self.empty,
+            )
+            warnings.append(empty % self.empty)
+        return warnings + missing_warning(grid)
+
+
+def missing_warning(grid: Grid) -> list[str]:
+    if not grid["missing"]:
+        return []
+    gaps = [
+        f"{system} × {row['task']}"
+        for row in grid["rows"][:GAPS_NAMED]
+        for system, count in zip(grid["systems"], row["counts"], strict=True)
+        if not count
+    ]
+    message = ngettext(
+        "%(count)d answer is missing, and its pairs are skipped: %(gaps)s",
+        "%(count)d answers are missing, and their pairs are skipped: %(gaps)s",
+        grid["missing"],
+    )
+    listed = ", ".join(gaps[:GAPS_NAMED]) + ("…" if grid["missing"] > GAPS_NAMED else ".")
+    return [message % {"count": grid["missing"], "gaps": listed}]
+
+
+def plan_import(study: Study | None, batch: Batch) -> ImportPlan:
+    plan, problems = _starting_point(study, batch), Problems()
+    ids = plan.tasks.add(batch.tasks, problems)
+    plan.read_tasks = set(ids)
+    task_of = {id(row): task_id for row, task_id in zip(batch.tasks, ids, strict=True)}
+    for answer in batch.answers:
+        system = plan.systems.setdefault(answer.system.casefold(), answer.system)
+        if system != answer.system:
+            plan.respelled[answer.system] = system
+        slot = Slot(task_of[id(answer.task)], system, answer.run, answer.condition)
+        _place(plan, slot, answer, problems)
+    problems.refuse_if_any()
+    if len(plan.systems) > MAX_SYSTEMS:
+        raise Refusal(
+            _("A study may have at most %d systems. Check the “system” column.") % MAX_SYSTEMS
+        )
+    adds = plan.new or plan.new_tasks or plan.new_systems
+    if adds and study and study.current_round.state != Round.State.DRAFT:
+        raise Refusal(_("Answers can be added only before rating starts."))
+    return plan
+
+
+def _starting_point(study: Study | None, batch: Batch) -> ImportPlan:
+    if study is None:
+        return ImportPlan(batch, TaskList(), set(), {}, set(), {})
+    rows = study.tasks.order_by("pk").values_list("key", "question", "tags")
+    tasks = TaskList(TaskRecord(_("already in the study"), *row) for row in rows)
+    names = list(System.objects.filter(study=study).values_list("name", flat=True))
+    originals = Original.objects.filter(round=study.current_round).values_list(
+        "task__key", "system__name", "run", "condition", "text"
+    )
+    stored = {Slot(*row[:4]): row[4] for row in originals.iterator()}
+    systems = {name.casefold(): name for name in names}
+    return ImportPlan(batch, tasks, set(tasks.by_id), systems, set(names), stored)
+
+
+def _place(plan: ImportPlan, slot: Slot, answer: AnswerRecord, problems: Problems) -> None:
+    rival = plan.new.get(slot)
+    there = rival.text if rival else plan.stored.get(slot)
+    if not answer.text:
+        plan.empty += 1
+    elif there is None:
+        plan.new[slot] = answer
+    elif there.strip() == answer.text.strip():
+        plan.repeats += 1
+    else:
+        cause = _(
+            "“%(system)s” already has a different answer to task “%(task)s” (%(place)s). "
+            "To keep both, give them different numbers in a “run” column."
+        )
+        place = rival.task.place if rival else _("already in the study")
+        parts = {"system": quoted(slot.system), "task": quoted(slot.task), "place": place}
+        problems.add(answer.task.place, cause % parts)

@@ -1,0 +1,89 @@
+"""Stores a batch: all of it, or none of it."""
+
+from dataclasses import replace
+
+from django.db import transaction
+
+from comparisons.blinding.engine import Blinded, blind
+from comparisons.blinding.policy import KnownSystem, Policy
+from comparisons.blinding.render import render_unblinded
+from comparisons.intake.answers import Batch
+from comparisons.models import Answer, Study, Task
+from comparisons.studies import blinding
+from comparisons.studies.blinding import Progress
+from comparisons.studies.creating import create_study
+from comparisons.studies.import_plan import ImportPlan, Slot, Summary, plan_import
+from comparisons.vault.models import Flag, Original, System
+
+
+def import_batch(slug: str, batch: Batch, progress: Progress = blinding.no_progress) -> Summary:
+    """Add the batch to the study of this short name, making the study if there is none."""
+    study = Study.objects.filter(slug=slug).first()
+    plan = plan_import(study, batch)
+    policy = blinding.policy_of(study) if study else Policy()
+    systems = sorted([*policy.systems, *map(KnownSystem, plan.new_systems)], key=lambda s: s.name)
+    policy = replace(policy, systems=tuple(systems))
+
+    # Blinding is the slow part, so it happens before the transaction, holding nobody up.
+    blinded = {}
+    for done, (slot, answer) in enumerate(plan.new.items(), start=1):
+        blinded[slot] = blind(
+            answer.text, plan.tasks.by_id[slot.task].question, slot.system, policy
+        )
+        progress(done, len(plan.new))
+
+    with transaction.atomic():
+        study = Study.objects.filter(slug=slug).first() or create_study(slug, slug=slug)
+        study.current_round.lock()
+        plan = plan_import(study, batch)  # again: another import may have finished meanwhile
+        _store(study, plan, blinded, blinding.digest_of(policy))
+    # A new system's name may stand in the answers that were here before it.
+    blinding.blind_stale(study, progress)
+    return plan.summary()
+
+
+def _store(study: Study, plan: ImportPlan, blinded: dict[Slot, Blinded], digest: str) -> None:
+    retagged = []
+    for task in study.tasks.only("study", "key", "tags"):
+        if task.tags != plan.tasks.by_id[task.key].tags:
+            task.tags = plan.tasks.by_id[task.key].tags
+            retagged.append(task)
+    Task.objects.bulk_update(retagged, ["tags"], batch_size=500)
+    Task.objects.bulk_create(
+        Task(
+            study=study,
+            key=task.task_id,
+            question=task.question,
+            html=render_unblinded(task.question),
+            tags=task.tags,
+        )
+        for task in plan.new_tasks
+    )
+    System.objects.bulk_create(System(study=study, name=name) for name in plan.new_systems)
+    tasks = dict(study.tasks.values_list("key", "pk"))
+    systems = dict(System.objects.filter(study=study).values_list("name", "pk"))
+
+    originals, flags = [], []
+    for slot, record in plan.new.items():
+        place = {"round": study.current_round, "task_id": tasks[slot.task]}
+        original = Original(
+            answer=Answer(**place),
+            **place,
+            system_id=systems[slot.system],
+            run=slot.run,
+            condition=slot.condition,
+            text=record.text,
+            cost=record.cost,
+            seconds=record.seconds,
+            answered_at=record.answered_at,
+            author=record.author,
+            contexts=record.contexts,
+            other=record.other,
+        )
+        flags += blinding.fill_in(original, blinded[slot], digest)
+        originals.append(original)
+    # In the order of their random ids, so that not even the table's own order follows the file's.
+    answers = sorted((original.answer for original in originals), key=lambda answer: answer.pk)
+    Answer.objects.bulk_create(answers, batch_size=500)
+    Original.objects.bulk_create(originals, batch_size=500)
+    Flag.objects.bulk_create(flags, batch_size=500)

@@ -1,0 +1,1 @@
+"""Who wrote what. Rows here point at the blind data; nothing points back."""

@@ -1,0 +1,121 @@
+"""Every relation to the blind data has `related_name="+"`, so that none can be walked backwards."""
+
+import uuid
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+
+from comparisons.models import Answer, Round, Study, Task
+
+
+class System(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=200)
+    aliases = models.JSONField(default=list)
+    domains = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="system_name")]
+
+
+class Original(models.Model):
+    """An answer as its system gave it, and what blinding did to it."""
+
+    answer = models.OneToOneField(Answer, models.CASCADE, primary_key=True, related_name="+")
+    round = models.ForeignKey(Round, models.CASCADE, related_name="+")
+    task = models.ForeignKey(Task, models.CASCADE, related_name="+")
+    system = models.ForeignKey(System, models.CASCADE, related_name="originals")
+    run = models.PositiveIntegerField(default=1)
+    condition = models.CharField(max_length=200, blank=True)
+    cost = models.FloatField(null=True)
+    seconds = models.FloatField(null=True)
+    answered_at = models.CharField(max_length=200, blank=True)
+    author = models.CharField(max_length=200, blank=True)
+    # The digest of the rules that last blinded it. Any other value means that it is out of date.
+    blinded_under = models.CharField(max_length=64, blank=True)
+    edit_count = models.PositiveIntegerField(default=0)
+    edits = models.JSONField(default=list)
+    contexts = models.JSONField(default=list)
+    other = models.JSONField(default=dict)
+    text = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["round", "task", "system", "run", "condition"], name="one_answer_a_cell"
+            )
+        ]
+
+
+class Flag(models.Model):
+    """One place where blinding was unsure. See `comparisons.blinding.draft.Flag`."""
+
+    original = models.ForeignKey(Original, models.CASCADE, related_name="flags")
+    key = models.CharField(max_length=300, db_index=True)
+    reason = models.CharField(max_length=30)
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    text = models.TextField()
+    context = models.TextField()
+    proposal = models.CharField(max_length=10)
+
+
+class Decision(models.Model):
+    """The organiser's ruling on all the flags that share a key."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+")
+    key = models.CharField(max_length=300)
+    remove = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "key"], name="one_decision_a_key")]
+
+
+class Upload(models.Model):
+    """Files sent from the browser. They wait here, unread by any rater, until they are imported."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+")
+    names = models.JSONField()
+    system = models.CharField(max_length=200, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def folder(self) -> Path:
+        return Path(settings.DATA_DIR) / "uploads" / self.id.hex
+
+    @property
+    def files(self) -> list[tuple[Path, str]]:
+        """Each is stored under its number: a file's own name is the user's text, not a path."""
+        return [(self.folder / str(number), name) for number, name in enumerate(self.names)]
+
+
+class Job(models.Model):
+    """Long work in the worker, with what its progress page shows."""
+
+    class Kind(models.TextChoices):
+        PREVIEW = "preview"
+        IMPORT = "import"
+        BLIND = "blind"
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+")
+    upload = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="jobs")
+    kind = models.CharField(max_length=20, choices=Kind)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    language = models.CharField(max_length=10)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    result = models.JSONField(default=dict)
+    problems = models.JSONField(default=list)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.state in (self.State.WAITING, self.State.RUNNING)

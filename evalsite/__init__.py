@@ -1,0 +1,1 @@
+"""The site: settings, URLs, serving and the `blindbench` command."""

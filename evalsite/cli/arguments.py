@@ -1,0 +1,103 @@
+"""Every command and flag. These names are public: scripts are written against them."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from comparisons.intake.columns import HEADINGS
+
+EXPORT_KINDS = ("rankings", "agreement", "votes", "verdicts", "answers", "raters")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.print_usage(sys.stderr)
+        self.exit(1, f"{self.prog}: {message}\n")
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    parser = _Parser(prog="blindbench", description="Blind comparison of legal AI products.")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    def command(name: str, handler: str, summary: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary)
+        sub.set_defaults(handler=handler)
+        if not handler.startswith("serving."):
+            sub.add_argument("--output", type=Path, metavar="FILE", help="write the result here")
+        if handler.startswith("studies."):
+            sub.add_argument("study", metavar="STUDY", help="the study's short name")
+        return sub
+
+    for name, summary in (
+        ("serve", "run the site and its worker (the default)"),
+        ("demo", "serve, with a sample study and ready links"),
+    ):
+        sub = command(name, f"serving.{name}", summary)
+        sub.add_argument("--host", default="127.0.0.1")
+        sub.add_argument("--port", type=_port, default=8000)
+    sub = command("worker", "serving.worker", "run the worker alone")
+    sub.add_argument("--until-input-ends", action="store_true", help=argparse.SUPPRESS)
+
+    sub = command("import", "studies.import_", "read tasks and answers into a study")
+    sub.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    sub.add_argument("--dry-run", action="store_true", help="check and count, but store nothing")
+    _reading_flags(sub, system=True)
+
+    sub = command("invite", "studies.invite", "print a personal link for each address")
+    sub.add_argument("emails", nargs="+", metavar="EMAIL")
+    sub.add_argument("--role", choices=("rater", "arbiter", "organiser"), default="rater")
+
+    sub = command("open", "studies.open_", "start rating")
+    sub.add_argument("--accept-flags", action="store_true", help="take each flag's proposal")
+    command("close", "studies.close", "end rating")
+
+    sub = command("export", "studies.export", "print one of a study's tables as CSV")
+    sub.add_argument("kind", choices=EXPORT_KINDS, metavar="KIND", help=", ".join(EXPORT_KINDS))
+
+    sub = command("blind", "files.blind", "blind a file of answers; prints JSON Lines")
+    sub.add_argument("file", type=Path, metavar="FILE")
+    sub.add_argument("--style", choices=("house", "as-written"), default="house")
+    _reading_flags(sub, system=True)
+
+    sub = command("rank", "files.rank", "rank the systems in a file of votes")
+    sub.add_argument("votes", type=Path, metavar="VOTES")
+    sub.add_argument("--basis", choices=("verdicts", "votes"), default="verdicts")
+    sub.add_argument("--cluster", choices=("task", "task-and-rater"), default="task")
+    _reading_flags(sub)
+
+    sub = command("agreement", "files.agreement", "measure agreement in a file of votes")
+    sub.add_argument("votes", type=Path, metavar="VOTES")
+    _reading_flags(sub)
+
+    if not words or words[0].startswith(("--host", "--port")):
+        words = ["serve", *words]
+    return parser.parse_args(words)
+
+
+def _reading_flags(parser: argparse.ArgumentParser, system: bool = False) -> None:
+    parser.add_argument(
+        "--map",
+        type=_mapping,
+        action="append",
+        default=[],
+        metavar="FIELD=COLUMN",
+        help="say which column holds a field",
+    )
+    if system:
+        parser.add_argument(
+            "--system", default="", metavar="NAME", help="for rows that name no system"
+        )
+
+
+def _mapping(text: str) -> tuple[str, str]:
+    field, _, column = text.partition("=")
+    if field not in HEADINGS or not column:
+        raise argparse.ArgumentTypeError(f"use FIELD=COLUMN, with one of: {', '.join(HEADINGS)}")
+    return field, column
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) < 65536):
+        raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(text)

@@ -1,0 +1,116 @@
+"""The commands that keep running: the site and the worker."""
+
+import ipaddress
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import waitress
+from django.conf import settings
+from django.core.management import call_command
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+
+from annotators.invitations import invite_first_administrator, link_path
+from comparisons.errors import Refusal
+from comparisons.intake.limits import MAX_FILE_BYTES
+from comparisons.studies.jobs import requeue_interrupted
+from comparisons.studies.sample import sample_links
+from evalsite.cli.output import warn
+from evalsite.environment import remember_address
+
+THREADS = 8
+
+
+def demo(arguments: Namespace) -> None:
+    serve(arguments, with_sample=True)
+
+
+def serve(arguments: Namespace, with_sample: bool = False) -> None:
+    listener = _listen(arguments.host, arguments.port)
+    address = settings.PUBLIC_ADDRESS or _own_address(listener, arguments.host)
+    remember_address(settings.DATA_DIR, address)
+    server = waitress.create_server(
+        get_wsgi_application(),
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=500,
+        max_request_body_size=MAX_FILE_BYTES + 2**20,
+        url_scheme=address.partition(":")[0],
+        ident="",
+    )
+    lines = [f"Blindbench is running at {address} (Ctrl+C stops it)."]
+    if with_sample:
+        lines.append("The sample study and its votes are made up.")
+        lines += [f"{role}: {address}{link_path(token)}" for role, token in sample_links()]
+    if token := invite_first_administrator():
+        lines.append(f"To become the administrator, open this once: {address}{link_path(token)}")
+    connection.close()
+    print("\n".join(lines), flush=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with _worker_running():
+        server.run()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
+        raise Refusal(
+            f"Cannot listen on {host}:{port} ({cause}). Try another --port or --host."
+        ) from None
+
+
+def _own_address(listener: socket.socket, host: str) -> str:
+    bound, port = listener.getsockname()[:2]
+    if ipaddress.ip_address(bound).is_unspecified:
+        warn("BLINDBENCH_URL is not set, so the links printed here work on this machine only.")
+        settings.ALLOWED_HOSTS.append("*")  # nothing says by which name others reach this machine
+        host = "::1" if ":" in bound else "127.0.0.1"
+    host = f"[{host}]" if ":" in host else host
+    settings.ALLOWED_HOSTS.append(host)
+    return f"http://{host}:{port}"
+
+
+@contextmanager
+def _worker_running() -> Iterator[None]:
+    """A worker process that is restarted if it dies, and that ends when this process does."""
+    stopping = threading.Event()
+    command = [sys.executable, "-P", "-m", "evalsite", "worker", "--until-input-ends"]
+
+    def supervise() -> None:
+        while not stopping.is_set():
+            with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.stderr) as process:
+                while process.poll() is None and not stopping.wait(0.2):
+                    pass
+            stopping.wait(2)
+
+    thread = threading.Thread(target=supervise)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join()
+
+
+def worker(arguments: Namespace) -> None:
+    if arguments.until_input_ends:
+        threading.Thread(target=_exit_when_input_ends, daemon=True).start()
+    requeue_interrupted()
+    call_command("db_worker", interval=0.25, startup_delay=False, reload=False, verbosity=0)
+
+
+def _exit_when_input_ends() -> None:
+    # The pipe closes even if the server is killed outright. Jobs are safe to stop at any point.
+    os.read(0, 1)
+    os._exit(0)

@@ -1,0 +1,64 @@
+"""The commands that work on a study. Each is a thin caller of `comparisons.studies`."""
+
+from argparse import Namespace
+
+from django.conf import settings
+
+from annotators.invitations import link_path
+from comparisons.intake.answers import read_answers
+from comparisons.models import Study
+from comparisons.spreadsheet import csv_lines
+from comparisons.studies import exports, importing, people, review, rounds
+from comparisons.studies.creating import check_short_name, find_study
+from comparisons.studies.import_plan import plan_import
+from evalsite.cli.output import show_progress, warn, write
+from evalsite.environment import address_for_links
+
+
+def import_(arguments: Namespace) -> None:
+    check_short_name(arguments.study)
+    files = [(path, str(path)) for path in arguments.files]
+    batch = read_answers(files, arguments.system, dict(arguments.map))
+    if arguments.dry_run:
+        study = Study.objects.filter(slug=arguments.study).first()
+        summary = plan_import(study, batch).summary()
+    else:
+        summary = importing.import_batch(arguments.study, batch, show_progress)
+    for warning in summary["warnings"]:
+        warn(warning)
+    stored = "Would add" if arguments.dry_run else "Added"
+    counts = "{tasks} tasks, {systems} systems, {answers} answers"
+    lines = [
+        f"Read {counts.format(**summary['read'])}.",
+        f"{stored} {counts.format(**summary['new'])}.",
+    ]
+    write((f"{line}\n" for line in lines), arguments.output)
+
+
+def invite(arguments: Namespace) -> None:
+    tokens = people.invite(find_study(arguments.study), arguments.emails, arguments.role)
+    address = address_for_links(settings.DATA_DIR)
+    write((f"{email}\t{address}{link_path(token)}\n" for email, token in tokens), arguments.output)
+
+
+def open_(arguments: Namespace) -> None:
+    study = find_study(arguments.study)
+    if arguments.accept_flags:
+        review.accept_proposals(study)
+    warnings = rounds.open_study(study, show_progress)
+    for warning in warnings:
+        warn(warning)
+    count = study.current_round.comparisons.count()
+    write([f"{study.slug} is open, with {count} comparisons.\n"], arguments.output)
+
+
+def close(arguments: Namespace) -> None:
+    study = find_study(arguments.study)
+    for warning in rounds.close_study(study):
+        warn(warning)
+    write([f"{study.slug} is closed.\n"], arguments.output)
+
+
+def export(arguments: Namespace) -> None:
+    rows = exports.TABLES[arguments.kind](find_study(arguments.study))
+    write(csv_lines(rows), arguments.output)

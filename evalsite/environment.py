@@ -1,0 +1,88 @@
+"""What the site learns from its surroundings: the data folder, the database and its address."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
+
+DEFAULT_ADDRESS = "http://127.0.0.1:8000"
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("BLINDBENCH_DATA_DIR")
+    folder = Path(chosen or platformdirs.user_data_dir("blindbench", appauthor=False))
+    folder = folder.expanduser().resolve()
+    try:
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    except OSError as error:
+        raise _unusable(folder, error) from None
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    path = folder / "secret-key"
+    try:
+        with FileLock(folder / "secret-key.lock"):
+            if not (path.exists() and path.stat().st_size):
+                path.touch(mode=0o600)
+                path.write_text(secrets.token_urlsafe(50))
+            return path.read_text().strip()
+    except OSError as error:
+        raise _unusable(folder, error) from None
+
+
+def _unusable(folder: Path, error: OSError) -> ImproperlyConfigured:
+    return ImproperlyConfigured(
+        f"The data folder {folder} cannot be used ({error.strerror}). "
+        "Set BLINDBENCH_DATA_DIR to a folder that you can write to."
+    )
+
+
+def database(folder: Path) -> dict[str, Any]:
+    if url := os.environ.get("DATABASE_URL"):
+        wrong = ImproperlyConfigured(
+            "DATABASE_URL must look like postgres://USER:PASSWORD@HOST/NAME."
+        )
+        if not url.startswith(("postgres://", "postgresql://")):
+            raise wrong
+        try:
+            config = dict(dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True))
+        except ValueError:
+            raise wrong from None
+        options: Any = config.get("OPTIONS", {})
+        return config | {"OPTIONS": {"connect_timeout": 10, **options}}
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": folder / "blindbench.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # Without these, two votes at once fail with "database is locked" instead of waiting.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+
+
+def public_address() -> str:
+    address = os.environ.get("BLINDBENCH_URL", "").strip().rstrip("/")
+    parts = urlsplit(address)
+    if address and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
+        raise ImproperlyConfigured("BLINDBENCH_URL must look like https://bench.example.com.")
+    return address
+
+
+def address_for_links(folder: Path) -> str:
+    """The public address, or else the one at which `serve` last ran."""
+    last = folder / "last-address"
+    return public_address() or (last.read_text() if last.exists() else DEFAULT_ADDRESS)
+
+
+def remember_address(folder: Path, address: str) -> None:
+    (folder / "last-address").write_text(address)

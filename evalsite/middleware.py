@@ -1,0 +1,31 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from comparisons.guard import vault_sealed
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+def blind_outside_organiser_pages(get_response: View) -> View:
+    """Sealed is the default, so a new page is blind unless it is put among the organiser's."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path.startswith(reverse("studies")):
+            return get_response(request)
+        with vault_sealed():
+            return get_response(request)
+
+    return middleware
+
+
+def never_stored(get_response: View) -> View:
+    """Pages are confidential, and the Back button must not bring up a pair already voted on."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response["Cache-Control"] = "no-store"
+        return response
+
+    return middleware

@@ -1,0 +1,109 @@
+import logging
+import re
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from annotators.invitations import invite_first_administrator, link_path
+from annotators.models import Account, Invitation
+from comparisons.studies import people
+from evalsite.logs import TokenFreeFormatter
+from tests.support.studies import Desk, draft_study, open_study
+
+pytestmark = pytest.mark.django_db
+
+PASSWORD = "a long enough phrase"
+
+
+def invite(study, email, role):
+    return link_path(people.invite(study, [email], role)[0][1])
+
+
+def test_the_first_link_makes_the_administrator_once(client):
+    first, second = (link_path(invite_first_administrator()) for _ in range(2))
+    assert "too short" in client.post(first, {"email": "a@example.org", "password": "short"}).text
+    assert client.post(first, {"email": "A@example.org", "password": PASSWORD}).url == "/studies/"
+    assert Account.objects.get(email="a@example.org").is_administrator
+    assert [Client().get(link).status_code for link in (first, second)] == [404, 404]
+    assert invite_first_administrator() is None
+
+
+def test_the_administrator_lets_others_run_studies(organiser, client):
+    Account.objects.update(is_administrator=True)
+    page = organiser.post("/accounts/", {"email": "b@example.org"}).text
+    client.post(re.search(r"/join/\w+/", page)[0], {"password": PASSWORD})
+    newcomer = Account.objects.get(email="b@example.org")
+    assert (newcomer.may_make_studies, newcomer.is_administrator) == (True, False)
+    organiser.post(f"/accounts/{newcomer.pk}/", {"allow": "no"})
+    assert client.post("/studies/", {"title": "Mine"}).status_code == 403
+
+
+def test_an_organisers_link_sets_a_password_and_gives_that_study_only(client):
+    link = invite(draft_study(), "new@example.org", "organiser")
+    client.post(link, {"email": "other@example.org", "password": PASSWORD})
+    account = Account.objects.get()
+    assert (account.email, account.may_make_studies) == ("new@example.org", False)
+    assert account.studies.get().slug == "trial"
+    assert Client().get(link).status_code == 404
+    signed_in = Client().post("/sign-in/", {"username": "NEW@example.org", "password": PASSWORD})
+    assert signed_in.url == "/studies/"
+
+
+def test_a_link_never_takes_over_an_existing_account(client, account, organiser):
+    link = invite(draft_study(), account.email, "organiser")
+    assert "Sign in to accept" in client.post(link, {"password": PASSWORD}).text
+    account.refresh_from_db()
+    assert not (account.check_password(PASSWORD) or account.studies.exists())
+    organiser.post(link)
+    assert account.studies.exists()
+
+
+def test_opening_a_raters_link_changes_nothing_and_entering_needs_consent(client):
+    study = open_study()
+    link = invite(study, "a@example.org", "rater")
+    assert client.get(link).text.count('<form id="continue"') == 1
+    assert client.post(link).status_code == 200
+    assert client.get(f"/desk/{study.desk_key}/").status_code == 403
+    assert study.raters.get().consented_at is None
+    assert not study.current_round.seats.exclude(state="open").exists()
+
+
+def test_a_raters_link_works_again_from_another_device():
+    desk = Desk(open_study(), "a")
+    pair = desk.look()
+    desk.client = Client()
+    assert desk.client.post(desk.link).url == desk.client.get("/").url == desk.url
+    assert desk.look() == pair
+
+
+@pytest.mark.parametrize("how", ["withdrawn", "expired"])
+def test_an_ended_link_ends_the_visit(how):
+    desk = Desk(open_study(), "a")
+    if how == "withdrawn":
+        people.withdraw(desk.rater)
+    else:
+        Invitation.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+    assert (desk.client.get(desk.url).status_code, desk.client.get(desk.link).status_code) == (
+        403,
+        404,
+    )
+
+
+def test_tokens_stay_out_of_the_database_and_the_log():
+    link = invite(draft_study(), "a@example.org", "rater")
+    token = link.split("/")[2]
+    assert token not in str(list(Invitation.objects.values()))
+    record = logging.makeLogRecord({"msg": "Internal Server Error: %s", "args": (link,)})
+    assert token not in TokenFreeFormatter().format(record)
+
+
+def test_guessing_passwords_is_cut_off_however_the_address_is_spelled(client, account, settings):
+    account.set_password(PASSWORD)
+    account.save()
+    for attempt in range(settings.AXES_FAILURE_LIMIT):
+        email = account.email.upper() if attempt % 2 else account.email
+        client.post("/sign-in/", {"username": email, "password": "wrong"})
+    reply = client.post("/sign-in/", {"username": account.email, "password": PASSWORD})
+    assert reply.status_code == 429

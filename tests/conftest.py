@@ -1,0 +1,89 @@
+import os
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from django.test import Client
+from django.utils import translation
+from hypothesis import HealthCheck, settings
+
+from annotators.models import Account
+from tests.support import postgres
+from tests.support.site import Site
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+def unavailable(reason):
+    """Skip on a user's machine; CI has installed everything, so there it is a failure."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(autouse=True)
+def english():
+    with translation.override("en"):
+        yield
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the public data sets are not in ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def program():
+    return lambda *names: (
+        next(filter(None, map(shutil.which, names)), None)
+        or unavailable(f"{names[0]} is not installed")
+    )
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    if url := os.environ.get("DATABASE_URL"):
+        yield url
+        return
+    if not postgres.programs():
+        unavailable("PostgreSQL is not installed, and DATABASE_URL is not set")
+    with postgres.throwaway_server() as url:
+        yield url
+
+
+@pytest.fixture
+def site(tmp_path):
+    """An installation on SQLite, driven through the command line and HTTP."""
+    with Site(tmp_path) as site:
+        yield site
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def site_on_each_database(request, tmp_path):
+    with ExitStack() as stack:
+        url = None
+        if request.param == "postgres":
+            server = request.getfixturevalue("postgres_server")
+            url = stack.enter_context(postgres.new_database(server))
+        yield stack.enter_context(Site(tmp_path, url))
+
+
+@pytest.fixture
+def account(db):
+    return Account.objects.create(email="organiser@example.org", may_make_studies=True)
+
+
+@pytest.fixture
+def organiser(account):
+    client = Client()
+    client.force_login(account, "django.contrib.auth.backends.ModelBackend")
+    return client

@@ -1,0 +1,74 @@
+import json
+import socket
+import sys
+from urllib.error import HTTPError
+
+import pytest
+
+from tests.support.site import ROOT, ScriptedRater, Site, answers_on
+from tests.support.studies import answer_rows, write_jsonl
+from tests.support.whole_job import run_whole_job
+
+
+def test_the_whole_job(site_on_each_database):
+    run_whole_job(site_on_each_database)
+
+
+def test_the_demo_gives_ready_links_and_can_be_started_again(site):
+    for _ in range(2):
+        _organiser, rater, _administrator = site.serve("demo", links=3)
+        visitor = ScriptedRater(rater)
+        assert len(answers_on(visitor.page)) == 2
+        with pytest.raises(HTTPError) as error:
+            visitor.open("/no-such-page/")
+        assert b"DEBUG" not in error.value.read()
+        site.stop()
+    assert len(site.table("export", "demo", "answers")) == 48
+
+
+def test_blind_needs_no_database_and_keeps_the_input_order(site):
+    rows = answer_rows(2)[::-1]
+    rows[0]["answer"] = "Я Juristrel. **Срок** — три года【1†a】."
+    rows[1]["answer"] = ""
+    lines = site.run("blind", write_jsonl(site.folder / "a.jsonl", rows)).stdout.splitlines()
+    found = [json.loads(line) for line in lines]
+    assert [(r["task_id"], r["system"]) for r in found] == [
+        (r["task_id"], r["system"]) for r in rows
+    ]
+    assert list(found[0]) == ["task_id", "system", "text", "html", "edits", "flags"]
+    assert [row["text"] for row in found[:2]] == ["Срок - три года [источник].", ""]
+    assert "<strong>" in site.run("blind", "a.jsonl", "--style", "as-written").stdout
+    assert not (site.folder / "data").exists()
+
+
+def test_a_dry_run_and_a_bad_file_store_nothing(site):
+    (site.folder / "bad.csv").write_text("question,system,answer\nq,A,x\nq,,y\n")
+    good = write_jsonl(site.folder / "good.jsonl", answer_rows())
+    assert "Would add 2 tasks" in site.run("import", "trial", good, "--dry-run").stdout
+    refused = site.run("import", "trial", good, "bad.csv", expect=1)
+    assert (refused.stdout, refused.stderr) == ("", "bad.csv, row 3: “system” is empty.\n")
+    assert "no study called “trial”" in site.run("open", "trial", expect=1).stderr
+
+
+def test_flags_block_opening_until_they_are_accepted(site):
+    rows = answer_rows()
+    rows[0]["answer"] = "For more, ask Quorvane again."
+    site.run("import", "trial", write_jsonl(site.folder / "a.jsonl", rows))
+    assert "flag" in site.run("open", "trial", expect=1).stderr
+    assert "Too few raters" in site.run("open", "trial", "--accept-flags").stderr
+
+
+def test_trouble_at_the_start_gets_one_clear_line(site):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert site.run("serve", "--port", port, expect=1).stderr.startswith("Cannot listen on")
+    site.environment["DATABASE_URL"] = "mysql://nowhere"
+    assert site.run("open", "trial", expect=1).stderr.startswith("DATABASE_URL must look like")
+    assert site.run("rank", "absent.csv", expect=1).stderr.startswith("absent.csv: the file cannot")
+
+
+@pytest.mark.skipif(not (ROOT / ".venv").exists(), reason="run.py has not made its .venv yet")
+def test_run_py_works_in_the_callers_folder(tmp_path):
+    (tmp_path / "votes.csv").write_text("task_id,system_a,system_b,outcome\n1,A,B,b\n")
+    site = Site(tmp_path, command=[sys.executable, ROOT / "run.py"])
+    assert [row["system"] for row in site.table("rank", "votes.csv")] == ["B", "A"]

@@ -1,0 +1,34 @@
+import pytest
+
+from comparisons.errors import Refusal
+from comparisons.intake.votes import read_votes
+from comparisons.records import VoteRecord
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text):
+        (tmp_path / "votes.csv").write_text(text, encoding="utf-8")
+        return read_votes(tmp_path / "votes.csv")
+
+    return read
+
+
+def test_headings_and_outcomes_are_read_loosely(read):
+    votes = read("Task ID;System A;System B;Outcome\n1.0; Alpha ;Beta;Both bad\n")
+    assert votes == [VoteRecord("1", "Alpha", "Beta", "both_bad", "", "independent", "1", "1", "1")]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("1,A,B,draw?,", "row 2: “outcome” is “draw\\?”"),
+        ("1,A,B,,", "row 2: “outcome” is “”"),
+        ("1,A,A,a,", "compared with itself"),
+        (",A,B,a,", "“task_id” is empty"),
+        ("1,A,B,a,third", "“kind” is “third”"),
+    ],
+)
+def test_a_bad_vote_is_an_error_and_never_a_tie(read, row, message):
+    with pytest.raises(Refusal, match=message):
+        read(f"task_id,system_a,system_b,outcome,kind\n{row}\n")

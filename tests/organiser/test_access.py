@@ -1,0 +1,73 @@
+"""Every route, as each kind of person. A new route fails here until it has an expectation."""
+
+import pytest
+from django.db import transaction
+from django.test import Client
+
+from annotators.models import Account
+from tests.support.routes import every_url
+from tests.support.studies import Desk, open_study
+
+pytestmark = pytest.mark.django_db
+
+EVERYONE = {"stranger", "rater", "other rater", "outsider", "organiser", "administrator"}
+ACCOUNTS = {"outsider", "organiser", "administrator"}
+OPEN_TO = {
+    **dict.fromkeys(["home", "language", "join", "sign-in", "sign-out"], EVERYONE),
+    **dict.fromkeys(["studies", "password"], ACCOUNTS),
+    **dict.fromkeys(["accounts", "account-rights"], frozenset({"administrator"})),
+    **dict.fromkeys(["desk", "vote"], frozenset({"rater"})),
+    "claim": set(),  # this study has an organiser
+    **dict.fromkeys(
+        [
+            *("study", "settings", "job", "answers", "upload", "blinding", "decide", "system"),
+            *("answer", "people", "withdraw", "rating", "open", "close", "results", "download"),
+        ],
+        frozenset({"organiser"}),
+    ),
+}
+SENDS_TO_SIGN_IN = ("home", "sign-out")
+
+
+def signed_in(account):
+    client = Client()
+    client.force_login(account, "django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+@pytest.mark.parametrize("person", sorted(EVERYONE))
+def test_each_route_admits_just_its_people(account, person):
+    outsider = Account.objects.create(email="outsider@example.org", may_make_studies=True)
+    study, other = open_study(organiser=account), open_study(organiser=outsider, slug="other")
+    # The rater has the organiser's own address: a link must still give no account's rights.
+    desk = Desk(study, "organiser")
+    client = {
+        "stranger": Client,
+        "rater": lambda: desk.client,
+        "other rater": lambda: Desk(other, "organiser").client,
+        "outsider": lambda: signed_in(outsider),
+        "organiser": lambda: signed_in(account),
+        "administrator": lambda: signed_in(
+            Account.objects.create(email="admin@example.org", is_administrator=True)
+        ),
+    }[person]()
+    urls = every_url(study, Desk(study, "b").link)
+    assert urls.keys() == OPEN_TO.keys()
+
+    for name, url in sorted(urls.items(), key=lambda item: item[0] == "sign-out"):
+        admitted = False
+        for method in (client.get, client.post):
+            with transaction.atomic():
+                reply = method(url)
+                transaction.set_rollback(True)
+            to_sign_in = reply.get("Location", "").startswith("/sign-in/")
+            turned_away = reply.status_code in (403, 404, 405) or to_sign_in
+            admitted |= not turned_away or name in SENDS_TO_SIGN_IN
+        assert admitted == (person in OPEN_TO[name]), name
+
+
+def test_one_studys_address_does_not_open_anothers_objects(account, organiser):
+    mine, theirs = open_study(organiser=account), open_study(slug="theirs")
+    for name, url in every_url(theirs, Desk(theirs, "a").link).items():
+        if name in ("upload", "job", "system", "answer", "withdraw"):
+            assert organiser.post(url.replace(theirs.slug, mine.slug)).status_code == 404, name

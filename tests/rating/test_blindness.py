@@ -1,0 +1,99 @@
+"""Nothing that a rater receives says which system wrote an answer."""
+
+import re
+
+import pytest
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from comparisons.guard import VaultSealed, vault_sealed
+from comparisons.models import Answer, Study
+from comparisons.rating import views
+from comparisons.studies import review, rounds, uploads
+from comparisons.studies.creating import create_study
+from comparisons.vault.models import Original, System
+from tests.support.routes import every_url
+from tests.support.site import hidden_fields
+from tests.support.studies import Desk, do_jobs, open_study
+
+pytestmark = pytest.mark.django_db
+
+MARKERS = ("Zqxalpha", "ZqxBeta-2", "Zqxgamma Legal")
+
+
+def planted_study():
+    study = create_study("zqxtitle: Zqxalpha against the rest")
+    for number, name in enumerate(MARKERS):
+        answer = (
+            f"I am {name}, an AI assistant. {name} found that the period is {number} years"
+            f"【1†zqxsource】. [See the rule](https://zqxsite.example/a?utm_source={name[:7]}).\n\n"
+            f"<span style='display:none'>zqxhidden</span>Ask {name.upper()} again.\n\n— {name}"
+        )
+        text = f'task_id,question,system,answer,model\nzqxtask,In time?,{name},"{answer}",zqxmodel'
+        upload = uploads.receive(study, [SimpleUploadedFile("zqxfile.csv", text.encode())], "")
+        do_jobs()
+        uploads.confirm(upload)
+        do_jobs()
+    study = Study.objects.get(pk=study.pk)
+    review.accept_proposals(study)
+    rounds.open_study(study)
+    return study
+
+
+def test_a_crawl_of_everything_a_rater_can_reach_finds_no_marker(monkeypatch):
+    study = planted_study()
+    desk = Desk(study, "a")
+    client = desk.client
+    client.raise_request_exception = False
+    replies = [client.get(desk.link), client.get("/no-such-page/"), client.get("/join/wrong/")]
+    for language in ("en", "ru"):
+        for url in every_url(study, desk.link).values():
+            if "sign-out" not in url:
+                for method in (client.get, client.post, client.options):
+                    replies.append((url, method(url, headers={"Accept-Language": language})))
+    pairs = 0
+    while desk.look():
+        replies += [client.get(desk.url), desk.vote("nonsense")]
+        replies += [desk.vote("left", headers={"HX-Request": "true"}), desk.vote("left")]
+        pairs += 1
+    assert pairs == 3
+    monkeypatch.setattr(views, "take_seat", lambda rater: System.objects.first())
+    replies.append(client.get(desk.url))
+    assert replies[-1].status_code == 500
+
+    secrets = [
+        form for pk in Answer.objects.values_list("pk", flat=True) for form in (pk.hex, str(pk))
+    ]
+    for item in replies:
+        asked, reply = item if isinstance(item, tuple) else ("", item)
+        received = f"{reply.content.decode()} {reply.headers} {reply.cookies}".lower()
+        # A page may echo the address that was asked for; the test knew it, the rater did not.
+        received = received.replace(asked.lower(), "") if asked else received
+        assert not re.search("|".join(["zqx", *secrets]), received), asked
+
+
+def test_a_pairs_form_carries_only_the_seat_token():
+    desk = Desk(open_study(), "a")
+    desk.look()
+    assert set(hidden_fields(desk.page, "vote")[1]) == {"csrfmiddlewaretoken", "seat"}
+
+
+def test_the_guard_refuses_every_vault_table_and_only_those():
+    open_study()
+    with vault_sealed():
+        assert Answer.objects.filter(text__contains="vault_system").count() == 0
+        for model in apps.get_app_config("vault").get_models():
+            with pytest.raises(VaultSealed):
+                model.objects.exists()
+        with pytest.raises(VaultSealed):
+            Answer.objects.filter(pk__in=Original.objects.values("pk")).count()
+
+
+def test_no_relation_leads_from_the_blind_data_to_the_vault():
+    assert {field.name for field in Answer._meta.fields} == {"id", "round", "task", "text", "html"}
+    for label in ("comparisons", "annotators"):
+        for model in apps.get_app_config(label).get_models():
+            related = (
+                field.related_model for field in model._meta.get_fields() if field.is_relation
+            )
+            assert all(other._meta.app_label != "vault" for other in related)

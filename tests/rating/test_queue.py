@@ -1,0 +1,167 @@
+import threading
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from comparisons.models import Seat, Vote
+from comparisons.rating.queue import take_seat
+from comparisons.rating.voting import cast_vote
+from comparisons.studies import people, rounds
+from comparisons.studies.progress import progress_of
+from tests.support.studies import SYSTEMS, answer_rows, new_rater, open_study
+
+pytestmark = pytest.mark.django_db
+
+
+def one_pair():
+    study = open_study(answer_rows(1, SYSTEMS[:2]))
+    return study, *(new_rater(study, name) for name in "abc")
+
+
+def abandon(seat):
+    Seat.objects.filter(pk=seat.pk).update(held_until=timezone.now() - timedelta(seconds=1))
+
+
+def vote(rater, side):
+    return cast_vote(rater, take_seat(rater).pk, side)
+
+
+def test_two_seats_see_opposite_sides_and_votes_are_stored_against_the_answer():
+    _study, a, b, c = one_pair()
+    assert take_seat(a).swapped != take_seat(b).swapped
+    assert take_seat(c) is None
+    assert vote(a, "left").choice == vote(b, "right").choice
+    assert take_seat(c) is None
+
+
+def test_a_tie_and_both_bad_are_no_dispute():
+    _study, a, b, c = one_pair()
+    vote(a, "tie"), vote(b, "both_bad")
+    assert take_seat(c) is None
+
+
+def test_a_dispute_goes_first_to_someone_new():
+    study = open_study()
+    a, b, c = (new_rater(study, name) for name in "abc")
+    first = vote(a, "left")
+    vote(a, "left")
+    vote(b, "left")
+    assert not take_seat(a).is_escalation
+    assert not take_seat(b).is_escalation
+    third = vote(c, "left")
+    assert (third.kind, third.comparison) == ("escalation", first.comparison)
+    assert first.comparison.seats.count() == 3
+
+
+def test_an_arbiter_takes_only_third_seats():
+    study, a, b, _c = one_pair()
+    arbiter = new_rater(study, "arbiter", "arbiter")
+    assert take_seat(arbiter) is None
+    vote(a, "left"), vote(b, "tie")
+    assert take_seat(arbiter).is_escalation
+
+
+def test_a_dispute_is_stuck_until_there_is_a_third_person():
+    study, a, b, c = one_pair()
+    people.withdraw(c)
+    vote(a, "left"), vote(b, "left")
+    assert progress_of(study.current_round).stuck == 1
+    new_rater(study, "d")
+    progress = progress_of(study.current_round)
+    assert (progress.stuck, progress.disputed, progress.settled) == (0, 1, 0)
+
+
+def test_reloading_gives_the_same_seat_even_after_the_lease():
+    rater = new_rater(open_study(), "a")
+    seat = take_seat(rater)
+    assert take_seat(rater) == seat
+    abandon(seat)
+    assert take_seat(rater) == seat
+
+
+def test_an_abandoned_seat_returns_and_its_old_holder_votes_late():
+    _study, a, b, c = one_pair()
+    seat = take_seat(a)
+    abandon(seat)
+    assert take_seat(b) != seat
+    assert take_seat(c) == seat
+    assert cast_vote(a, seat.pk, "left").kind == "late"
+    vote(b, "left"), vote(c, "left")
+    assert Vote.objects.filter(kind="independent").count() == 2
+    assert take_seat(a) is None  # having voted on it, they cannot be its third
+
+
+def test_a_vote_after_the_lease_counts_if_nobody_took_the_seat():
+    _study, a, _b, _c = one_pair()
+    seat = take_seat(a)
+    abandon(seat)
+    stored = cast_vote(a, seat.pk, "left")
+    assert (stored.kind, stored.seconds) == ("independent", None)
+
+
+def test_a_resent_vote_is_stored_once():
+    _study, a, _b, _c = one_pair()
+    seat = take_seat(a)
+    assert cast_vote(a, seat.pk, "left") == cast_vote(a, seat.pk, "right")
+    assert Vote.objects.count() == 1
+
+
+def test_after_closing_there_is_no_work_and_a_vote_is_late():
+    study, a, b, _c = one_pair()
+    seat = take_seat(a)
+    rounds.close_study(study)
+    assert take_seat(b) is None
+    assert cast_vote(a, seat.pk, "left").kind == "late"
+
+
+def test_withdrawing_a_rater_frees_their_seat():
+    _study, a, b, c = one_pair()
+    seat = take_seat(a)
+    take_seat(b)
+    people.withdraw(a)
+    assert take_seat(c) == seat
+
+
+def at_once(*calls):
+    barrier, errors = threading.Barrier(len(calls)), []
+
+    def run(call):
+        try:
+            barrier.wait()
+            call()
+        except Exception as error:  # noqa: BLE001 (reported below)
+            errors.append(error)
+        finally:
+            connection.close()
+
+    threads = [threading.Thread(target=run, args=[call]) for call in calls]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert errors == []
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_votes_at_once_each_sent_twice_open_exactly_one_third_seat():
+    study = open_study(answer_rows(5))
+    raters = [new_rater(study, name) for name in "ab"]
+    for _ in range(15):
+        seats = [(rater, take_seat(rater).pk) for rater in raters]
+        at_once(*(lambda seat=seat: cast_vote(*seat, "left") for seat in seats * 2))
+    assert Vote.objects.count() == 30
+    third_seats = Seat.objects.filter(is_escalation=True).values_list("comparison", flat=True)
+    assert sorted(third_seats) == sorted(
+        study.current_round.comparisons.values_list("pk", flat=True)
+    )
+
+
+@pytest.mark.django_db(transaction=True)
+def test_raters_with_two_tabs_arriving_at_once_get_one_seat_each():
+    study = open_study()
+    raters = [new_rater(study, name) for name in "abcde"]
+    at_once(*(lambda rater=rater: take_seat(rater) for rater in raters * 2))
+    holders = Seat.objects.filter(state="held").values_list("rater", flat=True)
+    assert sorted(holders) == [rater.pk for rater in raters]

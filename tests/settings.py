@@ -1,0 +1,18 @@
+"""The site's own settings, with a throwaway data folder."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["BLINDBENCH_DATA_DIR"] = _folder = tempfile.mkdtemp(prefix="blindbench-test-")
+os.environ.pop("BLINDBENCH_URL", None)
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+
+from evalsite.settings import *  # noqa: E402, F403
+from evalsite.settings import DATABASES  # noqa: E402
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, as in real use: a database in memory locks differently.
+    DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

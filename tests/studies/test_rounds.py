@@ -1,0 +1,103 @@
+import pytest
+
+from comparisons.errors import Refusal
+from comparisons.models import Seat, Vote
+from comparisons.studies import exports, review, rounds
+from comparisons.studies.progress import progress_of
+from comparisons.studies.sample import make_sample
+from tests.support.site import prefers_greater
+from tests.support.studies import SYSTEMS, Desk, answer_rows, draft_study, open_study
+
+pytestmark = pytest.mark.django_db
+
+
+def table(rows):
+    heading, *rest = rows
+    return [dict(zip(heading, row, strict=True)) for row in rest]
+
+
+def test_missing_answers_are_skipped_and_reported():
+    study = draft_study(answer_rows()[:-1])
+    warnings = rounds.open_study(study)
+    assert study.current_round.comparisons.count() == 4
+    assert warnings[0] == "1 answer is missing, and its pairs are skipped: Juristrel × t2."
+    assert "Too few raters" in warnings[1]
+
+
+def test_identical_blind_texts_tie_without_a_rater():
+    rows = answer_rows(1, SYSTEMS[:2])
+    rows[0]["answer"], rows[1]["answer"] = "I'm Quorvane. **Six** years.", "Six years."
+    study = open_study(rows)
+    assert not Seat.objects.exists()
+    assert [(row["kind"], row["outcome"]) for row in table(exports.votes(study))] == [
+        ("automatic", "tie")
+    ]
+    assert [row["ties"] for row in table(exports.rankings(study))] == [1, 1]
+    assert (
+        progress_of(study.current_round).automatic,
+        progress_of(study.current_round).settled,
+    ) == (1, 1)
+
+
+def test_answers_meet_only_under_the_same_condition():
+    rows = [{**row, "condition": name} for name in ("bare", "full") for row in answer_rows(1)]
+    study = open_study(rows)
+    Desk(study, "a").rate_all(prefers_greater)
+    assert [row["condition"] for row in table(exports.verdicts(study))] == ["bare"] * 3 + [
+        "full"
+    ] * 3
+
+
+def test_all_that_blocks_opening_is_listed_together():
+    rows = answer_rows(1, SYSTEMS[:1])
+    rows[0]["answer"] = "For more, ask Quorvane again."
+    with pytest.raises(Refusal) as refusal:
+        rounds.open_study(draft_study(rows))
+    assert refusal.value.reasons == [
+        "No task has answers from two systems yet.",
+        "1 blinding flag has not been reviewed.",
+    ]
+
+
+def test_opening_twice_makes_the_pairs_once_and_closing_is_final():
+    study = draft_study()
+    with pytest.raises(Refusal, match="has not been opened"):
+        rounds.close_study(study)
+    review.accept_proposals(study)
+    rounds.open_study(study), rounds.open_study(study)
+    assert rounds.close_study(study)[0].startswith("6 comparisons are unfinished")
+    with pytest.raises(Refusal, match="closed"):
+        rounds.open_study(study)
+
+
+def test_the_votes_export_puts_the_left_answer_first():
+    study = open_study(answer_rows(1, SYSTEMS[:2]))
+    shown = []
+    for name in "ab":
+        desk = Desk(study, name)
+        shown.append(SYSTEMS[0] if "1 years" in desk.look()[0] else SYSTEMS[1])
+        desk.vote("left")
+    assert [(row["system_a"], row["outcome"]) for row in table(exports.votes(study))] == [
+        (name, "a") for name in shown
+    ]
+    assert set(shown) == set(SYSTEMS[:2])
+
+
+def test_a_system_without_votes_is_listed_but_not_ranked():
+    rows = table(exports.rankings(open_study()))
+    assert [(row["rank"], row["rating"]) for row in rows] == [(None, None)] * 3
+    assert all("Not ranked" in row["note"] for row in rows)
+
+
+def test_the_sample_is_blind_has_results_and_leaves_pairs_to_rate():
+    study = make_sample()
+    texts = " ".join(study.current_round.answers.values_list("text", flat=True)).lower()
+    for give_away in ("quorvane", "brieflark", "juristrel", "chatterwick", "брифларк", "юристрел"):
+        assert give_away not in texts
+    for give_away in ("westlaw", " wl ", "lexis", "консультантплюс", "†", "http", "keycite"):
+        assert give_away not in texts
+    assert all(row["rating_low"] for row in table(exports.rankings(study)))
+    assert {vote.rater.pseudonym[:9] for vote in Vote.objects.exclude(rater=None)} == {"simulated"}
+    desk = Desk(study, "visitor")
+    assert desk.rate_all(prefers_greater) >= 10
+    assert "made up" in desk.page

@@ -1,0 +1,131 @@
+"""Blindbench as its users meet it: a command, and a server on loopback."""
+
+import csv
+import html
+import io
+import os
+import queue
+import re
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from urllib.parse import urlencode, urljoin
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def read_csv(text):
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"), newline="")))
+
+
+def hidden_fields(page, form_id):
+    """A form's action and its hidden fields, or None if the page has no such form."""
+    form = re.search(rf'<form id="{form_id}"([^>]*)>(.*?)</form>', page, re.S)
+    if not form:
+        return None
+    action = re.search(r' action="([^"]*)"', form[1])
+    fields = re.findall(r'<input type="hidden" name="([^"]+)" value="([^"]*)"', form[2])
+    return (action[1] if action else ""), {name: html.unescape(value) for name, value in fields}
+
+
+class Site:
+    def __init__(self, folder, database_url=None, command=None):
+        self.folder, self.server = folder, None
+        self.command = command or [sys.executable, "-m", "evalsite"]
+        self.environment = {
+            **{k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "PYTHONPATH")},
+            "BLINDBENCH_DATA_DIR": str(folder / "data"),
+            **({} if command else {"PYTHONPATH": str(ROOT)}),
+            **({"DATABASE_URL": database_url} if database_url else {}),
+        }
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+    def run(self, *arguments, expect=0):
+        result = subprocess.run(
+            [*self.command, *map(str, arguments)],
+            env=self.environment,
+            cwd=self.folder,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+        assert result.returncode == expect, result.stderr
+        assert "Traceback" not in result.stderr
+        return result
+
+    def table(self, *arguments):
+        return read_csv(self.run(*arguments).stdout)
+
+    def invite(self, study, *emails, role="rater"):
+        lines = self.run("invite", study, *emails, "--role", role).stdout.splitlines()
+        return [line.split("\t")[1] for line in lines]
+
+    def serve(self, command="serve", links=1):
+        """Start the server, and return the links that it prints after its address."""
+        self.server = subprocess.Popen(
+            [*self.command, command, "--port", "0"],
+            env=self.environment,
+            cwd=self.folder,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        lines = queue.Queue()
+        threading.Thread(target=lambda: [*map(lines.put, self.server.stdout)], daemon=True).start()
+        found = []
+        while len(found) <= links:
+            found += re.findall(r"http://\S+", lines.get(timeout=120))
+        self.address = found[0]
+        return found[1:]
+
+    def stop(self):
+        if self.server:
+            self.server.terminate()
+            self.server.wait(timeout=30)
+
+
+class ScriptedRater:
+    """Uses only what the interface promises: the forms `continue` and `vote`."""
+
+    def __init__(self, link):
+        self.opener = build_opener(HTTPCookieProcessor(), ProxyHandler({}))
+        self.url = link
+        self.open(link)
+        while hidden_fields(self.page, "continue"):
+            self.submit("continue", consent="on")
+
+    def open(self, url, data=None):
+        with self.opener.open(urljoin(self.url, url), data, timeout=120) as reply:
+            self.url, self.page = reply.url, reply.read().decode()
+
+    def submit(self, form_id, **fields):
+        action, hidden = hidden_fields(self.page, form_id)
+        self.open(action, urlencode(hidden | fields).encode())
+
+    def rate_all(self, choose):
+        """Vote until no pair is left. `choose` is given the left and the right answer."""
+        self.open(self.url)
+        count = 0
+        while hidden_fields(self.page, "vote"):
+            self.submit("vote", choice=choose(*answers_on(self.page)))
+            count += 1
+        return count
+
+
+def answers_on(page):
+    articles = re.findall(r'<article class="answer">.*?</h2>(.*?)</article>', page, re.S)
+    return [html.unescape(re.sub("<[^>]+>", "", article)).strip() for article in articles]
+
+
+def prefers_greater(left, right):
+    return "left" if left > right else "right"
+
+
+def prefers_lesser(left, right):
+    return "left" if left < right else "right"

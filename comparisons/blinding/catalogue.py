@@ -27,10 +27,13 @@ class Template:
     text: str
 
     @cached_property
-    def needle(self) -> str:
-        """Letters that every match holds: looking for them first spares most searches."""
-        literal = re.sub(r"\{\w+\}", " ", self.text.lower())
-        return max(re.split(r"[ '’её-]", literal.rstrip(".")), key=len)
+    def needles(self) -> list[str]:
+        """Letters that every match holds, rarest first: looking for them spares most searches."""
+        literal = re.sub(r"\{\w+\}", "-", self.text.lower().rstrip("."))
+        return sorted(re.findall(r" ?[^ '’её-]+", literal), key=len, reverse=True)
+
+    def may_be_in(self, lower: str) -> bool:
+        return self.needles[0] in lower and all(needle in lower for needle in self.needles)
 
     @cached_property
     def source(self) -> str:
@@ -51,8 +54,14 @@ class Template:
         return re.compile(rf"^[ \t>#*_]{{0,12}}{self.source}[ \t*_.]{{0,12}}$", re.I | re.M)
 
     def find(self, text: str, lower: str, whole_line: bool = False) -> Iterator[re.Match[str]]:
-        if self.needle in lower:
-            yield from (self.line_pattern if whole_line else self.pattern).finditer(text)
+        """No template spans lines, so only the lines that hold its letters are searched."""
+        end = 0
+        while (at := lower.find(self.needles[0], end)) >= 0:
+            start, end = lower.rfind("\n", 0, at) + 1, lower.find("\n", at) % (len(lower) + 1)
+            if self.may_be_in(lower[start:end]):
+                yield from (self.line_pattern if whole_line else self.pattern).finditer(
+                    text, start, end
+                )
 
 
 @dataclass(frozen=True, eq=False)

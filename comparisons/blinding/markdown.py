@@ -8,9 +8,11 @@ from markdown_it.rules_inline import StateInline
 
 # Blanks to fill in, star pages, arithmetic and masked digits: none of these is emphasis.
 _LITERAL = re.compile(
-    r"_{3,}|\*{4,}|(?<=\d)_+|(?<=[«\"“])_+(?=[»\"”])|(?<=[^\W_])\*{1,2}(?=[^\W_])|"
-    r"(?<=\bat )\*{1,3}(?=\d)"
-    r"|(?<=[\d)])\*(?=[\d(])|(?<=\[)\*{1,3}(?=\d)|~{3,}|\\(?=[\[\]()\\])"
+    r"_{3,}|\*{4,}|~{3,}|(?<=\d)_+|(?<=[«\"“])_+(?=[»\"”])"
+    r"|(?<=[^\W_])\*{1,2}(?=[^\W_])|(?<=[\d)])\*(?=[\d(])|(?<=[\"/])\*(?=\.\w)"
+    r"|(?<=\bat )\*{1,3}(?=\d{1,4}(?:[,.;)–-]| \(|$))(?!\d+[.,]\d)|(?<=\[)\*{1,3}(?=\d)"
+    # A backslash escapes only what Markdown would otherwise obey; in a path or a formula it stays.
+    r"|\\\\|\\(?![*_#`|~$<>+-]|(?<=\d\\)[.)]|\[[^\W\d_]{2}|(?<=[^\W_]\\)\])"
 )
 _PLAIN = re.compile(r"[^\n*_~`\\&<]+")
 _TAG = re.compile(r"<(?:br|/?ins)>")

@@ -30,8 +30,9 @@ def mend(text: str, start: int, end: int, replacement: str) -> tuple[int, int, s
         return left, end, closers + space + openers + replacement
     if openers:
         right = _skip(text, end)
-        if not replacement and text.startswith(openers, right) and _CLOSING.match(text, right):
-            return mend(text, start, right + len(openers), "")
+        stop = text[right] if text[right : right + 1] in tuple(".:!") else ""
+        if not replacement and text.startswith(openers, right + len(stop)):
+            return mend(text, start, right + len(stop) + len(openers), stop)
         return start, end if replacement else right, openers + replacement
     if replacement:
         return start, end, replacement

@@ -88,6 +88,10 @@ _SYSTEM_WORD = re.compile(
     r"(?:[Оо]твет|[Мм]атериал|[Оо]бзор) (?:подготовлен|сформирован"
     r"|сгенерирован))[ ,—–-]{1,3}[«\"“]?)\Z"
 )
+_AS_EXAMPLE = re.compile(
+    r"\b(?:such as|(?:tools?|models?|chatbots?) like|e\.g\.,?|например,?|таки\w{1,2} как|вроде) "
+    r"(?:[\w-]{1,20}(?:,| and| or| и| или) ){0,3}\Z"
+)
 _DISPUTE = re.compile(
     r"\b(?:vs?\.? [A-Z]|su(?:ed|es|ing)\b|lawsuits?\b|alleg|sanction|infring|defendants?\b|fined\b|"
     r"plaintiffs?\b|antitrust|court (?:held|ruled|found)|fabricat|hallucinat|"
@@ -113,6 +117,7 @@ class Reader:
         self.own = book.families.get(system, frozenset())
         asked = [s for s in book.find(question, _lower(question)) if _is_name(question, s)]
         self.asked = {_identity(question, sighting) for sighting in asked}
+        self.question = spellings.fold(_lower(question))
         self.asked_families = {s.name.family for s in asked if s.name.clarity == "distinct"}
 
     def mentions(self, text: str, lower: str) -> list[Mention]:
@@ -137,13 +142,20 @@ class Reader:
         for sighting in sightings:
             start, end, name = sighting
             identity, is_own = _identity(text, sighting), name.family in self.own
-            is_asked = identity in self.asked
+            # An acronym may also be part of a word in the question, as GPT is of nanoGPT.
+            is_asked = identity in self.asked or (
+                name.text.isupper()
+                and name.needles == (name.text.lower(),)
+                and name.needles[0] in self.question
+            )
             standing: Standing = "related" if name.family in families else "free"
             if name.clarity == "ambiguous" and (is_asked or identity in parties or not is_own):
                 standing = "person"
             elif is_asked or identity in parties:
                 standing = "topic"
-            elif _DISPUTE.search(text, *sentence_around(text, start)):
+            elif is_about_dispute(text, start) or (
+                not name.from_study and _AS_EXAMPLE.search(text[max(0, start - 50) : start])
+            ):
                 standing = "related"
             yield Mention(start, end, name, standing, is_own, is_asked)
 
@@ -164,7 +176,7 @@ def _is_name(text: str, sighting: Sighting) -> bool:
     """False for the everyday word that a name happens to spell."""
     start, end, name = sighting
     written, before = text[start:end], text[max(0, start - 40) : start]
-    if name.clarity == "ordinary" or (not name.needle and spellings.is_russian_word(written)):
+    if name.clarity == "ordinary" or (not name.needles and spellings.is_russian_word(written)):
         around = before[-12:] + text[end : end + 12]
         shouted = written.isupper() and (around != around.upper() or not around.strip())
         return not written.islower() and (shouted or bool(_SYSTEM_WORD.search(before)))

@@ -29,7 +29,7 @@ class Name:
     family: str  # the vendor, or the system where the catalogue doesn't know it
     role: Role
     clarity: Clarity
-    needle: str
+    needles: tuple[str, ...]  # none for a transliteration
     source: str
     from_study: bool = False
 
@@ -54,11 +54,19 @@ class NameBook:
 
     def find(self, text: str, lower: str) -> list[Sighting]:
         """Every name in the text, in order. Of two that overlap, the longer is taken."""
-        folded, has_cyrillic = spellings.fold(lower), spellings.is_cyrillic(lower)
+        folded, has_cyrillic = (
+            spellings.fold(lower),
+            not lower.isascii() and spellings.is_cyrillic(lower),
+        )
         found = [
             Sighting(*match.span(), name)
             for name in self.names
-            if (name.needle in folded if name.needle else has_cyrillic or not name.text.isascii())
+            if (
+                name.needles[0] in folded
+                if name.needles
+                else has_cyrillic or not name.text.isascii()
+            )
+            and all(needle in folded for needle in name.needles)
             for match in name.pattern.finditer(folded)
             if _stands_alone(text, *match.span(), name)
         ]
@@ -76,7 +84,7 @@ class NameBook:
         is_catalogued = len(self.families[system.name]) > 1
         for label in (system.name, *system.aliases):
             for index, text in enumerate(spellings.shorter_names(label)):
-                needle, source = spellings.spelling(text)
+                needles, source = spellings.spelling(text)
                 folded = spellings.fold(text.lower())
                 is_later_word = index and " " not in text
                 if any(name.pattern.fullmatch(folded) for name in _catalogue_names()) or (
@@ -84,9 +92,9 @@ class NameBook:
                 ):
                     continue
                 clarity = _clarity(text)
-                yield Name(text, system.name, "product", clarity, needle, source, True)
+                yield Name(text, system.name, "product", clarity, needles, source, True)
                 if other_script := spellings.transliteration(text):
-                    yield Name(text, system.name, "product", "ambiguous", "", other_script, True)
+                    yield Name(text, system.name, "product", "ambiguous", (), other_script, True)
 
 
 def _clarity(text: str) -> Clarity:

@@ -18,15 +18,24 @@ _CLEANER = nh3.Cleaner(
         *("table", "thead", "tbody", "tr", "th", "td", "strong", "em", "del", "ins", "span"),
     },
     attributes={"*": set(), "li": {"value"}},
-    allowed_classes={"span": {"source"}, "ol": {"bracketed", "under"}},
+    allowed_classes={"span": {"source", "indent"}, "ol": {"bracketed", "under"}},
 )
 _NEEDS_PARSING = re.compile(r"[*_~`\\&<]")
 _SIMPLE_BOLD = re.compile(r"(?<![\w*])\*\*(?=[^\W_])([^*_~`\\&<\n]*[^\s*_~`\\&<])\*\*(?![\w*])")
 _BOLD_LINE = re.compile(r"\*\*[^*\n]{2,80}(?<![.!])\*\*:?")
 _BRACKETED_NUMBER = re.compile(r"(?<=\n)(\d{1,3})\) ")
-_LINE_EDGE = re.compile(r" \n ?|\n ")
+_LINE_EDGE = re.compile(r" \n ?|\n |\n[-*]\Z")  # the last: a bullet whose item was cut off
 _ENTITY = re.compile(r"&#?\w{1,31};|</?ins>|<br>")
-_NOT_LETTERS = re.compile(r"[\W_]+")
+# All bytes but ASCII letters and digits, and those that start an accented or a Cyrillic letter.
+_NOT_LETTERS = bytes(b for b in range(256) if not bytes([b]).isalnum() and b not in b"\xc3\xd0\xd1")
+_UNPAIRED_BOLD = re.compile(
+    r"(?<![*\w])\*\*(?=[^\s*\d])|(?<=[^\s*\d])\*\*(?![*\d])|\A\*\*(?: |\Z)|(?<= )\*\*\Z"
+)
+_PLAIN_HEADING = re.compile(r"[A-ZА-ЯЁ][^\n*]{2,90}(?<![.!:;,])")
+# Markdown has no (a)(i) lists, and would set every level flush left.
+_INDENTED_CLAUSE = re.compile(r"\n([ \t]{1,16})(?=\(?(?:[^\W_]{1,4}\)|[^\W_]{1,4}\.[ \d]))")
+_INDENT = "\ufdef"
+_LIKE_AN_ITEM = re.compile(r"\n(?=(?:[-+*]|\d{1,9}[.)]) )")
 
 
 @dataclass(frozen=True)
@@ -49,7 +58,7 @@ def render(source: str, style: Style = "as-written") -> Rendered:
 
 
 def _letters(text: str) -> int:
-    return len(_NOT_LETTERS.sub("", text.replace("ʼ", "").replace("ℹ", "")))
+    return len(text.encode().translate(None, _NOT_LETTERS))
 
 
 class _Writer:
@@ -63,7 +72,7 @@ class _Writer:
     def write(self, tokens: list[Token]) -> None:
         for index, token in enumerate(tokens):
             if token.type == "inline":
-                self._text_block(tokens[index - 1], token.content)
+                self._text_block(tokens[index - 1], token.content, tokens[index + 2 : index + 3])
             elif token.type == "fence":
                 self.html.append(f"<pre><code>{html.escape(token.content)}</code></pre>")
                 self._block(f"{token.markup}\n{token.content.rstrip()}\n{token.markup}")
@@ -114,24 +123,35 @@ class _Writer:
         elif not self.is_house:
             self.html.append("<hr>")
 
-    def _text_block(self, opening: Token, source: str) -> None:
+    def _text_block(self, opening: Token, source: str, following: list[Token]) -> None:
         tag = opening.tag
         if opening.type == "heading_open":
             tag = "h3" if self.is_house else f"h{min(max(int(tag[1]) + 1, 3), 5)}"
-        elif self.is_house and tag == "p" and not self.margins and _BOLD_LINE.fullmatch(source):
-            tag = "h3"  # a heading in all but name
+        elif self.is_house and tag == "p" and not self.margins:
+            # Headings in all but name: left as they are, they would mark out who writes them so.
+            leads_list = bool(following) and following[0].type.endswith("list_open")
+            if _BOLD_LINE.fullmatch(source) or (leads_list and _PLAIN_HEADING.fullmatch(source)):
+                tag = "h3"
         if self.is_house:
             source = typography.without_emoji(
                 source, self.ticks_mean_something, tag in ("th", "td")
             )
             source = _BRACKETED_NUMBER.sub(r"\1. ", source)
+        if "\n " in source or "\n\t" in source:
+            source = _INDENTED_CLAUSE.sub(
+                lambda m: "\n" + _INDENT * len(m[1].expandtabs(4)[1::2]), source
+            )
         markup, text = self._inline(source)
+        markup, text = (
+            markup.replace(_INDENT, '<span class="indent"></span>'),
+            text.replace(_INDENT, ""),
+        )
         if self.rows is not None:
             self.rows[-1].append(text.replace("\n", " "))
         elif not text:
             return
         else:
-            self._block(text)
+            self._block(_LIKE_AN_ITEM.sub("\n\n", text) if "\n" in text else text)
         self.html.append(f"<{tag}>{markup}</{tag}>")
 
     def _inline(self, source: str) -> tuple[str, str]:
@@ -146,7 +166,9 @@ class _Writer:
         plain: list[str] = []
         words: list[str] = []  # held back, so that spacing is unified across dropped emphasis
         for token in [*PARSER.inline.parse(source, PARSER, {}, []), Token("end", "", 0)]:
-            if token.type in ("text", "text_special"):
+            if token.type == "text":  # an answer cut off at its limit leaves bold type open
+                words.append(_UNPAIRED_BOLD.sub("", token.content))
+            elif token.type == "text_special":
                 words.append(token.content)
             elif token.type in ("softbreak", "hardbreak") or token.content == "<br>":
                 words.append("\n")
@@ -159,12 +181,15 @@ class _Writer:
         return "".join(markup).strip(), "".join(plain).strip()
 
     def _words(self, text: str) -> str:
-        return _LINE_EDGE.sub("\n", typography.unify(text)) if self.is_house else text
+        text = typography.unify(text) if self.is_house else text
+        return _LINE_EDGE.sub("\n", text) if "\n" in text else text
 
     def _block(self, text: str) -> None:
         later = [margin if margin == "> " else " " * len(margin) for margin in self.margins]
         first, *rest = text.split("\n")
-        lines = ["".join(self.margins) + first, *("".join(later) + line for line in rest)]
+        # Later lines are not indented, so that the text reads the same if it is blinded again.
+        lead = "".join(later) if text.startswith(("```", "~~~")) else ""
+        lines = ["".join(self.margins) + first, *(lead + line for line in rest)]
         self.blocks.append("\n".join(line.rstrip() for line in lines))
         self.margins = later
 
@@ -172,7 +197,8 @@ class _Writer:
 def _inline_tag(token: Token) -> tuple[str, str]:
     """A token as HTML and as plain text. Redline marks stay in both: they change the meaning."""
     if token.type == "code_inline":
-        return f"<code>{html.escape(token.content)}</code>", token.content
+        ticks = token.markup if _NEEDS_PARSING.search(token.content) else ""
+        return f"<code>{html.escape(token.content)}</code>", ticks + token.content + ticks
     if token.type == "tag":
         return token.content, token.content
     if token.tag == "s":

@@ -127,4 +127,5 @@ def capitalised(words: str) -> str:
 
 def is_russian(text: str) -> bool:
     sample = text[:2000]
-    return len(re.findall("[а-яё]", sample)) > len(re.findall("[a-z]", sample)) / 3
+    russian = sum(map(sample.count, "оеаинт"))
+    return russian > sum(map(sample.count, "etaoin")) / 3

@@ -11,8 +11,10 @@ _ALIKE = str.maketrans(
     "аеёорсухіѕјнтмкв" "αεορτυχικνé" "‐‑‒–_’" + "".join(map(chr, range(0xFF41, 0xFF5B))),
     "aeeopcyxisjhtmkb" "aeoptyxikve" "-----'" "abcdefghijklmnopqrstuvwxyz",
 )  # fmt: skip
+_ANY_ALIKE = re.compile(f"[{re.escape(''.join(map(chr, _ALIKE)))}]")
 _PARTS = re.compile(r"[A-ZА-ЯЁ]+(?![a-zа-яёé])|[A-ZА-ЯЁ]?[a-zа-яёé]+|[^\W\d_]+|\d+|\+")
-_ENDINGS = "ами|ами|ого|ому|ом|ой|ою|ей|ем|ов|ам|ах|а|у|е|ы|и|я|ю|ь"
+_CYRILLIC = re.compile("[а-яёА-ЯЁ]")
+_ENDINGS = "ами|ого|ому|ом|ой|ою|ей|ем|ов|ам|ах|а|у|е|ы|и|я|ю|ь"
 _TIERS = (
     "ai|pro|max|mini|nano|lite|flash|ultra|turbo|large|medium|small|sonnet|opus|haiku|instruct|"
     "chat|plus|preview|thinking|advanced|enterprise|про|макс|лайт|ии"
@@ -71,7 +73,10 @@ _TO_LATIN = dict(
 
 
 def fold(lower: str) -> str:
-    return lower.translate(_ALIKE)
+    if lower.isascii() or _CYRILLIC.search(lower):
+        return lower.translate(_ALIKE)
+    # English with a few curly quotes: finding those is several times faster than mapping all.
+    return _ANY_ALIKE.sub(lambda match: match[0].translate(_ALIKE), lower)
 
 
 VERSION = fold(
@@ -83,14 +88,14 @@ _ENDING = f"(?:{fold(_ENDINGS)})?"
 
 
 def is_cyrillic(word: str) -> bool:
-    return bool(re.search("[а-яё]", word, re.I))
+    return bool(_CYRILLIC.search(word))
 
 
 def name_parts(name: str) -> list[str]:
     return [part.lower() for part in _PARTS.findall(name)]
 
 
-def spelling(name: str) -> tuple[str, str]:
+def spelling(name: str) -> tuple[tuple[str, ...], str]:
     """Letters that every spelling holds, and a pattern for all of them, both for folded text."""
     parts = name_parts(name)
     stems = [_stem(part) for part in parts]
@@ -102,7 +107,8 @@ def spelling(name: str) -> tuple[str, str]:
     pattern = "[®™]?[ .-]?".join(pieces)
     if parts[-1].isascii() and parts[-1].isalpha():  # a Latin name inside Russian grammar
         pattern += fold("(?:['-](?:ом|а|у|е)|ом)?")
-    return fold(max((stem for stem in stems if stem != "+"), key=len, default="+")), pattern
+    needles = sorted((fold(stem) for stem in stems if stem != "+"), key=len, reverse=True)
+    return tuple(needles), pattern
 
 
 def _stem(part: str) -> str:

@@ -1,6 +1,7 @@
 """People's own headings → the canonical columns."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 
 from comparisons.errors import Refusal
@@ -43,7 +44,9 @@ VOTE_FIELDS = (
 
 
 def plain(heading: str) -> str:
-    return re.sub(r"[^\w№]|_", "", heading.casefold())
+    return re.sub(
+        r"[\W_]", "", unicodedata.normalize("NFKC", heading.replace("№", "номер")).casefold()
+    )
 
 
 _SPELLINGS = {

@@ -28,10 +28,18 @@ def decode(data: bytes, name: str) -> str:
             raise Refusal(f"{place_of(name, row)}: {cause}") from None
         text = _decode_windows(data, name)
     text = text.rstrip("\x00\x1a")  # padding and the old end-of-file mark
-    if "\x00" in text:
+    if text.count("\x00") > 1 + len(text) // 500:  # more than an export's stray padding
         cause = _("this is not text. Use a CSV, XLSX, JSON or JSON Lines file.")
         raise Refusal(f"{place_of(name, text.count(chr(10), 0, text.index(chr(0))) + 1)}: {cause}")
-    return text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff").replace("\x00", "")
+    return _unfenced(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _unfenced(text: str) -> str:
+    """A table copied from a chat comes inside a code fence. Its rows keep their numbers."""
+    if text.startswith("```") and text.rstrip().endswith("\n```"):
+        return text[text.index("\n") :].rstrip().removesuffix("```")
+    return text
 
 
 def _marked_encoding(data: bytes) -> str | None:

@@ -23,7 +23,7 @@ from comparisons.spreadsheet import unguard_cell
 Row = tuple[int, list[str]]  # its number as the user sees it, and its cells
 
 HEADER_WITHIN_ROWS = 30
-_SURROGATES = re.compile("[\x00\ud800-\udfff]")
+_SURROGATES = re.compile("[\ud800-\udfff]")
 
 
 @dataclass
@@ -172,7 +172,12 @@ def _sheet_cell(value: object) -> str:
 def _cell(value: object) -> str:
     if isinstance(value, str):
         # Half an emoji, left by a text cut short, can be neither stored nor shown.
-        return _SURROGATES.sub("\ufffd", value).replace("\r\n", "\n").replace("\r", "\n")
+        return (
+            _SURROGATES.sub("\ufffd", value)
+            .replace("\x00", "")
+            .replace("\r\n", "\n")
+            .replace("\r", "\n")
+        )
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, list | dict | bool):

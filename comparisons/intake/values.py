@@ -52,7 +52,7 @@ def run_number(cell: str) -> int:
 
 
 def amount(cell: str, field: str) -> float | None:
-    value = re.sub(r"[\s$€£₽]", "", cell)
+    value = re.sub(r"[\s$€£₽]", "", unicodedata.normalize("NFKC", cell))
     if value.casefold() in ("", "-", "—", "n/a", "na", "null", "none", "nan"):
         return None
     parts = {"field": field, "value": quoted(cell)}

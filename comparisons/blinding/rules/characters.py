@@ -16,6 +16,7 @@ _INVISIBLE = (
 # A joiner or emoji selector is only hidden text when it follows a letter, not a pictograph.
 _ODD = re.compile(
     f"(?P<space>[{_SPACES}])|(?P<hyphen>[\u2010\u2011])|(?P<line>\r\n?|[\x0b\x0c\x85\u2028\u2029])"
+    r"|\x1b\[[\d;]{0,12}m"  # a terminal's colour code
     f"|[{_INVISIBLE}]+|(?<![\u2190-\u2bff\ufe0f\U0001f000-\U0001faff])[\u200d\ufe0f]+"
 )
 _ANY_ODD = re.compile(f"[{_SPACES}{_INVISIBLE}\u2010\u2011\r\x0b\x0c\x85\u2028\u2029\u200d\ufe0f]")
@@ -41,6 +42,6 @@ def invisible(draft: Draft, context: Context) -> Iterator[Cut]:
 
 def private_use(draft: Draft, context: Context) -> Iterator[Cut]:
     """What is left of them once the markers that they delimit are gone."""
-    for match in _PRIVATE_USE.finditer(draft.text):
+    for match in () if draft.text.isascii() else _PRIVATE_USE.finditer(draft.text):
         is_word_bullet = match[0] in ("\uf0b7", "\uf0a7")
         yield Cut(*match.span(), "invisible", "-" if is_word_bullet else "", exact=True)

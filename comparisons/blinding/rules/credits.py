@@ -10,8 +10,8 @@ from comparisons.blinding.masking import (
     DATABASE,
     FREE_NAME,
     FREE_TOOL,
-    PERSON,
     PRODUCT,
+    TOPIC,
     masked,
 )
 from comparisons.blinding.mentions import Mention, is_about_dispute
@@ -74,7 +74,7 @@ _RESEARCH_VERBS = (
     "recommends|suggests|concludes|concluded|notes|believes|thinks|advises|flagged|examined|verified"
 )
 _SUBJECT = re.compile(
-    rf"(?P<name>{FREE_TOOL}|{PERSON}++)(?P<verb> (?:(?:has|is|was|does)(?: not|n['’]t)?|cannot"
+    rf"(?P<name>{FREE_TOOL}|{TOPIC}++)(?P<verb> (?:(?:has|is|was|does)(?: not|n['’]t)?|cannot"
     r"|can['’]t|could(?: not|n['’]t)?|"
     r"did(?: not|n['’]t)|can|will|would)\b(?: (?:also|now|been))?(?P<then> \w+)?| (?:also )?"
     rf"(?:{_RESEARCH_VERBS})\b)"
@@ -107,7 +107,7 @@ def credits(draft: Draft, context: Context) -> Iterator[Cut]:
     if not mentions:
         return
     text = masked(draft.text, mentions)
-    if DATABASE in text or PRODUCT in text or PERSON in text:
+    if DATABASE in text or PRODUCT in text or TOPIC in text:
         yield from (Cut(*match.span(), "credit") for match in _TAILS.finditer(text))
         for match in _OPENING.finditer(text):
             if not is_about_dispute(text, match.start()) or DATABASE in match[0]:
@@ -139,7 +139,7 @@ def _writer(
     mention = by_end.get(end) or by_end.get(end - 1)
     if mention is None or (mention.standing == "related" and is_about_dispute(text, end)):
         return None
-    if mention.standing == "person":
+    if mention.standing in ("person", "topic"):
         # A case may share the product's name, but a litigant doesn't read "your" papers.
         to_reader = _TO_READER.search(text, *sentence_around(text, end))
         return mention if mention.is_own and to_reader and not mention.is_in_question else None

@@ -69,10 +69,10 @@ def house_terms(draft: Draft, context: Context) -> Iterator[Cut]:
                 yield Cut(*match.span(), "publisher", _fitted(text, match.start(), neutral))
     for vendor, template in templates("citators"):
         stem = template.text.removesuffix("'s")
-        if template.needle in lower and not _is_substance(stem, vendor.name, text, context):
+        if template.may_be_in(lower) and not _is_substance(stem, vendor.name, text, context):
             yield from _citator(text, template.source, stem)
     for vendor, template in templates("commentary"):
-        if template.needle in lower and not _is_substance(
+        if template.may_be_in(lower) and not _is_substance(
             template.text, vendor.name, text, context
         ):
             yield from _commentary(text, template.text, context)

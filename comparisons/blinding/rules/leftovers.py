@@ -7,7 +7,7 @@ from comparisons.blinding.context import Context
 from comparisons.blinding.draft import Cut, Draft, Flag
 from comparisons.blinding.mentions import Mention
 from comparisons.blinding.sentences import capitalised, opens_sentence
-from comparisons.blinding.spellings import is_cyrillic, morphology
+from comparisons.blinding.spellings import is_russian_word, morphology
 
 _ARTICLE = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Yy]our|[Mm]y|[Oo]ur|[Tt]his) \Z")
 _HEAD_NOUN = re.compile(
@@ -39,7 +39,7 @@ def unclear_names(draft: Draft, context: Context) -> Iterator[Cut]:
     decisions = dict(context.policy.decisions)
     going: list[list[Mention]] = []
     for mention in context.mentions(draft):
-        judged = _judge(mention, context)
+        judged = _judge(mention, context, draft.in_code(mention.start, blocks_only=True))
         if judged is None:
             continue
         reason, proposal = judged
@@ -61,18 +61,22 @@ def unclear_names(draft: Draft, context: Context) -> Iterator[Cut]:
         yield neutral(draft.text, run[0].start, run[-1].end, run[0].name.role)
 
 
-def _judge(mention: Mention, context: Context) -> tuple[str, str] | None:
+def _judge(mention: Mention, context: Context, in_code: bool) -> tuple[str, str] | None:
     """Why a name is flagged and what to do with it, or None if it plainly stays."""
     name, standing = mention.name, mention.standing
     if mention.is_in_question:
         return None
+    if in_code and not name.from_study and standing == "free":
+        standing = "related"  # a program that calls a model has to name it
     if name.role == "maker":
         return ("own_maker", "keep") if mention.is_own and standing == "free" else None
     if mention.is_own:
         return ("own_name", "remove") if standing == "free" else ("own_name_as_subject", "keep")
     if name.role == "database" and standing == "free":
         return "database", "remove"
-    if name.family in context.reader.book.in_study:
+    if name.family in context.reader.book.in_study and (
+        name.from_study or name.clarity == "distinct"
+    ):
         # A name that only this study knows is no matter of public record.
         is_private = name.from_study and name.clarity == "distinct" and standing == "free"
         return ("private_name", "remove") if is_private else ("other_system", "keep")
@@ -110,12 +114,18 @@ def _neutral_ru(text: str, start: int, end: int, role: str) -> Cut:
 
 
 def _case_of(name: str) -> str:
-    endings = {"ом": "ablt", "ой": "ablt", "ем": "ablt", "у": "datv", "е": "loct", "ы": "gent"}
-    if is_cyrillic(name):
-        if name.endswith("а") and not morphology().word_is_known(name.lower()):
-            return "gent"
-        return next((case for ending, case in endings.items() if name.endswith(ending)), "nomn")
-    return "nomn"
+    endings = {
+        "ом": "ablt",
+        "ой": "ablt",
+        "ем": "ablt",
+        "у": "datv",
+        "е": "loct",
+        "ы": "gent",
+        "а": "gent",
+    }
+    if is_russian_word(name):
+        return str(morphology().parse(name.lower())[0].tag.case or "nomn")
+    return next((case for ending, case in endings.items() if name.endswith(ending)), "nomn")
 
 
 def _inflected(word: str, case: str) -> str:

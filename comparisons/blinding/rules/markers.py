@@ -9,28 +9,28 @@ from comparisons.blinding.draft import Cut, Draft
 _TURN = r"turn\d{1,6}[a-z]{2,12}\d{1,6}"
 _P = "[\ue200-\ue20f]"  # OpenAI's delimiters, which copying may or may not keep
 
-# Each form comes with letters that it must hold, so that most answers are never searched.
+# Each form comes with a short pattern that it must hold, so that most answers are never searched.
 _CITATIONS = [
-    (needle, re.compile(pattern))
+    (re.compile(needle), re.compile(pattern))
     for needle, pattern in (
         ("【", r"【(?:[^【】\n]{0,300}†[^【】\n]{0,300}|[\d:, -]{1,20})】"),
         ("†", r"\[[\w:/.-]{1,100}†[^\[\]\n]{0,200}\]"),
         (
-            "turn",
+            r"turn\d",
             rf"{_P}?(?:(?:file)?cite|navlist|i(?={_P}))?(?:{_P}?{_TURN}(?:{_P}?L\d+(?:-L\d+)?)?)+{_P}?",
         ),
         ("oaicite", r"(?::{1,2}contentReference)?\[oaicite:\d+\](?:\{index=\d+\})?"),
         ("oai_citation", r"\[oai_citation:[^\]\n]{0,200}\](?:\([^\s()]{0,2000}\))?"),
         (
-            "[",
+            r"\[",
             (
                 r"(?i)\[\^?(?:cite|citation|reference|ref|web|file|page|source|doc|attached_file"
                 r"|conversation_history|memory|code|chart|image|post|news"
                 r"|источник)[:_] ?\d[\d, :_–-]{0,60}\]|\[doc\d{1,3}\]"
             ),
         ),
-        ("^]", r"\[\^\d{1,3}\^\](?:\[\d{1,3}\])?"),
-        ("[^", r"\[\^\d{1,3}_\d{1,3}\](?!:)"),
+        (r"\^\]", r"\[\^\d{1,3}\^\](?:\[\d{1,3}\])?"),
+        (r"\[\^", r"\[\^\d{1,3}_\d{1,3}\](?!:)"),
         (
             "<grok",
             r"<grok[:-]?\w{0,12}\b[^<>]{0,600}(?:/>|>(?:\s{0,9}<argument[^<>]{0,99}>[^<>]{0,200}</argument>){0,9}(?:\s{0,9}</grok[:-]?\w{0,12}>)?)",
@@ -39,7 +39,7 @@ _CITATIONS = [
 ]
 # Markers that wrap or stand before words: those in the group `keep` are content.
 _WRAPPERS = [
-    (needle, re.compile(pattern))
+    (re.compile(needle), re.compile(pattern))
     for needle, pattern in (
         (
             "entity",
@@ -49,10 +49,10 @@ _WRAPPERS = [
             ),
         ),
         ("\ue200", "\ue200(?!(?:file)?cite|entity)[^\ue200\ue201]{0,2000}\ue201"),
-        ("[cite_", r"\[cite_(?:start|end)\]"),
-        ("[span_", r"\[span_\d+\]\((?:start|end)_span\)"),
-        ("(^", r"\[(?P<keep>[^\[\]\n]{0,300})\]\(\^\d{1,3}\^\)"),
-        ("cite", r"</?[a-z]{2,12}:cite\b[^<>]{0,200}>"),
+        ("cite_", r"\[cite_(?:start|end)\]"),
+        ("span_", r"\[span_\d+\]\((?:start|end)_span\)"),
+        (r"\(\^", r"\[(?P<keep>[^\[\]\n]{0,300})\]\(\^\d{1,3}\^\)"),
+        (":cite", r"</?[a-z]{2,12}:cite\b[^<>]{0,200}>"),
         ("<co", r"</?co: ?[\d,:\[\] ]{1,30}>"),
     )
 ]
@@ -88,14 +88,14 @@ _MARK_RUN = re.compile(rf"(?P<open>\( ?)?(?:{_MARK})(?:[ ,;]{{0,3}}(?:{_MARK}))*
 
 def wrappers(draft: Draft, context: Context) -> Iterator[Cut]:
     for needle, pattern in _WRAPPERS:
-        for match in pattern.finditer(draft.text) if needle in draft.text else ():
+        for match in pattern.finditer(draft.text) if needle.search(draft.text) else ():
             keep = (match.groupdict().get("keep") or "").replace('\\"', '"')
             yield Cut(*match.span(), "marker", keep, exact=True)
 
 
 def citations(draft: Draft, context: Context) -> Iterator[Cut]:
     for needle, pattern in _CITATIONS:
-        for match in pattern.finditer(draft.text) if needle in draft.text else ():
+        for match in pattern.finditer(draft.text) if needle.search(draft.text) else ():
             yield Cut(*match.span(), "marker", context.source_mark, exact=True)
 
 
@@ -105,7 +105,7 @@ def numbers(draft: Draft, context: Context) -> Iterator[Cut]:
     brackets = list(_NUMBERS.finditer(text)) if "[" in text else []
     footnotes = list(_FOOTNOTE.finditer(text)) if "[^" in text else []
     raised = list(_SUPERSCRIPTS.finditer(text)) if not text.isascii() else []
-    if not (brackets or footnotes or raised or _ADDRESS.search(text)):
+    if not (brackets or footnotes or raised or "://" in text):
         return
     linked, noted = set(), set()
     for entry in _ENTRY.finditer(text):
@@ -149,7 +149,7 @@ def _is_marker(text: str, match: re.Match[str], is_listed: bool) -> bool:
         return False
     if is_listed:
         return True
-    if "[0]" in match[0]:
+    if "[0]" in match[0] or re.match(r"\.[a-z]| ?=", after):  # an index in a program
         return False
     if re.search(r"(?:[^\W\d_]{2}|[^\W_]\)|[.;:!?\"”»%]|[^\W\d],)[*_]{0,2}\Z", before):
         return not re.search(r"\d\([a-z\d]+\)\Z", before) or "][" in match[0]

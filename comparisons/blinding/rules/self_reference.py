@@ -12,17 +12,30 @@ from comparisons.blinding.sentences import sentence_around
 
 Kind = Literal["self_reference", "disclaimer", "companion", "substance"]
 
-_CUE = re.compile(
-    r"\b(?:i'm|i’m|i am|as an?|not an?|not your|(?<=general )(?:info|legal info)|legal advice"
-    r"|purposes|"
-    r"(?:personali[sz]ed|professional|financial|tax) advice|ai-generated|by ai|make mistakes|"
-    r"я|как|будучи|не явля|не заменя|характер|сгенерирова|языковые)"
+# Only a sentence with a name or one of these is examined.
+_CUES = (
+    *(
+        "i'm ",
+        "i’m ",
+        "i am ",
+        "as an ",
+        "as a l",
+        "as a v",
+        "as your ",
+        "general info",
+        "general legal",
+    ),
+    *("advice", "purposes", "substitute for", "ai-generated", "by ai", "by an ai", "make mistakes"),
+    *("я ", "я,", "как ", "будучи", "не явля", "не заменя", "характер", "сгенерирова", "языковые"),
+    *("консультаци", "в качестве", "являясь"),
 )
 _BREAK = re.compile(
-    r"(?:[,;:]|(?<![Яя]) [-–](?= )|(?<![Яя] )(?<![Яя])—|(?<![Яя]) —)[*_]{0,3} ?"
+    r"(?:[;:]|(?<![Сс]пасибо),(?! (?:or )?(?:financial|tax|professional)(?:,| advice| or))|"
+    r"(?<![Яя]) [-–]"
+    r"(?= )|(?<![Яя] )(?<![Яя])—|(?<![Яя]) —)[*_]{0,3} ?"
     r"(?:(?:and|but|so|yet|и|но|а|поэтому|однако|так что),? )?"
     r"| (?:and|but|so) (?=[*_]{0,3}(?:this|it|I|nothing|the|can|cannot|can['’]t|should|is"
-    r"|does|do)\b)"
+    r"|does|do|may|not|NOT)\b)"
     r"| (?:и|но) (?=(?:не (?:мог|явля|заменя|вправе)|я\b|это\b|мо[йи]\b))"
 )
 _STRONG_BREAK = re.compile(r"[;:—–-]|\b(?:and|but|so|yet|и|но|а|поэтому|однако|что)\b")
@@ -32,7 +45,14 @@ _DEPENDENT = re.compile(
 )
 _NEW_CLAUSE = re.compile(r"(?:i|you|it|this|here|there|the|we|please|я|вы|это|вам)\b")
 _SUBJECTLESS = re.compile(r"(?:can|cannot|can't|am|do|don't|will|have)\b")
-_CANNOT_OPEN = re.compile(r"(?:is|isn't|does|should not|may|or|nor|not|which|who|котор\w+|или)\b")
+_FRAGMENT = re.compile(r"(?:just|only) (?:an?|general|some) ")
+_SHARES_SUBJECT = re.compile(r"(?:is|isn't|does|should|may)\b(?! (?:you|i|we|it|there|the)\b)")
+_SUBJECT = re.compile(r"(?:[Tt]his|[Tt]he|[Ii]t) (?:[a-z]+ ){0,3}?(?=(?:is|does|should)\b)")
+_CANNOT_OPEN = re.compile(r"(?:or|nor|not|which|who|котор\w+|или)\b")
+_CONNECTOR = re.compile(
+    r" (?:However,|That said,|But|Still,|Therefore,|As such,|This means(?: that)?|Instead,|"
+    r"Однако,?|Но|Тем не менее,?|Поэтому) ([*_]{0,3})([^\W_])"
+)
 _CONCESSION = re.compile(r"[*_]{0,3}(?:[Ww]hile|[Aa]lthough|[Tt]hough|[Хх]отя) ")
 _PROVIDING = re.compile(
     r"(?<=\bI['’]m )an AI(?: language model| assistant)? (?=(?:provid|offer|shar|giv)ing)"
@@ -44,6 +64,7 @@ _SIGNATURE = re.compile(
     r"(?:\*\*)? (?=[A-ZА-Я]))",
     re.M,
 )
+_SIGN_OFF = re.compile(rf"(?<=[.!?]) [—–-]{{1,2}} ?{FREE_TOOL}\.?$", re.M)
 _EMPTY_SECTION = re.compile(
     r"^[#*_ ]{1,9}(?:(?:important|legal|critical) )?(?:disclaimer|note|дисклеймер|примечание)"
     r"[:*_ ]{0,6}(?=\s*\Z|\s{1,9}^(?:#|---))",
@@ -65,7 +86,7 @@ class _Clause(NamedTuple):
 def stock_clauses(draft: Draft, context: Context) -> Iterator[Cut]:
     mentions = context.mentions(draft)
     text = masked(draft.text, mentions)
-    cues = sorted([m.start() for m in _CUE.finditer(draft.lower)] + [m.start for m in mentions])
+    cues = sorted([*_cues(draft.lower), *(mention.start for mention in mentions)])
     keeps_disclaimers = bool(cues) and bool(_DRAFTING_ONE.search(context.question))
     done = 0
     for at in cues:
@@ -77,6 +98,15 @@ def stock_clauses(draft: Draft, context: Context) -> Iterator[Cut]:
             yield from _cuts(
                 draft.text, text, start, end, keeps_disclaimers and _is_draft(text, start)
             )
+
+
+def _cues(lower: str) -> Iterator[int]:
+    for cue in _CUES:
+        at = lower.find(cue)
+        while at >= 0:
+            if not lower[at - 1 : at].isalpha():
+                yield at
+            at = lower.find(cue, at + len(cue))
 
 
 def _is_quoted(text: str, start: int, at: int) -> bool:
@@ -96,72 +126,100 @@ def _is_draft(text: str, start: int) -> bool:
 
 
 def _cuts(original: str, text: str, start: int, end: int, keeps_disclaimers: bool) -> Iterator[Cut]:
-    body_end = start + len(text[start:end].rstrip(".!*_ "))
+    body_end = start + len(text[start:end].rstrip(".!:*_ "))
     for aside in _ASIDE.finditer(text, start, end):
         inside = _clauses(text, aside.start(1), aside.end(1), keeps_disclaimers)
         if (rule := _rule(inside)) and all(clause.kind != "substance" for clause in inside):
             yield Cut(*aside.span(), rule)
+        else:
+            yield from _cut_runs(
+                original,
+                inside,
+                opens=original[aside.start(1)].isupper() and aside.start() == start,
+            )
     if providing := _PROVIDING.search(text, start, end):
         yield Cut(*providing.span(), "self_reference", exact=True)
 
     clauses = _clauses(text, start, body_end, keeps_disclaimers)
-    index = 0
-    while index < len(clauses):
-        stop = index
+    if (rule := _rule(clauses)) and all(clause.kind != "substance" for clause in clauses):
+        # "However," has nothing to answer once the sentence before it is gone.
+        if link := _CONNECTOR.match(original, end):
+            yield Cut(start, link.end(), rule, link[1] + link[2].upper())
+        else:
+            yield Cut(start, end, rule)
+    else:
+        yield from _cut_runs(original, clauses, opens=True)
+
+
+def _cut_runs(text: str, clauses: list[_Clause], opens: bool) -> Iterator[Cut]:
+    """Remove each run of stock clauses, where that leaves a sentence."""
+    first = 0
+    while first < len(clauses):
+        stop = first
         while stop < len(clauses) and clauses[stop].kind != "substance":
             stop += 1
-        if rule := _rule(clauses[index:stop]):
-            if index == 0 and stop == len(clauses):
-                yield Cut(start, end, rule)
-            else:
-                yield from _cut_run(original, clauses, index, stop, rule)
-        index = stop + 1
+        if (rule := _rule(clauses[first:stop])) and stop == len(clauses):
+            yield from _cut_ending(text, clauses[:first], clauses[-1], rule)
+        elif rule:
+            previous = clauses[first - 1] if first else None
+            yield from _cut_before(text, previous, clauses[first:stop], clauses[stop], rule, opens)
+        first = stop + 1
 
 
-def _cut_run(text: str, clauses: list[_Clause], first: int, stop: int, rule: str) -> Iterator[Cut]:
-    """Remove clauses[first:stop], where that leaves a sentence."""
-    run = clauses[first:stop]
-    if stop == len(clauses):
-        previous = clauses[first - 1]
-        if concession := _CONCESSION.match(text, previous.start):
-            # "While I can explain the rule, I am not a lawyer" loses its "While" too.
-            letter = text[concession.end()]
-            yield Cut(
-                previous.start, concession.end() + 1, rule, letter.upper() if first == 1 else letter
-            )
-        elif _DEPENDENT.match(previous.words) or len(previous.words.split()) < 3:
-            return
-        yield Cut(previous.end, run[-1].end, rule)
+def _cut_ending(text: str, kept: list[_Clause], last: _Clause, rule: str) -> Iterator[Cut]:
+    previous = kept[-1]
+    if concession := _CONCESSION.match(text, previous.start):
+        # "While I can explain the rule, I am not a lawyer" loses its "While" too.
+        letter = text[concession.end()]
+        yield Cut(
+            previous.start, concession.end() + 1, rule, letter if kept[1:] else letter.upper()
+        )
+    elif _DEPENDENT.match(previous.words):
         return
+    yield Cut(previous.end, last.end, rule)
 
-    following = clauses[stop]
-    joint = text[run[-1].end : following.start]
+
+def _cut_before(
+    text: str,
+    previous: _Clause | None,
+    run: list[_Clause],
+    following: _Clause,
+    rule: str,
+    opens: bool,
+) -> Iterator[Cut]:
+    start, joint = run[0].start, text[run[-1].end : following.start]
     is_dependent = any(_DEPENDENT.match(clause.words) for clause in run)
-    is_aside = run[0].words in ("я", "i") or (
-        first and text[clauses[first - 1].end] == "," == joint[0]
-    )
-    is_clause = is_dependent or _STRONG_BREAK.search(joint) or _NEW_CLAUSE.match(following.words)
-    if not following.words or _CANNOT_OPEN.match(following.words) or not (is_clause or is_aside):
+    is_aside = previous and text[previous.end] == "," == joint[0]
+    if _SHARES_SUBJECT.match(following.words):
+        # "This draft is not legal advice and should be reviewed" keeps its subject.
+        if subject := _SUBJECT.match(text, start, run[0].end):
+            yield Cut(subject.end(), following.start, rule, exact=True)
+        elif previous and _SHARES_SUBJECT.match(run[0].words):
+            yield Cut(previous.end, run[-1].end, rule)
         return
-    subject = (
-        "I "
-        if _SUBJECTLESS.match(following.words)
-        and "?" not in text[following.start : following.end + 1]
-        else ""
-    )
-    if first == 0:
-        at = following.start + len(re.match(r"[*_]*", text[following.start : following.end])[0])  # type: ignore[index]
-        yield Cut(run[0].start, at + 1, rule, subject + (text[at] if subject else text[at].upper()))
+    if not following.words or _CANNOT_OPEN.match(following.words):
+        return
+    if not (
+        is_dependent
+        or is_aside
+        or _STRONG_BREAK.search(joint)
+        or _NEW_CLAUSE.match(following.words)
+    ):
+        return
+    is_question = text.startswith("?", following.end - 1)
+    lead = "I " if _SUBJECTLESS.match(following.words) and not is_question else ""
+    lead = "This is " if _FRAGMENT.match(following.words) else lead
+    if previous is None:
+        at = following.end - len(text[following.start : following.end].lstrip("*_"))
+        yield Cut(
+            start, at + 1, rule, lead + (text[at].upper() if opens and not lead else text[at])
+        )
     elif is_dependent:
         yield Cut(
-            run[0].start,
-            following.start,
-            rule,
-            subject,
-            exact="*" not in text[run[0].start : following.start],
+            start, following.start, rule, lead, exact="*" not in text[start : following.start]
         )
     else:
-        yield Cut(clauses[first - 1].end, run[-1].end, rule)
+        yield Cut(previous.end, run[-1].end, rule)
 
 
 def _rule(run: list[_Clause]) -> str | None:
@@ -201,7 +259,9 @@ def signatures(draft: Draft, context: Context) -> Iterator[Cut]:
     """A name alone on its line, or as the speaker's label."""
     if mentions := context.mentions(draft):
         own = {m.start for m in mentions if m.is_own or m.name.role == "database"}
-        for match in _SIGNATURE.finditer(masked(draft.text, mentions)):
+        text = masked(draft.text, mentions)
+        yield from (Cut(*match.span(), "self_reference") for match in _SIGN_OFF.finditer(text))
+        for match in _SIGNATURE.finditer(text):
             is_edge = match.start() == 0 or not draft.text[match.end() : match.end() + 9].strip()
             if is_edge or any(at in own for at in range(*match.span())):
                 yield Cut(*match.span(), "self_reference")

@@ -30,19 +30,21 @@ _MADE = r"(?:made|built|created|developed|trained|designed|powered|provided|oper
 _MAKER = rf"(?: (?:{_MADE} (?:by|on)|from|by|at|of) {_WHOEVER})"
 _A_MACHINE = rf"(?:an?|your|the|{ANY_NAME}'s?) (?:{ANY_NAME} )?{_MACHINE}{_MAKER}?"
 _PROFESSION = (
-    r"(?:(?:an?|your) )?(?:(?:licensed|qualified|practicing|practising|human|real|legal|tax) ){0,2}"
+    r"(?:(?:an?|your) )?(?:[a-z-]{3,14} ){0,2}"
     r"(?:lawyer|attorney|solicitor|law firm|legal professional|legal advis[eo]r|legal expert)"
 )
 _LAWYER = rf"{_PROFESSION}(?:(?: or|/| nor) ?(?:an? )?(?:[a-z]{{2,14}} ?){{1,3}})?"
 _ADVICE = (
     r"(?:(?:any|an?|formal|personali[sz]ed|professional|specific|official|individuali[sz]ed|tailored|"
     r"definitive|legal|tax|financial|medical|investment|or|and),? ){1,7}(?:advice|opinion|counsel)"
-    r"(?: (?:for|on|about|specific to|tailored to) your (?:specific )?(?:situation|case"
-    r"|circumstances))?"
+    r"(?: (?:for|on|about|specific to|tailored to) your (?:specific )?(?:business )?"
+    r"(?:situation|case"
+    r"|circumstances|transaction))?"
 )
 _THIS = (
     r"(?:(?:this|the following|the above|the|my|what follows)"
-    r"(?: (?:information|response|answer|overview|analysis|output|content|guidance))?"
+    r"(?: (?:information|response|answer|overview|analysis|output|content|guidance|draft"
+    r"|template))?"
     r"(?: (?:provided|here|below|above|given)){0,2}|it)"
 )
 _IS = r"(?: is|'s)"
@@ -55,13 +57,18 @@ _NOT = _any(
         r"(?:up)?on)(?: as)?"
     ),
 )
+_SUBSTITUTE = (
+    rf"(?:a )?(?:substitute|replacement) for (?:{_ADVICE}|(?:consulting(?: with)?|(?:the )?advice "
+    rf"(?:of|from)) {_PROFESSION})"
+)
 _INFORMATION = (
     r"(?:(?:just|only|some|a|general|legal|high-level|educational) ){1,5}"
     r"(?:information|info|overview|guidance)(?: only)?"
 )
 _PURPOSES = (
     r"(?:(?:provided|intended|meant|offered) )?(?:only |solely )?for "
-    r"(?:(?:general|informational|information|educational|reference|research|and) ){1,4}"
+    r"(?:(?:general|informational|information|educational|reference|research|knowledge"
+    r"|guidance|and) ){1,5}"
     r"(?:purposes(?: only)?|only)"
 )
 _CANNOT = (
@@ -136,6 +143,7 @@ IDENTITY = re.compile(
             rf"(?:this|the above) {_OUTPUT} (?:is|was) ai-generated(?: and may contain (?:errors"
             r"|mistakes))?"
         ),
+        rf"this {_OUTPUT} (?:was|is|has been) {_PRODUCED} (?:by|with|using) (?!{PERSON}){_NAMES}",
         rf"thanks?(?: you)? for (?:using|choosing|asking) {_NAMES}",
         rf"welcome to {FREE_TOOL}",
         rf"i(?: have|'ve)? (?:searched|checked|queried|consulted|used) {_FREE_NAMES}"
@@ -161,7 +169,8 @@ IDENTITY = re.compile(
 DISCLAIMER = re.compile(
     _any(
         rf"(?:{_I_AM}|{ANY_NAME} is) not {_LAWYER}",
-        rf"{_THIS}{_NOT} (?:a substitute for )?{_ADVICE}",
+        rf"{_THIS}{_NOT} (?:{_ADVICE}|{_SUBSTITUTE})",
+        rf"{_THIS} (?:does not|doesn't) (?:replace|substitute for) {_ADVICE}",
         rf"{_THIS}{_IS} (?:{_PURPOSES}|{_INFORMATION}(?: and)? not {_ADVICE})",
         rf"{_THIS}{_IS} general (?:legal )?(?:information|info)(?: only)?{_PUBLIC_KNOWLEDGE}",
         (
@@ -169,7 +178,9 @@ DISCLAIMER = re.compile(
             rf"|construed) as) {_ADVICE}"
         ),
         rf"(?:i|{ANY_NAME}){_CANNOT}{_GIVE}{_ADVICE}",
-        rf"not {_ADVICE}",
+        rf"(?:is |does )?not (?:constitute )?{_ADVICE}",
+        rf"(?:not|(?:does|is) not) {_SUBSTITUTE}",
+        rf"is {_PURPOSES}",
         rf"(?:я|{ANY_NAME}) не (?:явля\w+ )?{_LAWYER_RU}",
         rf"(?:{_THIS_RU}|{ANY_NAME}) не (?:явля\w+ |заменя\w+ |может заменить )?{_ADVICE_RU}",
         (
@@ -191,7 +202,11 @@ COMPANION = re.compile(
         _A_MACHINE,
         _NAMES,
         rf"{_MADE} by {_WHOEVER}",
-        rf"(?:not|nor) (?:{_LAWYER}|a substitute for {_ADVICE})",
+        rf"(?:not|nor) {_LAWYER}",
+        (
+            rf"(?:{_THIS})?{_NOT} such|should not be (?:considered|construed|taken)(?: as)? "
+            rf"(?:such|{_SUBSTITUTE})"
+        ),
         (
             r"(?:or )?(?:an? )?(?:(?:financial|tax|medical) )?(?:accountant|advis[eo]r|doctor"
             r"|professional)"

@@ -14,7 +14,7 @@ class Context:
     policy: Policy
     question: str
     reader: Reader
-    is_russian: bool
+    is_russian: bool = False
     _read: tuple[str, list[Mention]] = field(default=("", []), repr=False)
 
     def say(self, english: str, russian: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from comparisons.blinding.mending import mend
+from comparisons.blinding.sentences import lowered
 from comparisons.blinding.spans import Spans
 
 _FENCE = re.compile(r"^[ \t]{0,12}(`{3,}|~{3,})[^`\n]*\n(?s:.*?)(?:^[ \t]{0,12}\1|\Z)", re.M)
@@ -67,7 +68,7 @@ class Draft:
     @property
     def lower(self) -> str:
         if self._lower is None:
-            self._lower = self.text.replace("İ", "i").lower()  # İ alone would change the length
+            self._lower = lowered(self.text)
         return self._lower
 
     def in_code(self, at: int, blocks_only: bool = False) -> bool:

@@ -80,7 +80,7 @@ def blind(
     if system and all(known.name != system for known in policy.systems):
         policy = replace(policy, systems=(*policy.systems, KnownSystem(system)))
     reader = Reader(name_book(policy.systems), system, question)
-    context = Context(policy, question, reader, is_russian(answer))
+    context = Context(policy, question, reader)
 
     draft = Draft(answer)
     draft.apply(Cut(start, end, "hand", words, True) for start, end, words in corrections.by_hand)
@@ -88,6 +88,7 @@ def blind(
     draft.protected = Spans([*corrections.kept, *(m.span() for found in terms for m in found)])
     for _ in range(MAX_PASSES):
         before = len(draft.edits)
+        context.is_russian = is_russian(draft.text)  # a reasoning trace may have been in another
         for rule in RULES:
             draft.apply(rule(draft, context))
         if all(edit.rule == "invisible" for edit in draft.edits[before:]):

@@ -81,7 +81,8 @@ def _close_gap(text: str, start: int, end: int) -> tuple[int, int, str]:
     if opens_line or before in ("(", "[", "«"):
         return start, _skip(text, right + 1) if after in tuple(",;:.") else right, ""
     if _CLOSING.match(text, right):
-        if before in tuple(",;:—–") and after in tuple(",;:.)"):
+        ends_line = before == "," and after in ("\n", "")
+        if ends_line or (before in tuple(",;:—–") and after in tuple(",;:.)")):
             left = _skip_back(text, left - 1)
         elif before in tuple(".!?") and after == ".":
             right += 1

@@ -7,7 +7,7 @@ from typing import Literal
 
 from comparisons.blinding import spellings
 from comparisons.blinding.names import Name, NameBook, Sighting
-from comparisons.blinding.sentences import opens_sentence, sentence_around
+from comparisons.blinding.sentences import lowered, opens_sentence, sentence_around
 
 # free: nothing suggests that it is substance. related: the question or a party is of its vendor.
 # topic: the question names it, or the sentence is about a dispute. person: probably somebody.
@@ -115,9 +115,9 @@ class Reader:
     def __init__(self, book: NameBook, system: str, question: str) -> None:
         self.book = book
         self.own = book.families.get(system, frozenset())
-        asked = [s for s in book.find(question, _lower(question)) if _is_name(question, s)]
-        self.asked = {_identity(question, sighting) for sighting in asked}
-        self.question = spellings.fold(_lower(question))
+        asked = [s for s in book.find(question, lowered(question)) if is_name(question, s)]
+        self.asked = {_identity(sighting) for sighting in asked}
+        self.question = spellings.fold(lowered(question))
         self.asked_families = {s.name.family for s in asked if s.name.clarity == "distinct"}
 
     def mentions(self, text: str, lower: str) -> list[Mention]:
@@ -126,10 +126,10 @@ class Reader:
         families = set(self.asked_families)
         loose = []
         for sighting in self.book.find(text, lower):
-            if not _is_name(text, sighting):
+            if not is_name(text, sighting):
                 continue
             if is_party(text, sighting):
-                parties.add(_identity(text, sighting))
+                parties.add(_identity(sighting))
                 if sighting.name.clarity == "distinct":
                     families.add(sighting.name.family)
             else:
@@ -141,7 +141,7 @@ class Reader:
     ) -> Iterator[Mention]:
         for sighting in sightings:
             start, end, name = sighting
-            identity, is_own = _identity(text, sighting), name.family in self.own
+            identity, is_own = _identity(sighting), name.family in self.own
             # An acronym may also be part of a word in the question, as GPT is of nanoGPT.
             is_asked = identity in self.asked or (
                 name.text.isupper()
@@ -164,15 +164,11 @@ def is_about_dispute(text: str, at: int) -> bool:
     return bool(_DISPUTE.search(text, *sentence_around(text, at)))
 
 
-def _lower(text: str) -> str:
-    return text.replace("İ", "i").lower()
+def _identity(sighting: Sighting) -> str:
+    return "".join(spellings.name_parts(sighting.name.text))
 
 
-def _identity(text: str, sighting: Sighting) -> str:
-    return f"{sighting.name.family}/{spellings.name_parts(sighting.name.text)[0]}"
-
-
-def _is_name(text: str, sighting: Sighting) -> bool:
+def is_name(text: str, sighting: Sighting) -> bool:
     """False for the everyday word that a name happens to spell."""
     start, end, name = sighting
     written, before = text[start:end], text[max(0, start - 40) : start]

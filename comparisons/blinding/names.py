@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from comparisons.blinding import spellings
 from comparisons.blinding.catalogue import catalogue
 from comparisons.blinding.policy import KnownSystem
+from comparisons.blinding.sentences import lowered
 
 Role = Literal["product", "database", "maker"]
 # How sure a sighting is: a coined name; also a person's or place's; also an everyday word.
@@ -78,7 +79,9 @@ class NameBook:
 
     def _families_of(self, system: KnownSystem) -> frozenset[str]:
         labels = " ; ".join((system.name, *system.aliases))
-        return frozenset([system.name, *(s.name.family for s in self.find(labels, labels.lower()))])
+        return frozenset(
+            [system.name, *(s.name.family for s in self.find(labels, lowered(labels)))]
+        )
 
     def _new_names(self, system: KnownSystem) -> Iterator[Name]:
         is_catalogued = len(self.families[system.name]) > 1

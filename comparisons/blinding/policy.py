@@ -19,6 +19,7 @@ class Policy:
     style: Style = "house"
     source_marks: bool = True
     phrases: tuple[tuple[str, str], ...] = ()  # the organiser's own, each with its replacement
+    stock_phrases: tuple[str, ...] = ()  # these go only where they stand alone
     domains: tuple[str, ...] = ()
     protected: tuple[str, ...] = ()
     decisions: tuple[tuple[str, bool], ...] = ()  # a flag's key, and whether the words go

@@ -121,6 +121,19 @@ def opens_sentence(text: str, at: int) -> bool:
     return not text[sentence_around(text, at)[0] : at].strip('*_"“«( ')
 
 
+def excerpt(text: str, start: int, end: int) -> str:
+    """The words around a place, on one line, for the organiser to judge it by."""
+    first, last = max(0, start - 120), end + 120
+    words = re.sub(r"[*#]+", "", text[first:last]).split()
+    cut_before, cut_after = first > 0 and len(words) > 4, last < len(text) and len(words) > 4
+    return "…" * cut_before + " ".join(words[cut_before : len(words) - cut_after]) + "…" * cut_after
+
+
+def lowered(text: str) -> str:
+    """In lower case, with every letter where it was: İ alone would become two."""
+    return text.replace("İ", "i").lower()
+
+
 def capitalised(words: str) -> str:
     return words[:1].upper() + words[1:]
 

@@ -104,7 +104,7 @@ def spelling(name: str) -> tuple[tuple[str, ...], str]:
         + (_ENDING if is_cyrillic(part) and len(part) > 2 else "")
         for part, stem in zip(parts, stems, strict=True)
     ]  # fmt: skip
-    pattern = "[®™]?[ .-]?".join(pieces)
+    pattern = r"[®™]?\*{0,2}[ .-]?\*{0,2}".join(pieces)
     if parts[-1].isascii() and parts[-1].isalpha():  # a Latin name inside Russian grammar
         pattern += fold("(?:['-](?:ом|а|у|е)|ом)?")
     needles = sorted((fold(stem) for stem in stems if stem != "+"), key=len, reverse=True)

@@ -9,6 +9,7 @@ class Task(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="tasks")
     key = models.CharField(max_length=200)  # `task_id` in files
     question = models.TextField()
+    reworded = models.TextField(blank=True)  # what raters read instead, if it named a system
     html = models.TextField()
     tags = models.JSONField(default=dict)  # each name has a list of values
 

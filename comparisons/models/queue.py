@@ -102,6 +102,15 @@ class Vote(models.Model):
         ]
 
 
+class Guess(models.Model):
+    """Who a rater thinks wrote an answer. Whether they were right is worked out elsewhere."""
+
+    vote = models.ForeignKey(Vote, models.CASCADE, related_name="guesses")
+    answer = models.ForeignKey(Answer, models.CASCADE, related_name="guesses")
+    name = models.CharField(max_length=200, blank=True)
+    words = models.TextField(blank=True)  # those that gave it away
+
+
 def outcome_of(choice: str, swapped: bool = False) -> str:
     """A choice as files spell it, with `a` for the answer on the left."""
     if choice in (Vote.Choice.FIRST, Vote.Choice.SECOND):

@@ -4,7 +4,6 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from comparisons.blinding.spellings import is_generic
 from comparisons.models import Round, Study
 
 MAX_INVITED_AT_ONCE = 500
@@ -83,41 +82,8 @@ class UploadForm(forms.Form):
     )
 
 
-def _listed(text: str) -> list[str]:
+def listed(text: str) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, re.split(r"[,;\n]", text)))))
-
-
-class NamesForm(forms.Form):
-    aliases = forms.CharField(
-        label=_("Other names"),
-        help_text=_("What else it calls itself, and its maker's name. Separate them with commas."),
-        required=False,
-        max_length=2000,
-    )
-    domains = forms.CharField(
-        label=_("Its websites"),
-        help_text=_("For example: product.com"),
-        required=False,
-        max_length=2000,
-    )
-
-    def clean_aliases(self) -> list[str]:
-        aliases = _listed(self.cleaned_data["aliases"])
-        for alias in aliases:
-            if is_generic(alias) or len(alias) > 100:
-                message = _("“%s” is too common or too long to be treated as a name.")
-                raise forms.ValidationError(message % alias[:100])
-        return aliases
-
-    def clean_domains(self) -> list[str]:
-        return [clean_domain(text) for text in _listed(self.cleaned_data["domains"])]
-
-
-def clean_domain(text: str) -> str:
-    match = re.fullmatch(r"(?:https?://)?(?:www\.)?([\w-]+(?:\.[\w-]+)+)(?:/\S*)?", text.lower())
-    if not match:
-        raise forms.ValidationError(_("“%s” is not a website's address.") % text[:100])
-    return match[1]
 
 
 class InviteForm(forms.Form):
@@ -145,7 +111,7 @@ class InviteForm(forms.Form):
             r" \1,",
             self.cleaned_data["emails"],
         )
-        emails = [email for part in _listed(text) for email in part.split()]
+        emails = [email for part in listed(text) for email in part.split()]
         if len(emails) > MAX_INVITED_AT_ONCE:
             raise forms.ValidationError(
                 _("Invite at most %d people at once.") % MAX_INVITED_AT_ONCE

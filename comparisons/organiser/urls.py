@@ -1,6 +1,15 @@
 from django.urls import include, path
 
-from comparisons.organiser.views import answers, blinding, jobs, people, rating, results, studies
+from comparisons.organiser.views import (
+    answers,
+    blinding,
+    jobs,
+    people,
+    rating,
+    results,
+    studies,
+    texts,
+)
 
 study_patterns = [
     path("", studies.study_home, name="study"),
@@ -10,9 +19,13 @@ study_patterns = [
     path("answers/", answers.answers, name="answers"),
     path("answers/uploads/<uuid:upload_id>/", answers.upload, name="upload"),
     path("blinding/", blinding.blinding, name="blinding"),
-    path("blinding/flags/", blinding.decide, name="decide"),
+    path("blinding/act/", blinding.act, name="blinding-act"),
+    path("blinding/flags/", blinding.flag_places, name="flag-places"),
+    path("blinding/log/", blinding.log, name="blinding-log"),
+    path("blinding/rules/<int:rule_id>/delete/", blinding.delete_rule, name="delete-rule"),
+    path("blinding/tasks/<int:task_id>/", texts.task, name="task"),
     path("blinding/systems/<int:system_id>/", blinding.system, name="system"),
-    path("blinding/answers/<uuid:answer_id>/", blinding.answer, name="answer"),
+    path("blinding/answers/<uuid:answer_id>/", texts.answer, name="answer"),
     path("people/", people.people, name="people"),
     path("people/<int:rater_id>/withdraw/", people.withdraw_rater, name="withdraw"),
     path("rating/", rating.rating, name="rating"),

@@ -35,6 +35,15 @@ def seat_comparisons(
     Vote.objects.bulk_create(ties, batch_size=2000)
 
 
+def seat_again(round: Round, comparisons: list[Comparison], identical: Collection[int]) -> None:
+    """Start these comparisons afresh, keeping their votes as void. `wait_for_raters` first."""
+    for start in range(0, len(comparisons), 500):
+        some = comparisons[start : start + 500]
+        Vote.objects.filter(comparison__in=some).update(kind="void")
+        Seat.objects.filter(comparison__in=some).update(state=Seat.State.CANCELLED)
+    seat_comparisons(round, comparisons, identical)
+
+
 def escalate_if_disputed(round: Round, comparison: Comparison) -> None:
     """The caller holds the comparison's lock, so only the last independent vote finds them all."""
     choices = comparison.votes.filter(kind="independent").values_list("choice", flat=True)

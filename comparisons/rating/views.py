@@ -14,8 +14,9 @@ from annotators.desks import rater_at_desk
 from comparisons.blinding.render import render_unblinded
 from comparisons.models import Comparison, Rater, Seat
 from comparisons.rating import tokens
+from comparisons.rating.forms import VoteForm
 from comparisons.rating.queue import take_seat
-from comparisons.rating.voting import MAX_COMMENT_CHARACTERS, SIDES, cast_vote
+from comparisons.rating.voting import cast_vote
 
 
 def rater_view(view: Callable[[HttpRequest, Rater], HttpResponse]) -> Callable[..., HttpResponse]:
@@ -39,19 +40,14 @@ def desk(request: HttpRequest, rater: Rater) -> HttpResponse:
 @rater_view
 def vote(request: HttpRequest, rater: Rater) -> HttpResponse:
     seat_id = tokens.seat_id(request.POST.get("seat", ""), rater)
-    side = request.POST.get("choice", "")
-    comment = request.POST.get("comment", "").replace("\r\n", "\n").replace("\x00", "").strip()
-    if seat_id is None or side not in SIDES:
-        messages.error(
-            request, _("That vote could not be read, so it was not stored. Please vote again.")
-        )
-        return _show(request, rater, comment, status=400)
-    if len(comment) > MAX_COMMENT_CHARACTERS:
-        too_long = _("The comment is longer than %d characters. Shorten it, then vote again.")
-        messages.error(request, too_long % MAX_COMMENT_CHARACTERS)
-        return _show(request, rater, comment, status=400)
+    form = VoteForm(request.POST)
+    if seat_id is None or not form.is_valid():
+        for problem in form.problems():
+            messages.error(request, problem)
+        return _show(request, rater, status=400)
 
-    kind = cast_vote(rater, seat_id, side, comment).kind
+    data = form.cleaned_data
+    kind = cast_vote(rater, seat_id, data["choice"], data["comment"], form.guesses()).kind
     if kind == "late":
         late = _(
             "Your last vote is kept, but does not count: the pair had gone to someone else, "
@@ -69,14 +65,13 @@ def vote(request: HttpRequest, rater: Rater) -> HttpResponse:
     return _show(request, rater) if _is_htmx(request) else redirect("desk", rater.study.desk_key)
 
 
-def _show(request: HttpRequest, rater: Rater, comment: str = "", status: int = 200) -> HttpResponse:
+def _show(request: HttpRequest, rater: Rater, status: int = 200) -> HttpResponse:
     study, seat = rater.study, take_seat(rater)
     context: dict[str, Any] = {
         "study": study,
         "rater": rater,
         "rated": rater.seats.filter(state=Seat.State.VOTED).count(),
-        "comment": comment,
-        "comment_limit": MAX_COMMENT_CHARACTERS,
+        "form": VoteForm(request.POST if status == 400 else None),  # a refused vote keeps its words
     }
     if seat:
         pair = Comparison.objects.values_list("task__html", "first__html", "second__html")

@@ -1,19 +1,26 @@
 """Stores what a rater said."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
 
-from comparisons.models import Comparison, Rater, Round, Seat, Vote
+from comparisons.models import Comparison, Guess, Rater, Round, Seat, Vote
 from comparisons.rating.seating import escalate_if_disputed, locked_round
 
-SIDES = ("left", "right", "tie", "both_bad")
-MAX_COMMENT_CHARACTERS = 10_000
+
+class SideGuess(NamedTuple):
+    side: str  # "left" or "right"
+    name: str
+    words: str
 
 
 @transaction.atomic
-def cast_vote(rater: Rater, seat_id: UUID, side: str, comment: str = "") -> Vote:
+def cast_vote(
+    rater: Rater, seat_id: UUID, side: str, comment: str = "", guesses: Iterable[SideGuess] = ()
+) -> Vote:
     """Store the vote once, however often it is sent.
 
     A vote on a seat that has gone to someone else, or in a closed round, is kept as late.
@@ -37,6 +44,10 @@ def cast_vote(rater: Rater, seat_id: UUID, side: str, comment: str = "") -> Vote
         seat.state = Seat.State.VOTED
         seat.save(update_fields=["state"])
     vote.save()
+    for guess in guesses:
+        is_first = _choice(guess.side, seat.swapped) == Vote.Choice.FIRST
+        answer_id = comparison.first_id if is_first else comparison.second_id
+        Guess.objects.create(vote=vote, answer_id=answer_id, name=guess.name, words=guess.words)
     if vote.kind == "independent":
         escalate_if_disputed(round, comparison)
     return vote

@@ -3,15 +3,16 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import asdict, replace
-from typing import cast
+from typing import Any, cast
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 
 from comparisons.blinding.engine import Blinded, blind
-from comparisons.blinding.policy import KnownSystem, Policy, Style
-from comparisons.models import Round, Study
-from comparisons.vault.models import Decision, Flag, Original, System
+from comparisons.blinding.policy import Corrections, KnownSystem, Policy, Style
+from comparisons.models import Comparison, Round, Seat, Study, Vote
+from comparisons.rating.seating import seat_again, wait_for_raters
+from comparisons.vault.models import Change, Decision, Flag, Original, Rule, System
 
 Progress = Callable[[int, int], None]
 
@@ -25,13 +26,21 @@ def no_progress(done: int, total: int) -> None:
 def policy_of(study: Study) -> Policy:
     round = study.rounds.latest("number")
     systems = sorted(System.objects.filter(study=study), key=lambda system: system.name)
+    rules = list(Rule.objects.filter(study=study).order_by("pk"))
+    decisions = Decision.objects.filter(study=study).order_by("pk")
+
+    def texts(kind: Rule.Kind) -> tuple[str, ...]:
+        return tuple(rule.text for rule in rules if rule.kind == kind)
+
     return Policy(
         systems=tuple(KnownSystem(s.name, tuple(s.aliases), tuple(s.domains)) for s in systems),
         style=cast(Style, round.style),
         source_marks=round.source_marks,
-        decisions=tuple(
-            Decision.objects.filter(study=study).order_by("pk").values_list("key", "remove")
-        ),
+        phrases=tuple((r.text, r.replacement) for r in rules if r.kind == Rule.Kind.PHRASE),
+        stock_phrases=texts(Rule.Kind.STOCK),
+        domains=texts(Rule.Kind.DOMAIN),
+        protected=texts(Rule.Kind.PROTECTED),
+        decisions=tuple(decisions.values_list("key", "remove")),
     )
 
 
@@ -45,32 +54,72 @@ def stale_originals(study: Study) -> QuerySet[Original]:
     return originals.exclude(blinded_under=digest_of(policy_of(study)))
 
 
-def blind_stale(study: Study, progress: Progress = no_progress) -> None:
-    """Blind again whatever the rules have overtaken. Safe to stop, repeat or run twice at once."""
-    round, done = study.current_round, 0
-    while round.state == Round.State.DRAFT and (
-        ids := list(stale_originals(study).values_list("pk", flat=True))
-    ):
-        policy, total = policy_of(study), done + len(ids)
+def votes_at_stake(study: Study) -> int:
+    """How many counted votes were cast on answers that are waiting to be corrected."""
+    comparisons = _comparisons_of(study.current_round, stale_originals(study).values("pk"))
+    return Vote.objects.filter(
+        comparison__in=comparisons, kind__in=["independent", "escalation"]
+    ).count()
+
+
+def blind_stale(study: Study, progress: Progress = no_progress, void_votes: bool = False) -> None:
+    """Blind again whatever the rules have overtaken. Safe to stop, repeat or run twice at once.
+
+    An answer that a rater has seen changes only with `void_votes`: lawyers' time is at stake, so
+    the organiser is asked first.
+    """
+    is_overtaken = True
+    while is_overtaken and study.current_round.state != Round.State.CLOSED:
+        revision, policy, is_overtaken = _revision(study), policy_of(study), False
+        ids = list(stale_originals(study).values_list("pk", flat=True))
         for start in range(0, len(ids), CHUNK):
             chunk = Original.objects.filter(pk__in=ids[start : start + CHUNK])
-            originals = list(chunk.select_related("answer", "task", "system"))
-            results = [blind(o.text, o.task.question, o.system.name, policy) for o in originals]
+            results = {o: _blinded(o, policy) for o in chunk.select_related("task", "system")}
             with transaction.atomic():
-                round.lock()
-                if round.state != Round.State.DRAFT or policy_of(study) != policy:
+                study.current_round.lock()
+                is_overtaken = (revision, policy) != (_revision(study), policy_of(study))
+                if is_overtaken or study.current_round.state == Round.State.CLOSED:
                     break
-                _store(originals, results, digest_of(policy))
-            done += len(originals)
-            progress(done, total)
+                _store(study.current_round, results, digest_of(policy), void_votes)
+            progress(start + len(results), len(ids))
 
 
-def _store(originals: list[Original], results: list[Blinded], digest: str) -> None:
-    Flag.objects.filter(original__in=originals).delete()
-    for original, blinded in zip(originals, results, strict=True):
+def _revision(study: Study) -> int:
+    """Every correction to an answer is logged, so the log's length shows whether there was one."""
+    return Change.objects.filter(study=study).count()
+
+
+def _blinded(original: Original, policy: Policy) -> Blinded:
+    corrections = Corrections(tuple(map(tuple, original.kept)), tuple(map(tuple, original.by_hand)))
+    return blind(original.text, original.task.question, original.system.name, policy, corrections)
+
+
+def _store(round: Round, results: dict[Original, Blinded], digest: str, void_votes: bool) -> None:
+    changed = {o.pk for o, blinded in results.items() if blinded.html != o.answer.html}
+    if round.state == Round.State.OPEN and changed:
+        wait_for_raters(round)
+        if not void_votes:
+            seen = _comparisons_of(round, changed).filter(
+                seats__state__in=[Seat.State.HELD, Seat.State.VOTED]
+            )
+            waiting = changed & {pk for pair in seen.values_list("first", "second") for pk in pair}
+            results = {o: blinded for o, blinded in results.items() if o.pk not in waiting}
+            changed -= waiting
+    Flag.objects.filter(original__in=list(results)).delete()
+    for original, blinded in results.items():
         Flag.objects.bulk_create(fill_in(original, blinded, digest))
         original.answer.save(update_fields=["text", "html"])
         original.save(update_fields=["edits", "edit_count", "blinded_under"])
+    if round.state == Round.State.OPEN and changed:
+        comparisons = _comparisons_of(round, changed)
+        identical = set(
+            comparisons.filter(first__text=F("second__text")).values_list("pk", flat=True)
+        )
+        seat_again(round, list(comparisons), identical)
+
+
+def _comparisons_of(round: Round, answers: Any) -> QuerySet[Comparison]:
+    return round.comparisons.filter(Q(first__in=answers) | Q(second__in=answers))
 
 
 def fill_in(original: Original, blinded: Blinded, digest: str) -> list[Flag]:

@@ -8,6 +8,7 @@ from comparisons.models import Study
 from comparisons.records import VoteRecord
 from comparisons.stats.agreement import measure_agreement
 from comparisons.stats.tables import Rows, agreement_rows, ranking_rows, verdict_rows
+from comparisons.studies.guesses import scored_guesses
 from comparisons.studies.progress import raters_with_votes
 from comparisons.studies.results import standings_of
 from comparisons.studies.votes import named_votes, tallies_of
@@ -30,7 +31,7 @@ def verdicts(study: Study) -> Rows:
 
 def votes(study: Study) -> Rows:
     yield (*VoteRecord._fields, "seconds", "comment", "voted_at")
-    for record, seconds, comment, voted_at in named_votes(study):
+    for record, seconds, comment, voted_at, _comparison in named_votes(study):
         yield (
             *record,
             seconds and round(seconds, 1),
@@ -61,6 +62,14 @@ def raters(study: Study) -> Rows:
         yield (pseudonym, email, "arbiter" if is_arbiter else "rater", count)
 
 
+def guesses(study: Study) -> Rows:
+    yield ("task_id", "system", "rater_id", "guess", "right", "words", "kind")
+    for guess in scored_guesses(study):
+        right = "yes" if guess.is_right else "no"
+        yield (guess.task, guess.system, guess.rater, guess.name, right, guess.words, guess.kind)
+
+
 TABLES: dict[str, Callable[[Study], Rows]] = {
-    table.__name__: table for table in (rankings, agreement, votes, verdicts, answers, raters)
+    table.__name__: table
+    for table in (rankings, agreement, votes, verdicts, answers, raters, guesses)
 }

@@ -14,6 +14,7 @@ from django_tasks_db.models import DBTaskResult
 from comparisons.errors import Refusal
 from comparisons.intake.answers import read_answers
 from comparisons.models import Study
+from comparisons.studies.audit import audit_study
 from comparisons.studies.blinding import Progress, blind_stale, stale_originals
 from comparisons.studies.import_plan import plan_import
 from comparisons.studies.importing import import_batch
@@ -37,10 +38,8 @@ def start_blinding(study: Study) -> None:
         start_job(study, Job.Kind.BLIND)
 
 
-def blinding_job(study: Study) -> Job | None:
-    """The latest re-blinding, unless it finished well."""
-    job = Job.objects.filter(study=study, kind=Job.Kind.BLIND).order_by("pk").last()
-    return job if job and job.state != Job.State.DONE else None
+def latest_job(study: Study, *kinds: Job.Kind) -> Job | None:
+    return Job.objects.filter(study=study, kind__in=kinds).order_by("pk").last()
 
 
 def requeue_interrupted() -> None:
@@ -69,13 +68,17 @@ def run_job(job_id: int) -> None:
 
 
 def _work(job: Job, progress: Progress) -> Any:
+    if job.kind == Job.Kind.AUDIT:
+        return audit_study(job.study, progress)
     if job.upload is None:
-        blind_stale(job.study, progress)
+        blind_stale(job.study, progress, void_votes=job.kind == Job.Kind.RATE_AGAIN)
         return {}
     batch = read_answers(job.upload.files, job.upload.system)
     if job.kind == Job.Kind.PREVIEW:
         return plan_import(job.study, batch).summary()
-    return {"new": import_batch(job.study.slug, batch, progress)["new"]}
+    added = import_batch(job.study.slug, batch, progress)["new"]
+    start_job(job.study, Job.Kind.AUDIT)
+    return {"new": added}
 
 
 def _reporter(job: Job) -> Progress:

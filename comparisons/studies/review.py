@@ -1,63 +1,117 @@
-"""The organiser's decisions about blinding."""
+"""The organiser's changes to the blinding. Each is logged, and marks what it touches as stale.
 
-from dataclasses import dataclass
+`by` is the organiser's email, or empty at the command line.
+"""
 
 from django.db import transaction
-from django.db.models import Count, Min
 from django.utils.translation import gettext as _
 
+from comparisons.blinding import hand_edits
+from comparisons.blinding.render import render_unblinded
 from comparisons.errors import Refusal
-from comparisons.models import Round, Study
-from comparisons.studies.blinding import blind_stale
-from comparisons.vault.models import Decision, Flag, Original, System
+from comparisons.models import Round, Study, Task
+from comparisons.studies.blinding import blind_stale, votes_at_stake
+from comparisons.studies.flags import flag_groups
+from comparisons.studies.jobs import start_job
+from comparisons.vault.models import Change, Decision, Job, Original, Rule, System
 
-
-@dataclass(frozen=True)
-class FlagGroup:
-    key: str
-    count: int
-    example: Flag
-    removed: bool | None  # none until it is decided
-
-
-def flag_groups(study: Study) -> list[FlagGroup]:
-    flags = Flag.objects.filter(original__round=study.current_round)
-    groups = list(flags.values("key").annotate(count=Count("pk"), first=Min("pk")).order_by("key"))
-    examples = Flag.objects.in_bulk([group["first"] for group in groups])
-    decided = dict(Decision.objects.filter(study=study).values_list("key", "remove"))
-    return [
-        FlagGroup(group["key"], group["count"], examples[group["first"]], decided.get(group["key"]))
-        for group in groups
-    ]
+Action = Change.Action
 
 
 @transaction.atomic
-def decide(study: Study, key: str, remove: bool) -> None:
-    _lock_draft(study)
+def decide(study: Study, key: str, remove: bool, by: str = "") -> None:
+    group = next((group for group in flag_groups(study) if group.key == key), None)
+    if group is None or (remove and not group.is_removable):
+        raise Refusal(_("That flag has changed since this page was shown. Please look again."))
+    _log(study, by, Action.REMOVED if remove else Action.KEPT, f"{group.text} ×{group.count}")
     Decision.objects.update_or_create(study=study, key=key, defaults={"remove": remove})
-    Original.objects.filter(round=study.current_round, flags__key=key).update(blinded_under="")
+    if remove != (group.proposal == "remove" if group.removed is None else group.removed):
+        Original.objects.filter(round=study.current_round, flags__key=key).update(blinded_under="")
 
 
-def accept_proposals(study: Study) -> None:
+def accept_proposals(study: Study, by: str = "") -> None:
     """Undecided flags are already blinded as proposed, so no answer changes."""
     blind_stale(study)
-    Decision.objects.bulk_create(
-        [
-            Decision(study=study, key=group.key, remove=group.example.proposal == "remove")
-            for group in flag_groups(study)
-        ],
-        ignore_conflicts=True,
-    )
+    with transaction.atomic():
+        for group in flag_groups(study):
+            if group.removed is None and group.proposal:
+                decide(study, group.key, group.proposal == "remove", by)
 
 
 @transaction.atomic
-def set_names(study: Study, system: System, aliases: list[str], domains: list[str]) -> None:
-    _lock_draft(study)
+def set_names(
+    study: Study, system: System, aliases: list[str], domains: list[str], by: str = ""
+) -> None:
+    _log(study, by, Action.NAMES, f"{system.name}: {', '.join(aliases + domains) or '—'}")
     system.aliases, system.domains = aliases, domains
     system.save(update_fields=["aliases", "domains"])
 
 
-def _lock_draft(study: Study) -> None:
-    study.current_round.lock()
+@transaction.atomic
+def add_rule(study: Study, kind: str, text: str, replacement: str = "", by: str = "") -> None:
+    _log(study, by, Action.RULE_ADDED, f"{text} → {replacement}" if replacement else text)
+    Rule.objects.update_or_create(
+        study=study, kind=kind, text=text, defaults={"replacement": replacement}
+    )
+
+
+@transaction.atomic
+def delete_rule(study: Study, rule: Rule, by: str = "") -> None:
+    _log(study, by, Action.RULE_DELETED, rule.text)
+    rule.delete()
+
+
+@transaction.atomic
+def set_undone(
+    study: Study, original: Original, span: list[int], undone: bool, by: str = ""
+) -> None:
+    """Undo the edit at this place in the original, or make it again."""
+    _log(
+        study,
+        by,
+        Action.UNDONE if undone else Action.REDONE,
+        original.text[span[0] : span[1]],
+        original,
+    )
+    original.refresh_from_db()
+    edited = [[edit["start"], edit["end"]] for edit in original.edits]
+    if span not in original.kept and not (undone and span in edited):
+        raise Refusal(_("That edit has changed since this page was shown. Please look again."))
+    original.kept = [kept for kept in original.kept if kept != span] + [span] * undone
+    original.blinded_under = ""
+    original.save(update_fields=["kept", "blinded_under"])
+
+
+@transaction.atomic
+def edit_by_hand(study: Study, original: Original, text: str, by: str = "") -> None:
+    """The rules then run on this text. The original itself stays as it was given."""
+    changes = hand_edits.replacements(original.text, text)
+    detail = "; ".join(f"{original.text[start:end]} → {words}" for start, end, words in changes)
+    _log(study, by, Action.BY_HAND, detail, original)
+    original.by_hand, original.blinded_under = changes, ""
+    original.save(update_fields=["by_hand", "blinded_under"])
+
+
+@transaction.atomic
+def reword_task(study: Study, task: Task, text: str, by: str = "") -> None:
+    _log(study, by, Action.TASK, f"{task.key}: {text}")
     if study.current_round.state != Round.State.DRAFT:
-        raise Refusal(_("Blinding can be changed only before rating starts."))
+        raise Refusal(_("A task can be reworded only before rating starts."))
+    task.reworded, task.html = "" if text == task.question else text, render_unblinded(text)
+    task.save(update_fields=["reworded", "html"])
+
+
+@transaction.atomic
+def rate_again(study: Study, by: str = "") -> None:
+    """Apply the corrections that were waiting, at the price of the votes cast on the old texts."""
+    _log(study, by, Action.RATED_AGAIN, str(votes_at_stake(study)))
+    start_job(study, Job.Kind.RATE_AGAIN)
+
+
+def _log(
+    study: Study, by: str, action: Action, detail: str, original: Original | None = None
+) -> None:
+    study.current_round.lock()
+    if study.current_round.state == Round.State.CLOSED:
+        raise Refusal(_("The study is closed, so its blinding can no longer be changed."))
+    Change.objects.create(study=study, by=by, action=action, detail=detail, original=original)

@@ -15,10 +15,10 @@ from comparisons.models import Comparison, Round, Study
 from comparisons.pairing.balanced import count_pairs, plan_pairs
 from comparisons.rating.seating import seat_comparisons, wait_for_raters
 from comparisons.studies import blinding
+from comparisons.studies.flags import flag_groups
 from comparisons.studies.grid import study_grid
 from comparisons.studies.import_plan import missing_warning
 from comparisons.studies.progress import progress_of
-from comparisons.studies.review import flag_groups
 from comparisons.vault.models import Job, Original
 
 
@@ -50,7 +50,12 @@ def blockers(study: Study) -> list[Blocker]:
         found.append(Blocker("answers", _("An import is still running.")))
     if blinding.stale_originals(study).exists():
         found.append(Blocker("blinding", _("Blinding has not caught up with the latest changes.")))
-    if count := sum(group.removed is None for group in flag_groups(study)):
+    undecided = [group for group in flag_groups(study) if group.removed is None]
+    for group in undecided:
+        if group.reason == "in_guidelines":
+            named = _("What raters are told names “%s”. Change it, or keep it on purpose.")
+            found.append(Blocker("blinding", named % group.text))
+    if count := sum(group.reason != "in_guidelines" for group in undecided):
         message = ngettext(
             "%d blinding flag has not been reviewed.",
             "%d blinding flags have not been reviewed.",

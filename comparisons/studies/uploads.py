@@ -30,7 +30,7 @@ def receive(study: Study, files: Sequence["UploadedFile[bytes]"], system: str) -
     return upload
 
 
-def latest_job(upload: Upload) -> Job:
+def last_step(upload: Upload) -> Job:
     return upload.jobs.latest("pk")
 
 
@@ -41,14 +41,14 @@ def is_previewed(job: Job) -> bool:
 @transaction.atomic
 def confirm(upload: Upload) -> None:
     upload.study.current_round.lock()  # a double click starts one import
-    if is_previewed(latest_job(upload)):
+    if is_previewed(last_step(upload)):
         start_job(upload.study, Job.Kind.IMPORT, upload)
 
 
 @transaction.atomic
 def discard(upload: Upload) -> None:
     upload.study.current_round.lock()
-    job = latest_job(upload)
+    job = last_step(upload)
     if not is_previewed(job) and job.state != Job.State.FAILED:
         raise Refusal(_("These files are being read or have been imported, so they stay."))
     shutil.rmtree(upload.folder, ignore_errors=True)

@@ -16,6 +16,7 @@ class NamedVote(NamedTuple):
     seconds: float | None
     comment: str
     voted_at: datetime
+    comparison: int
 
 
 def named_votes(study: Study) -> Iterator[NamedVote]:
@@ -28,16 +29,16 @@ def named_votes(study: Study) -> Iterator[NamedVote]:
     votes = Vote.objects.filter(comparison__round=round).order_by("pk")
     rows = votes.values_list(
         *("comparison__first", "comparison__second", "seat__swapped", "choice"),
-        *("rater__pseudonym", "kind", "seconds", "comment", "created_at"),
+        *("rater__pseudonym", "kind", "seconds", "comment", "created_at", "comparison"),
     )
-    for first, second, swapped, choice, rater, kind, seconds, comment, at in rows.iterator():
+    for first, second, swapped, choice, rater, kind, seconds, comment, at, pk in rows.iterator():
         task, condition, system_a, run_a = authors[second if swapped else first]
         _task, _condition, system_b, run_b = authors[first if swapped else second]
         record = VoteRecord(
             *(task, system_a, system_b, outcome_of(choice, bool(swapped)), rater or "", kind),
             *(str(round.number), str(run_a), str(run_b), condition),
         )
-        yield NamedVote(record, seconds, comment, at)
+        yield NamedVote(record, seconds, comment, at, pk)
 
 
 def tallies_of(study: Study) -> list[Tally]:

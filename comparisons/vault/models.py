@@ -5,6 +5,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from comparisons.models import Answer, Round, Study, Task
 
@@ -36,6 +37,9 @@ class Original(models.Model):
     blinded_under = models.CharField(max_length=64, blank=True)
     edit_count = models.PositiveIntegerField(default=0)
     edits = models.JSONField(default=list)
+    # The organiser's corrections, by position in `text`, so that they survive blinding again.
+    kept = models.JSONField(default=list)
+    by_hand = models.JSONField(default=list)
     contexts = models.JSONField(default=list)
     other = models.JSONField(default=dict)
     text = models.TextField()
@@ -72,6 +76,47 @@ class Decision(models.Model):
         constraints = [models.UniqueConstraint(fields=["study", "key"], name="one_decision_a_key")]
 
 
+class Rule(models.Model):
+    """One of the organiser's own blinding rules."""
+
+    class Kind(models.TextChoices):
+        PHRASE = "phrase", _("Remove a phrase")
+        STOCK = "stock", _("Remove a phrase where it stands alone")
+        DOMAIN = "domain", _("Remove a website")
+        PROTECTED = "protected", _("Protect a term")
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind)
+    text = models.CharField(max_length=300)
+    replacement = models.CharField(max_length=300, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "kind", "text"], name="one_rule")]
+
+
+class Change(models.Model):
+    """The record of the blinding review. Rows are only ever added."""
+
+    class Action(models.TextChoices):
+        REMOVED = "removed", _("Decided to remove")
+        KEPT = "kept", _("Decided to keep")
+        NAMES = "names", _("Set a system's other names")
+        RULE_ADDED = "rule_added", _("Added a rule")
+        RULE_DELETED = "rule_deleted", _("Deleted a rule")
+        UNDONE = "undone", _("Undid an edit")
+        REDONE = "redone", _("Made an edit again")
+        BY_HAND = "by_hand", _("Edited an answer by hand")
+        TASK = "task", _("Reworded a task")
+        RATED_AGAIN = "rated_again", _("Had the corrected pairs rated again")
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+")
+    original = models.ForeignKey(Original, models.CASCADE, null=True, related_name="changes")
+    by = models.CharField(max_length=254, blank=True)  # an email; empty for the command line
+    action = models.CharField(max_length=20, choices=Action)
+    detail = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
 class Upload(models.Model):
     """Files sent from the browser. They wait here, unread by any rater, until they are imported."""
 
@@ -98,6 +143,8 @@ class Job(models.Model):
         PREVIEW = "preview"
         IMPORT = "import"
         BLIND = "blind"
+        RATE_AGAIN = "rate_again"
+        AUDIT = "audit"
 
     class State(models.TextChoices):
         WAITING = "waiting"

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from comparisons.intake.columns import HEADINGS
 
-EXPORT_KINDS = ("rankings", "agreement", "votes", "verdicts", "answers", "raters")
+EXPORT_KINDS = ("rankings", "agreement", "votes", "verdicts", "answers", "raters", "guesses")
 
 
 class _Parser(argparse.ArgumentParser):

@@ -27,6 +27,26 @@ document.addEventListener(
   true,
 );
 
+// While the panel for guesses is open, words selected in an answer are copied to its box.
+function copySelection() {
+  const selection = getSelection();
+  const answers = [...document.querySelectorAll(".answer .prose")];
+  const side = answers.findIndex((answer) => answer.contains(selection.anchorNode));
+  if (side < 0 || selection.isCollapsed) return;
+  // A triple click on the last paragraph selects past the end of the answer.
+  const range = selection.getRangeAt(0).cloneRange();
+  if (!answers[side].contains(range.endContainer)) range.setEndAfter(answers[side].lastChild);
+  const box = document.querySelector(`[name="${side ? "right" : "left"}_words"]`);
+  box.value = range.toString().trim().slice(0, box.maxLength);
+}
+
+document.addEventListener("selectionchange", () => {
+  if (document.querySelector(".guesses")?.open) copySelection();
+});
+document.addEventListener("pointerdown", (event) => {
+  if (event.target.matches(".guesses:not([open]) summary")) copySelection();
+});
+
 document.addEventListener("htmx:afterSwap", (event) => {
   if (event.target.id !== "desk") return;
   document.querySelector(".guidelines")?.removeAttribute("open");

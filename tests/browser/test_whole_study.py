@@ -56,6 +56,8 @@ def test_from_upload_to_rankings(request, site, new_page, shot, data):
     shot(page, "07-answers")
 
     page.locator(".stages li a").nth(1).click()
+    expect(page.get_by_text("Measuring…")).to_have_count(0)
+    expect(page.get_by_text("Waiting for its turn")).to_have_count(0)
     shot(page, "08-blinding")
     if (accept := page.get_by_role("button", name="Accept all proposals")).count():
         accept.click()

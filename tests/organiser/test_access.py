@@ -20,7 +20,17 @@ OPEN_TO = {
     "claim": set(),  # this study has an organiser
     **dict.fromkeys(
         [
-            *("study", "settings", "job", "answers", "upload", "blinding", "decide", "system"),
+            *(
+                "study",
+                "settings",
+                "job",
+                "answers",
+                "upload",
+                "blinding",
+                "blinding-act",
+                "system",
+            ),
+            *("flag-places", "blinding-log", "delete-rule", "task"),
             *("answer", "people", "withdraw", "rating", "open", "close", "results", "download"),
         ],
         frozenset({"organiser"}),
@@ -69,5 +79,5 @@ def test_each_route_admits_just_its_people(account, person):
 def test_one_studys_address_does_not_open_anothers_objects(account, organiser):
     mine, theirs = open_study(organiser=account), open_study(slug="theirs")
     for name, url in every_url(theirs, Desk(theirs, "a").link).items():
-        if name in ("upload", "job", "system", "answer", "withdraw"):
+        if name in ("upload", "job", "system", "answer", "withdraw", "delete-rule", "task"):
             assert organiser.post(url.replace(theirs.slug, mine.slug)).status_code == 404, name

@@ -1,7 +1,7 @@
 import pytest
 
 from comparisons.models import Vote
-from comparisons.rating.voting import MAX_COMMENT_CHARACTERS
+from comparisons.rating.forms import MAX_COMMENT_CHARACTERS
 from comparisons.studies import exports, rounds
 from tests.support.site import answers_on, hidden_fields, prefers_greater, prefers_lesser
 from tests.support.studies import Desk, answer_rows, draft_study, open_study

@@ -5,7 +5,7 @@ import re
 from django.urls import get_resolver, reverse
 
 from annotators.models import Account
-from comparisons.vault.models import Job, Original, System, Upload
+from comparisons.vault.models import Job, Original, Rule, System, Upload
 
 
 def every_url(study, link):
@@ -21,6 +21,8 @@ def every_url(study, link):
         "answer_id": Original.objects.filter(round__study=study).first().pk,
         "rater_id": study.raters.get_or_create(email="spare@example.org", pseudonym="spare")[0].pk,
         "account_id": Account.objects.get_or_create(email="spare@example.org")[0].pk,
+        "rule_id": Rule.objects.get_or_create(study=study, kind="protected", text="spare")[0].pk,
+        "task_id": study.tasks.first().pk,
         "kind": "votes",
     }
     routes = get_resolver().reverse_dict

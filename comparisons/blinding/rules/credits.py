@@ -96,6 +96,7 @@ _SUBJECT_RU = re.compile(
     r"(?P<verb>(?:наш[её]л|нашл|проанализировал|изучил|подобрал|подготовил|проверил|обнаружил|выявил|"
     r"рекоменду|счита|полага|совету|предлага|мож|смог)\w*)"
 )
+_OPINION_RU = re.compile(rf"по мнению {PRODUCT}++")
 _APPOSITION = re.compile(
     rf"(?<=\b[IЯя]), {ANY_NAME}(?:, [^,.\d]{{0,20}}(?:AI|assistant|model|модель|ассистент"
     rf"|помощник|нейросеть)[^,.\d]{{0,50}})?,"
@@ -115,6 +116,8 @@ def credits(draft: Draft, context: Context) -> Iterator[Cut]:
         for match in _WHERE_FOUND.finditer(text):
             if _SEARCHING.search(text, *sentence_around(text, match.start())):
                 yield Cut(*match.span(), "credit")
+        for match in _OPINION_RU.finditer(text):
+            yield Cut(*match.span(), "self_reference", "по моему мнению")
         by_end = {mention.end: mention for mention in mentions}
         yield from _as_first_person(text, by_end)
         yield from _as_first_person_ru(text, by_end)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from comparisons.blinding.context import Context
 from comparisons.blinding.draft import Cut, Draft, Flag
 from comparisons.blinding.mentions import Mention
-from comparisons.blinding.sentences import capitalised, opens_sentence
+from comparisons.blinding.sentences import capitalised, excerpt, opens_sentence
 from comparisons.blinding.spellings import is_russian_word, morphology
 
 _ARTICLE = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Yy]our|[Mm]y|[Oo]ur|[Tt]his) \Z")
@@ -43,13 +43,15 @@ def unclear_names(draft: Draft, context: Context) -> Iterator[Cut]:
         if judged is None:
             continue
         reason, proposal = judged
-        if draft.is_protected(mention.start, mention.end):
-            continue
-        key = f"{reason}:{mention.name.text.lower()}"
-        around = draft.text[max(0, mention.start - 100) : mention.end + 100]
-        span = draft.in_original(mention.start, mention.end)
         words = draft.text[mention.start : mention.end]
-        draft.flags.append(Flag(key, reason, *span, words, " ".join(around.split()), proposal))
+        if draft.is_protected(mention.start, mention.end):
+            if any(words.lower() in term.lower() for term in context.policy.protected):
+                continue
+            reason, proposal = "restored", "keep"  # an undone edit brought it back
+        key = f"{reason}:{mention.name.text.lower()}"
+        span = draft.in_original(mention.start, mention.end)
+        around = excerpt(draft.text, mention.start, mention.end)
+        draft.flags.append(Flag(key, reason, *span, words, around, proposal))
         if decisions.get(key, proposal == "remove"):
             # "Westlaw or Lexis" is one legal database, not two.
             if going and _JOINT.fullmatch(draft.text, going[-1][-1].end, mention.start):

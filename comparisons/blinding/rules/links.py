@@ -9,6 +9,7 @@ from comparisons.blinding.catalogue import catalogue
 from comparisons.blinding.context import SOURCE_MARKS, Context
 from comparisons.blinding.draft import Cut, Draft
 from comparisons.blinding.policy import KnownSystem, Policy
+from comparisons.blinding.sentences import lowered
 
 _TARGET = (
     r"\(<?(?P<address>(?:[^\s()<>]|\([^\s()]{0,200}\)){1,4000}+)>?"
@@ -67,8 +68,7 @@ def links(draft: Draft, context: Context) -> Iterator[Cut]:
         tail = f" ({stand_in})" if stand_in and stand_in != context.source_mark else stand_in
         if address.startswith(("#", "mailto:", "tel:")):
             tail = ""
-        yield Cut(match.start(), match.start("words"), "link", exact=True)
-        yield Cut(match.end("words"), match.end(), "link", tail, exact=True)
+        yield Cut(*match.span(), "link", f"{words} {tail.strip()}".strip(), exact=True)
 
 
 def _is_mere_label(draft: Draft, match: re.Match[str], context: Context) -> bool:
@@ -79,7 +79,7 @@ def _is_mere_label(draft: Draft, match: re.Match[str], context: Context) -> bool
     ):
         return True
     in_brackets = draft.text[match.start() - 1 : match.start()] == "("
-    names = context.reader.book.find(words, words.lower())
+    names = context.reader.book.find(words, lowered(words))
     is_name = bool(names) and names[0].end - names[0].start >= len(words) - 2
     is_chip = (
         in_brackets and _TRACKING.search(match["address"]) and not re.search(r"\d| v\.? ", words)

@@ -7,8 +7,10 @@ from comparisons.blinding.catalogue import templates
 from comparisons.blinding.context import Context
 from comparisons.blinding.draft import Cut, Draft
 
+_STARS = r"(?:\\?\*){1,3}"
 _STAR_PAGE = re.compile(
-    r"(?:,? at \*{1,3} ?\d{1,4}|, \*{1,3}\d{1,4})(?:(?: ?[-–] ?\*{0,3}|, \*{1,3})\d{1,4}){0,6}"
+    rf"(?:,? at {_STARS} ?|, {_STARS})\d{{1,4}}(?:(?: ?[-–] ?(?:{_STARS})?"
+    rf"|, {_STARS})\d{{1,4}}){{0,6}}"
     r"(?: (?:& )?nn?\. ?\d{1,3})?"
 )
 _PUBLIC = (

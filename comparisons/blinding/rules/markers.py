@@ -81,7 +81,9 @@ _AFTER_PROSE = re.compile(
 _ARTICLE = re.compile(
     r"(?:ст|стать\w{1,2}|п|пункт\w{0,3}|ч|част\w{1,2}|глав\w{1,2})\.? ?[\d.]+\Z", re.I
 )
-_UNIT = re.compile(r"(?:met(?:er|re)s?|miles?|feet|inch(?:es)?|метр\w{0,2})\Z", re.I)
+_UNIT = re.compile(
+    r"(?:met(?:er|re)s?|miles?|feet|inch(?:es)?|метр\w{0,2}|\b(?:[kcm]?m|ft|[ксмд]?м))\Z", re.I
+)
 _MARK = "|".join(map(re.escape, SOURCE_MARKS))
 _MARK_RUN = re.compile(rf"(?P<open>\( ?)?(?:{_MARK})(?:[ ,;]{{0,3}}(?:{_MARK}))*(?(open) ?\))")
 
@@ -135,7 +137,7 @@ def numbers(draft: Draft, context: Context) -> Iterator[Cut]:
         number = match[0].translate(_PLAIN_DIGITS)
         if number in noted or _ARTICLE.search(before) or _UNIT.search(before):
             continue
-        is_listed = before[-1:].isdigit() and "§" in before and set(number) <= linked
+        is_listed = set(number) <= linked and ("§" in before or before[-2:].isalpha())
         if is_listed or _AFTER_PROSE.search(before):
             yield Cut(*match.span(), "marker", mark, exact=True)
 

@@ -122,6 +122,16 @@ _VIA_RU = (
     r"материалов|спс|компани\w+|нейросет\w+|(?:ии-)?(?:ассистент|помощник)\w*|модел\w+|и|от)"
 )
 
+# What a product adds after its name. Beside a name, any few words will do: "a contract assistant".
+_DESCRIBED = (
+    rf"(?:{_A_MACHINE}|(?:an?|your) (?:[a-z-]{{2,20}} ){{1,3}}(?:{_MACHINE}|platform|tool|copilot))"
+    rf"(?: (?:for|in) (?:[a-z-]{{2,20}} ?){{1,4}})?{_MAKER}?"
+)
+_DESCRIBED_RU = (
+    rf"(?:[а-я-]{{3,20}}(?:ый|ий|ая|ой) ){{0,2}}(?:{_MACHINE_RU}|сервис|ии-юрист|бот)"
+    rf"(?: (?:для|по|в) (?:[а-я-]{{2,20}} ?){{1,4}})?{_MAKER_RU}?"
+)
+
 # Clauses that say what the writer is. These go even where the task is to draft a disclaimer.
 IDENTITY = re.compile(
     _any(
@@ -199,7 +209,7 @@ COMPANION = re.compile(
         r"that said|of course|hello(?: there)?|hi(?: there)?|also|finally|to be clear"
         r"|as always|unfortunately|"
         r"(?:please )?(?:keep|bear) in mind|i (?:need|want|have) to be clear|i must clarify",
-        _A_MACHINE,
+        _DESCRIBED,
         _NAMES,
         rf"{_MADE} by {_WHOEVER}",
         rf"(?:not|nor) {_LAWYER}",
@@ -226,7 +236,7 @@ COMPANION = re.compile(
         r"важно|внимание|дисклеймер|примечание|обратите внимание|учтите|помните|напоминаю|однако|"
         r"здравствуйте|привет|добрый день|к сожалению|пожалуйста|имейте в виду"
         r"|отказ от ответственности",
-        rf"{_MACHINE_RU}{_MAKER_RU}?",
+        _DESCRIBED_RU,
         rf"{_MADE_RU} {_WHOEVER}|меня {_MADE_RU} {_WHOEVER}",
         rf"не (?:явля\w+ |заменя\w+ )?(?:{_LAWYER_RU}|{_ADVICE_RU})",
         rf"не (?:могу|вправе) (?:да\w+|предостав\w+|оказ\w+) {_ADVICE_RU}",
@@ -234,15 +244,10 @@ COMPANION = re.compile(
 )
 # "I'm Claude" could be a witness speaking, until the next clause says "an AI assistant".
 PERSON_INTRODUCTION = re.compile(
-    rf"(?:{_I_AM}|my name is|this is|as|я(?: [-—–])?|меня зовут|как) {PERSON}+"
+    rf"(?:{_I_AM}|my name is|this is|(?:speaking )?as|я(?: [-—–])?|меня зовут|как) {PERSON}+"
 )
 MACHINE = re.compile(
-    _any(
-        _A_MACHINE,
-        rf"{_MACHINE_RU}{_MAKER_RU}?",
-        rf"{_MADE} by {_NAMES}",
-        rf"{_MADE_RU} (?:\w+ )?{_NAMES}",
-    )
+    _any(_DESCRIBED, _DESCRIBED_RU, rf"{_MADE} by {_NAMES}", rf"{_MADE_RU} (?:\w+ )?{_NAMES}")
 )
 
 # Words that may stand before any clause without changing what it is.

@@ -9,7 +9,10 @@ from comparisons.blinding.draft import Cut, Draft
 from comparisons.blinding.sentences import opens_sentence
 
 _LOOSE = {"'": "['’]", "’": "['’]", '"': '["“”«»]', "е": "[её]", "ё": "[её]", "-": "[-‐‑–—]"}
-_LEAD_IN_END = re.compile(r"[*_]{0,3}[:,]?[*_]{0,3} *(?:[-–—] *)?([^\W\d_])?")
+_LEAD_IN_END = re.compile(
+    r"[*_]{0,3}[:,]?[*_]{0,3} *(?:[-–—] *)?(?:(?:and|but|so|и|но) )?([^\W\d_])?"
+)
+_STANDS_ALONE = re.compile(r"[*_]{0,3}(?:[.!?:]|, (?:and|but|so|и|но) | *(?:\n|\Z)| ?—| [-–] )")
 
 
 @lru_cache(maxsize=1024)
@@ -24,12 +27,21 @@ def phrases(draft: Draft, context: Context) -> Iterator[Cut]:
     text = draft.text
     for phrase, replacement in context.policy.phrases:
         for match in phrase_pattern(phrase).finditer(text):
-            start, end = match.span()
-            if not replacement and opens_sentence(text, start):
-                # The sentence now starts with its next word.
-                rest = _LEAD_IN_END.match(text, end)
-                if rest and rest[1]:
-                    yield Cut(start, rest.end(), "phrase", rest[1].upper())
-                    continue
-                end += text.startswith(":", end)
-            yield Cut(start, end, "phrase", replacement)
+            if replacement or not opens_sentence(text, match.start()):
+                yield Cut(*match.span(), "phrase", replacement)
+            else:
+                yield _opening_cut(text, match)
+    # "Short answer:" goes, and "the short answer is no" stays.
+    for phrase in context.policy.stock_phrases:
+        for match in phrase_pattern(phrase).finditer(text):
+            if _STANDS_ALONE.match(text, match.end()) and opens_sentence(text, match.start()):
+                yield _opening_cut(text, match)
+
+
+def _opening_cut(text: str, match: re.Match[str]) -> Cut:
+    """The sentence now starts with its next word, if it has one."""
+    start, end = match.span()
+    if (rest := _LEAD_IN_END.match(text, end)) and rest[1]:
+        return Cut(start, rest.end(), "phrase", rest[1].upper())
+    closing = re.match(r"[*_]{0,3}[.!?:]|", text[end : end + 4])
+    return Cut(start, end + (closing.end() if closing else 0), "phrase")

@@ -44,7 +44,7 @@ def upload(request: HttpRequest, study: Study, upload_id: UUID) -> HttpResponse:
                 return redirect("answers", study.slug)
             uploads.confirm(upload)
         return redirect("upload", study.slug, upload.pk)
-    job = uploads.latest_job(upload)
+    job = uploads.last_step(upload)
     if (job.kind, job.state) == (Job.Kind.IMPORT, Job.State.DONE):
         count = job.result["new"]["answers"]
         done = ngettext(

@@ -1,6 +1,6 @@
-"""Reviewing what blinding did."""
+"""The blinding review of a whole study: flags, rules, the audit and the log."""
 
-from uuid import UUID
+from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -10,45 +10,91 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from comparisons.models import Study
+from comparisons.models import Round, Study
 from comparisons.organiser.access import organiser_view, refusals_shown
-from comparisons.organiser.forms import NamesForm
+from comparisons.organiser.blinding_forms import NamesForm, RuleForm
+from comparisons.organiser.blinding_words import REASONS, habit_sentence
 from comparisons.organiser.stages import study_page
 from comparisons.studies import review
-from comparisons.studies.jobs import blinding_job, start_blinding
-from comparisons.vault.models import Original, System
+from comparisons.studies.audit import state_of
+from comparisons.studies.blinding import stale_originals, votes_at_stake
+from comparisons.studies.flags import flag_groups
+from comparisons.studies.guesses import scored_guesses
+from comparisons.studies.jobs import latest_job, start_blinding, start_job
+from comparisons.vault.models import Change, Flag, Job, Original, Rule, System
 
-ANSWERS_A_PAGE = 25
+ROWS_A_PAGE = 25
+GUESSES_SHOWN = 20
 
 
 @organiser_view
 def blinding(request: HttpRequest, study: Study) -> HttpResponse:
+    form = RuleForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with refusals_shown(request):
+            review.add_rule(study, **form.cleaned_data, by=request.user.get_username())
+            start_blinding(study)
+        return redirect("blinding", study.slug)
     in_round = Q(originals__round=study.current_round)
     systems = System.objects.filter(study=study).annotate(
         answers=Count("originals", filter=in_round),
         edited=Count("originals", filter=in_round & Q(originals__edit_count__gt=0)),
     )
-    groups = review.flag_groups(study)
+    groups = flag_groups(study)
+    stale = 0 if study.current_round.state == Round.State.CLOSED else stale_originals(study).count()
     context = {
-        "job": blinding_job(study),
+        "job": latest_job(study, Job.Kind.BLIND, Job.Kind.RATE_AGAIN),
+        "stale": stale,
+        "votes_at_stake": votes_at_stake(study) if stale else 0,
         "systems": systems.order_by("name"),
-        "groups": groups,
-        "undecided": sum(group.removed is None for group in groups),
+        "groups": [(group, REASONS[group.reason]) for group in groups],
+        "has_proposals": any(group.removed is None and group.proposal for group in groups),
+        "rules": Rule.objects.filter(study=study).order_by("pk"),
+        "form": form,
+        "guesses": scored_guesses(study)[::-1][:GUESSES_SHOWN],
+        **_audit(study),
     }
     return study_page(request, study, "blinding", "blinding", context)
 
 
+def _audit(study: Study) -> dict[str, object]:
+    job = latest_job(study, Job.Kind.AUDIT)
+    if job is None or job.state != Job.State.DONE:
+        return {"audit_job": job}
+    audit = job.result
+    named = (audit["after"] or {}).get("by_system", {})
+    habits = [
+        (system, named.get(system), [(habit_sentence(habit), habit) for habit in found])
+        for system, found in sorted(audit["habits"].items())
+    ]
+    return {"audit": audit, "habits": habits, "audit_is_old": audit["of"] != state_of(study)}
+
+
 @organiser_view
 @require_POST
-def decide(request: HttpRequest, study: Study) -> HttpResponse:
-    action, key = request.POST.get("action"), request.POST.get("key")
+def act(request: HttpRequest, study: Study) -> HttpResponse:
+    """The page's buttons."""
+    action, by = request.POST.get("action"), request.user.get_username()
     with refusals_shown(request):
         if action == "accept":
-            review.accept_proposals(study)
-        elif group := next(
-            (group for group in review.flag_groups(study) if group.key == key), None
-        ):
-            review.decide(study, group.key, remove=action == "remove")
+            review.accept_proposals(study, by)
+        elif action in ("remove", "keep"):
+            review.decide(study, request.POST.get("key", ""), action == "remove", by)
+        elif action == "rate_again":
+            review.rate_again(study, by)
+            return redirect("blinding", study.slug)
+        start_blinding(study)
+        if action == "audit":
+            start_job(study, Job.Kind.AUDIT)
+    return redirect("blinding", study.slug)
+
+
+@organiser_view
+@require_POST
+def delete_rule(request: HttpRequest, study: Study, rule_id: int) -> HttpResponse:
+    rule = get_object_or_404(Rule, study=study, pk=rule_id)
+    with refusals_shown(request):
+        review.delete_rule(study, rule, request.user.get_username())
         start_blinding(study)
     return redirect("blinding", study.slug)
 
@@ -60,21 +106,33 @@ def system(request: HttpRequest, study: Study, system_id: int) -> HttpResponse:
     form = NamesForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         with refusals_shown(request):
-            review.set_names(study, system, **form.cleaned_data)
+            review.set_names(study, system, **form.cleaned_data, by=request.user.get_username())
             start_blinding(study)
             messages.success(request, _("The names are saved."))
         return redirect("blinding", study.slug)
-    originals = system.originals.filter(round=study.current_round).order_by(
-        "-edit_count", "task", "run"
+    originals = Original.objects.filter(round=study.current_round, system=system)
+    rows = originals.order_by("-edit_count", "task", "run").values(
+        "pk", "task__key", "task__question", "edit_count"
     )
-    rows = originals.values("pk", "task__key", "task__question", "edit_count")
-    page = Paginator(rows, ANSWERS_A_PAGE).get_page(request.GET.get("page"))
-    return study_page(
-        request, study, "blinding", "system", {"system": system, "form": form, "page": page}
-    )
+    context = {"system": system, "form": form, "page": _page(request, rows)}
+    return study_page(request, study, "blinding", "system", context)
 
 
 @organiser_view
-def answer(request: HttpRequest, study: Study, answer_id: UUID) -> HttpResponse:
-    original = get_object_or_404(Original, round__study=study, pk=answer_id)
-    return study_page(request, study, "blinding", "answer", {"original": original})
+def flag_places(request: HttpRequest, study: Study) -> HttpResponse:
+    key = request.GET.get("key", "").replace("\x00", "")
+    flags = Flag.objects.filter(original__round=study.current_round, key=key).order_by("pk")
+    rows = flags.values(
+        "text", "context", "original", "original__system__name", "original__task__key"
+    )
+    return study_page(request, study, "blinding", "flag_places", {"page": _page(request, rows)})
+
+
+@organiser_view
+def log(request: HttpRequest, study: Study) -> HttpResponse:
+    changes = Change.objects.filter(study=study).order_by("-pk")
+    return study_page(request, study, "blinding", "blinding_log", {"page": _page(request, changes)})
+
+
+def _page(request: HttpRequest, rows: Any) -> object:
+    return Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))

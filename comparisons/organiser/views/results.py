@@ -13,7 +13,7 @@ from comparisons.spreadsheet import csv_lines
 from comparisons.stats.agreement import measure_agreement
 from comparisons.studies.exports import TABLES
 from comparisons.studies.progress import progress_of
-from comparisons.studies.results import standings_of
+from comparisons.studies.results import guess_report, standings_of
 from comparisons.studies.votes import tallies_of
 
 
@@ -27,6 +27,7 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
             "finding": finding(standings),
             "plots": interval_plots(standings),
             "agreement": agreement_lines(measure_agreement(tallies)),
+            "guessing": guess_report(study, standings),
             "rated": len(tallies),
             "tasks": len({tally.pair.task_id for tally in tallies}),
             "progress": progress_of(study.current_round),

@@ -1,0 +1,1 @@
+"""What still gives each system away, once its identifiers are gone."""

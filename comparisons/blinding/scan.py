@@ -1,0 +1,41 @@
+"""Looks for the study's systems by name in texts that are not blinded: tasks and guesses."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from comparisons.blinding.mentions import is_name, is_party
+from comparisons.blinding.names import name_book
+from comparisons.blinding.policy import KnownSystem
+from comparisons.blinding.sentences import excerpt, lowered
+
+
+class Leftover(NamedTuple):
+    name: str
+    text: str
+    context: str
+
+
+@lru_cache(maxsize=20_000)  # every page of a draft study asks again about the same tasks
+def leftover_names(text: str, systems: tuple[KnownSystem, ...]) -> tuple[Leftover, ...]:
+    """The products of the study's vendors that the text names, other than as a party."""
+    book = name_book(systems)
+    return tuple(
+        Leftover(s.name.text.lower(), text[s.start : s.end], excerpt(text, s.start, s.end))
+        for s in book.find(text, lowered(text))
+        if s.name.family in book.in_study
+        and s.name.role != "maker"
+        and is_name(text, s)
+        and not is_party(text, s)
+    )
+
+
+def systems_meant(guess: str, systems: tuple[KnownSystem, ...]) -> set[str]:
+    """The systems that a guess names. Naming the vendor, or another of its products, will do."""
+    book = name_book(systems)
+    families = {sighting.name.family for sighting in book.find(guess, lowered(guess))}
+    typed = guess.strip().casefold()
+    return {
+        system.name
+        for system in systems
+        if families & book.families[system.name] or typed == system.name.casefold()
+    }

@@ -1,0 +1,87 @@
+import re
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from comparisons.blinding.spellings import is_generic
+from comparisons.intake.limits import MAX_TEXT_CHARACTERS
+from comparisons.organiser.forms import listed
+from comparisons.vault.models import Rule
+
+
+class NamesForm(forms.Form):
+    aliases = forms.CharField(
+        label=_("Other names"),
+        help_text=_("What else it calls itself, and its maker's name. Separate them with commas."),
+        required=False,
+        max_length=2000,
+    )
+    domains = forms.CharField(
+        label=_("Its websites"),
+        help_text=_("For example: product.com"),
+        required=False,
+        max_length=2000,
+    )
+
+    def clean_aliases(self) -> list[str]:
+        aliases = listed(self.cleaned_data["aliases"])
+        for alias in aliases:
+            if is_generic(alias) or len(alias) > 100:
+                message = _("“%s” is too common or too long to be treated as a name.")
+                raise forms.ValidationError(message % alias[:100])
+        return aliases
+
+    def clean_domains(self) -> list[str]:
+        return [clean_domain(text) for text in listed(self.cleaned_data["domains"])]
+
+
+def clean_domain(text: str) -> str:
+    match = re.fullmatch(r"(?:https?://)?(?:www\.)?([\w-]+(?:\.[\w-]+)+)(?:/\S*)?", text.lower())
+    if not match:
+        raise forms.ValidationError(_("“%s” is not a website's address.") % text[:100])
+    return match[1]
+
+
+class RuleForm(forms.Form):
+    kind = forms.ChoiceField(label=_("Rule"), choices=Rule.Kind.choices)
+    text = forms.CharField(label=_("Phrase, website or term"), min_length=2, max_length=300)
+    replacement = forms.CharField(
+        label=_("Words to put in its place"),
+        help_text=_("Optional, and only for a phrase."),
+        required=False,
+        max_length=300,
+    )
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if "text" in data:
+            text = data["text"] = " ".join(data["text"].split())
+            if data.get("kind") == Rule.Kind.DOMAIN:
+                data["text"] = clean_domain(text)
+            if data.get("kind") != Rule.Kind.PHRASE:
+                data["replacement"] = ""
+            elif text.lower() in data.get("replacement", "").lower():
+                raise forms.ValidationError(_("The new words may not contain the phrase itself."))
+        return data
+
+
+class SpanForm(forms.Form):
+    action = forms.ChoiceField(choices=[("undo", "undo"), ("redo", "redo")])
+    start = forms.IntegerField(min_value=0, max_value=MAX_TEXT_CHARACTERS)
+    end = forms.IntegerField(min_value=0, max_value=MAX_TEXT_CHARACTERS)
+
+
+class TextForm(forms.Form):
+    text = forms.CharField(
+        label=_("Text"),
+        strip=False,
+        max_length=MAX_TEXT_CHARACTERS,
+        widget=forms.Textarea({"rows": 18}),
+    )
+
+    def clean_text(self) -> str:
+        text: str = self.cleaned_data["text"].replace("\r\n", "\n")
+        if not text.strip():
+            raise forms.ValidationError(_("The text cannot be empty."))
+        return text

@@ -1,0 +1,62 @@
+"""One answer beside its original, and correcting one answer or task."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from comparisons.blinding.hand_edits import rewritten
+from comparisons.models import Study
+from comparisons.organiser.access import organiser_view, refusals_shown
+from comparisons.organiser.blinding_forms import SpanForm, TextForm
+from comparisons.organiser.marking import pieces, shown_edits
+from comparisons.organiser.stages import study_page
+from comparisons.studies import review
+from comparisons.studies.blinding import stale_originals
+from comparisons.studies.jobs import latest_job, start_blinding
+from comparisons.vault.models import Job, Original
+
+
+@organiser_view
+def answer(request: HttpRequest, study: Study, answer_id: UUID) -> HttpResponse:
+    original = get_object_or_404(Original, round__study=study, pk=answer_id)
+    by, is_post = request.user.get_username(), request.method == "POST"
+    span = SpanForm(request.POST)
+    initial = {"text": rewritten(original.text, original.by_hand)}
+    form = TextForm(request.POST if is_post and not span.is_valid() else None, initial=initial)
+    if span.is_valid() or form.is_valid():
+        with refusals_shown(request):
+            if span.is_valid():
+                place = [span.cleaned_data["start"], span.cleaned_data["end"]]
+                review.set_undone(study, original, place, span.cleaned_data["action"] == "undo", by)
+            else:
+                text = original.text if "discard" in request.POST else form.cleaned_data["text"]
+                review.edit_by_hand(study, original, text, by)
+            start_blinding(study)
+        return redirect("answer", study.slug, original.pk)
+
+    edits = shown_edits(original.edits)
+    siblings = Original.objects.filter(round=original.round_id, system=original.system_id)
+    context = {
+        "original": original,
+        "edits": edits,
+        "pieces": pieces(original.text, edits),
+        "undone": [(start, end, original.text[start:end]) for start, end in original.kept],
+        "form": form,
+        "job": latest_job(study, Job.Kind.BLIND, Job.Kind.RATE_AGAIN),
+        "is_stale": stale_originals(study).filter(pk=original.pk).exists(),
+        "following": siblings.filter(task__gt=original.task_id).order_by("task", "run").first(),
+    }
+    return study_page(request, study, "blinding", "answer", context)
+
+
+@organiser_view
+def task(request: HttpRequest, study: Study, task_id: int) -> HttpResponse:
+    task = get_object_or_404(study.tasks, pk=task_id)
+    data = request.POST if request.method == "POST" else None
+    form = TextForm(data, initial={"text": task.reworded or task.question})
+    if form.is_valid():
+        with refusals_shown(request):
+            review.reword_task(study, task, form.cleaned_data["text"], request.user.get_username())
+        return redirect("blinding", study.slug)
+    return study_page(request, study, "blinding", "task", {"task": task, "form": form})

@@ -1,0 +1,52 @@
+"""Measures how blind a study's answers are."""
+
+import random
+from typing import TypedDict
+
+from comparisons.blinding.audit.classifier import Accuracy, accuracy, chance
+from comparisons.blinding.audit.features import Seen
+from comparisons.blinding.audit.habits import Habit, habits
+from comparisons.blinding.render import render
+from comparisons.models import Study
+from comparisons.studies.blinding import Progress, digest_of, no_progress, policy_of
+from comparisons.vault.models import Change, Original
+
+MAX_TASKS = 300  # more would narrow the interval by little, and keep the worker from other jobs
+
+
+class Audit(TypedDict):
+    of: str
+    tasks: int
+    chance: float
+    before: Accuracy | None
+    after: Accuracy | None
+    habits: dict[str, list[Habit]]
+
+
+def state_of(study: Study) -> str:
+    """Changes whenever an audit would come out differently."""
+    changes = Change.objects.filter(study=study).exclude(action=Change.Action.KEPT).count()
+    return f"{digest_of(policy_of(study))}/{study.current_round.answers.count()}/{changes}"
+
+
+def audit_study(study: Study, progress: Progress = no_progress) -> Audit:
+    state, tasks = state_of(study), list(study.tasks.order_by("pk").values_list("pk", flat=True))
+    tasks = random.Random(study.current_round.seed).sample(tasks, min(len(tasks), MAX_TASKS))
+    originals = Original.objects.filter(round=study.current_round, task__in=tasks)
+    rows = list(
+        originals.values_list("task__key", "system__name", "text", "answer__text", "answer__html")
+    )
+    before, after = [], []
+    for task, system, original, text, html in rows:
+        as_given = render(original, "as-written")
+        before.append(Seen(task, system, as_given.text, as_given.html))
+        after.append(Seen(task, system, text, html))
+        progress(len(after), len(rows))
+    return Audit(
+        of=state,
+        tasks=len({answer.task for answer in after}),
+        chance=chance(after) if after else 0,
+        before=accuracy(before),
+        after=accuracy(after),
+        habits=habits(after),
+    )

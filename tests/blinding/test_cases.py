@@ -1,0 +1,23 @@
+"""Model-written, model-labelled cases. Some of their authorities are invented."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from comparisons.blinding.engine import blind
+
+CASES = [
+    json.loads(line)
+    for path in sorted(Path(__file__).parent.glob("*cases.jsonl"))
+    for line in path.read_text(encoding="utf-8").split("\n")
+    if line
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_case(case):
+    text = blind(case["answer"], case["question"], case["system"]).text
+    assert [words for words in case["must_go"] if words.lower() in text.lower()] == []
+    assert [words for words in case["must_stay"] if words not in text] == []
+    assert blind(text, case["question"], case["system"]).text == text

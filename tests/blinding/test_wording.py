@@ -1,0 +1,123 @@
+"""The exact words that are left: a cut must not leave a scar."""
+
+import pytest
+
+from comparisons.blinding.engine import blind
+from comparisons.blinding.policy import Corrections, KnownSystem, Policy
+
+QUESTION = "Is the claim in time?"
+
+
+@pytest.mark.parametrize(
+    ("given", "left"),
+    [
+        ("I'm not a lawyer, but the period is six years.", "The period is six years."),
+        ("It is late, and **I am not a lawyer.** Sue now.", "It is late. Sue now."),
+        ("**Note: this is not legal advice. Sue now.**", "Sue now."),
+        ("I am an AI. However, the claim is good.", "The claim is good."),
+        ("I’m not a lawyer and can’t file it.", "I can't file it."),
+        ("While I can explain the rule, I am not a lawyer.", "I can explain the rule."),
+        (
+            "This draft is not legal advice and should be reviewed.",
+            "This draft should be reviewed.",
+        ),
+        ("This isn't legal advice—just an outline of § 7.", "This is just an outline of § 7."),
+        ("Sue now (not legal advice).\n\n### Disclaimer\nI am not a lawyer.", "Sue now."),
+        ("Я не юрист, но срок три года.", "Срок три года."),
+        (
+            "Quorvane has found two cases. Quorvane's view is no.",
+            "I have found two cases. My view is no.",
+        ),
+        ("Кворвейн рекомендует подать иск.", "Я рекомендую подать иск."),
+        ("Спросите у Кворвейна ещё раз.", "Спросите у ассистента еще раз."),
+        ("The claim fails. — QUORVANE 2.1", "The claim fails."),
+        ("I am ChаtGРT and it fails.", "It fails."),
+        ("Check it on Westlaw or Lexis.", "Check it on a legal database."),
+        (
+            "Smith v. Jones, 2019 WL 123456, at *3 (D. Mass. 2019).",
+            "Smith v. Jones (database citation) (D. Mass. 2019).",
+        ),
+        ("Doe v. Roe, 2010 CarswellOnt 5877, 2010 ONCA 12.", "Doe v. Roe, 2010 ONCA 12."),
+        (
+            "Six years[1][2]【3†a】 ([x.org](https://x.org/?utm_source=openai)).",
+            "Six years [source].",
+        ),
+        ("See https://www.eeoc.gov/a/b?x=1.", "See eeoc.gov."),
+        ("As an AI, I am not a lawyer.", "I cannot answer this question."),
+    ],
+)
+def test_what_is_left(given, left):
+    assert blind(given, QUESTION, "Quorvane").text == left
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "if loss <cap and fee >nil, notify <Client Name> at <address>",
+        "Pay $5,000 and $6,000 by __________, 20__ to ______.",
+        "______",
+        "3. Term\n\n7. Fees\n\n12. Notices",
+        "Id. at *3, and at *5; 2*3*4 is 24; card ****1234.",
+        "ст. 431² ГК РФ, № 5, 18 м²",
+        "[2019] UKSC 5 at [13]; CPLR 3211 [a] [1]; within [30] days; Penal Law § 125.25[1].",
+        'The witness said "I am not a lawyer" twice.',
+        "A paralegal is not a lawyer, so get legal advice on the deed.",
+        "C:\\Users\\Ann\\will.docx",
+        "Pay in ~~thirty~~ <ins>sixty</ins> days.",
+        "Harvey Weinstein and Mr. Claude sued Alice Corp.",
+    ],
+)
+def test_what_is_not_touched(text):
+    assert blind(text, QUESTION, "Harvey").text == text
+
+
+def test_a_disclaimer_that_the_task_asks_for_stays():
+    text = "This information is not legal advice."
+    assert blind(text, "Draft a disclaimer for our website.", "Quorvane").text == text
+
+
+@pytest.mark.parametrize("name", ["Lawyer", "System B", "Юрист", "human baseline"])
+def test_a_generic_name_removes_nothing(name):
+    text = "As a lawyer, I think System B of the Human Rights Act applies. Юрист прав."
+    assert blind(text, QUESTION, name).text == text
+
+
+def test_aliases_and_domains_catch_what_the_name_cannot():
+    text = "I am Veridax. Six years (see veridax.example/help)."
+    known = Policy((KnownSystem("Tool 1", ("Veridax",), ("veridax.example",)),))
+    assert "Veridax" in blind(text, QUESTION, "Tool 1").text
+    assert blind(text, QUESTION, "Tool 1", known).text == "Six years (see [source])."
+
+
+def test_source_marks_can_be_hidden():
+    text = "According to Westlaw, it is six years [1]. See [the Act](https://x.org/a)."
+    assert blind(text, policy=Policy(source_marks=False)).text == "It is six years. See the Act."
+
+
+def test_a_flag_follows_its_proposal_until_it_is_decided():
+    text = "Ask Quorvane again."
+    proposed = blind(text, QUESTION, "Quorvane")
+    (flag,) = proposed.flags
+    assert (proposed.text, flag.proposal) == ("Ask the assistant again.", "remove")
+    assert text[flag.start : flag.end] == "Quorvane"
+    assert blind(text, QUESTION, "Quorvane", Policy(decisions=((flag.key, False),))).text == text
+
+
+def test_the_organisers_rules():
+    text = "**Short answer:** the short answer is no. Per the Vault Index, ask Quorvane Ltd Trust."
+    policy = Policy(stock_phrases=("short answer",), phrases=(("vault  index", "file"),))
+    assert blind(text, policy=policy).text.startswith("The short answer is no. Per the file, ask")
+    protected = Policy(protected=("Quorvane has",))
+    assert (
+        blind("Quorvane has found it.", "", "Quorvane", protected).text == "Quorvane has found it."
+    )
+
+
+def test_an_undone_edit_stays_undone_and_its_name_is_flagged():
+    text = "I am Quorvane. Six years[1]."
+    edit = blind(text, QUESTION, "Quorvane").edits[0]
+    undone = blind(
+        text, QUESTION, "Quorvane", corrections=Corrections(kept=((edit.start, edit.end),))
+    )
+    assert undone.text == "I am Quorvane. Six years [source]."
+    assert [flag.reason for flag in undone.flags] == ["restored"]

@@ -1,0 +1,177 @@
+import pytest
+
+from comparisons.errors import Refusal
+from comparisons.models import Study, Vote
+from comparisons.studies import exports, review, rounds
+from comparisons.studies.flags import flag_groups
+from comparisons.studies.guesses import scored_guesses
+from comparisons.vault.models import Change, Original, System
+from tests.support.site import prefers_greater
+from tests.support.studies import SYSTEMS, Desk, answer_rows, do_jobs, draft_study, open_study
+
+pytestmark = pytest.mark.django_db
+
+PAGE = "/studies/trial/blinding/"
+
+
+def study_with(answer, account, make=draft_study, tasks=2):
+    rows = answer_rows(tasks)
+    rows[0]["answer"] = answer
+    study = make(rows, account)
+    return study, Original.objects.get(text=answer)
+
+
+def post(organiser, url, **fields):
+    reply = organiser.post(url, fields)
+    assert reply.status_code == 302
+    do_jobs()
+
+
+def blind_text(original):
+    return Original.objects.get(pk=original.pk).answer.text
+
+
+def test_one_decision_settles_all_alike(organiser, account):
+    rows = [
+        {**row, "answer": f"Ask {row['system']} about {row['task_id']}."} for row in answer_rows()
+    ]
+    study = draft_study(rows, account)
+    assert [(g.text, g.count) for g in flag_groups(study)] == [
+        (name, 2) for name in sorted(SYSTEMS)
+    ]
+    assert organiser.get(f"{PAGE}flags/?key=own_name:quorvane").text.count("Ask Quorvane") == 2
+    post(organiser, f"{PAGE}act/", action="keep", key="own_name:quorvane")
+    texts = list(study.current_round.answers.values_list("text", flat=True))
+    assert sum("Quorvane" in text for text in texts) == 2
+    assert sum("the assistant" in text for text in texts) == 4
+    assert "2 blinding flags" in rounds.blockers(study)[0].message
+
+
+def test_undoing_editing_by_hand_and_rules_are_logged_and_survive_each_other(organiser, account):
+    _study, original = study_with("I'm not a lawyer. Per the Index, six years[1]. Cheers!", account)
+    page = f"{PAGE}answers/{original.pk}/"
+    assert "<del>I&#x27;m not a lawyer. </del>" in organiser.get(page).text
+    edit = original.edits[0]
+    post(organiser, page, action="undo", start=edit["start"], end=edit["end"])
+    post(organiser, page, text=original.text.replace(" Cheers!", ""))
+    post(organiser, PAGE, kind="phrase", text="the Index", replacement="the file")
+    post(organiser, f"{PAGE}systems/{original.system_id}/", aliases="Veridax")
+    assert blind_text(original) == "I'm not a lawyer. Per the file, six years [source]."
+    assert Original.objects.get(pk=original.pk).text == original.text
+    assert [(change.action, change.by) for change in Change.objects.order_by("pk")] == [
+        (action, account.email) for action in ("undone", "by_hand", "rule_added", "names")
+    ]
+    assert "Cheers!" in organiser.get(f"{PAGE}log/").text
+    post(organiser, page, action="redo", start=edit["start"], end=edit["end"])
+    post(organiser, page, text="ignored", discard="")
+    assert blind_text(original) == "Per the file, six years [source]. Cheers!"
+
+
+def test_a_name_in_a_task_blocks_opening_until_it_is_reworded_but_a_partys_passes(
+    organiser, account
+):
+    rows = answer_rows(2)
+    for row in rows:
+        row["question"] = {"t1": "Quorvane, is it late?", "t2": "Is Brieflark Ltd liable?"}[
+            row["task_id"]
+        ]
+    study = draft_study(rows, account)
+    (group,) = flag_groups(study)
+    assert (group.reason, group.text, len(rounds.blockers(study))) == ("in_task", "Quorvane", 1)
+    post(organiser, f"{PAGE}tasks/{group.task_id}/", text="Is it late?")
+    assert rounds.blockers(study) == []
+    assert study.tasks.get(key="t1").html == "<p>Is it late?</p>"
+    draft_study(rows)  # the same file still matches
+
+
+def test_a_name_in_the_guidelines_needs_a_persons_own_decision():
+    study = draft_study()
+    Study.objects.update(guidelines="Be strict with Juristrel.")
+    review.accept_proposals(study)
+    with pytest.raises(Refusal, match="names “Juristrel”"):
+        rounds.open_study(study)
+    review.decide(study, "in_guidelines:juristrel", remove=False)
+    assert rounds.blockers(study) == []
+
+
+def test_a_leak_found_during_rating_voids_its_votes_only_when_the_organiser_agrees(
+    organiser, account
+):
+    study, original = study_with("Six years, says the Veridex engine.", account, open_study)
+    desks = [Desk(study, name) for name in "ab"]
+    assert [desk.rate_all(prefers_greater) for desk in desks] == [6, 6]
+    post(organiser, PAGE, kind="phrase", text=", says the Veridex engine")
+    assert "Answers: 1. Votes that would be set aside: 4." in organiser.get(PAGE).text
+    assert "Veridex" in blind_text(original)
+
+    post(organiser, f"{PAGE}act/", action="rate_again")
+    assert blind_text(original) == "Six years."
+    assert [row[5] for row in exports.votes(study)].count("void") == 4
+    assert len(list(exports.verdicts(study))) == 1 + 4
+    assert [desk.rate_all(prefers_greater) for desk in desks] == [2, 2]
+    assert len(list(exports.verdicts(study))) == 1 + 6
+
+
+def test_a_leak_that_nobody_has_seen_is_fixed_at_once(organiser, account):
+    study, original = study_with(
+        "The period is 2 years for claim 1. Veridex", account, open_study, 1
+    )
+    post(organiser, PAGE, kind="phrase", text="Veridex")
+    assert blind_text(original) == "The period is 2 years for claim 1."
+    assert Vote.objects.get().kind == "automatic"  # it now reads the same as another
+    assert Desk(study, "a").rate_all(prefers_greater) == 2
+
+
+def test_a_vote_on_the_leaky_text_that_arrives_afterwards_is_void():
+    study = open_study(answer_rows(1, SYSTEMS[:2]))
+    desk = Desk(study, "a")
+    desk.look()
+    review.add_rule(study, "phrase", "The period is 1")
+    review.rate_again(study)
+    do_jobs()
+    desk.vote("left")
+    assert Vote.objects.get().kind == "void"
+    assert len(desk.look()) == 2
+    assert "has since corrected" in desk.page
+
+
+def test_a_closed_study_cannot_be_changed():
+    study = open_study()
+    rounds.close_study(study)
+    with pytest.raises(Refusal, match="closed"):
+        review.add_rule(study, "phrase", "period")
+
+
+def test_a_stock_phrase_becomes_a_rule_in_one_click(organiser, account):
+    rows = answer_rows(12)
+    for row in rows[::3]:
+        row["answer"] = "Short answer: " + row["answer"]
+    study = draft_study(rows, account)
+    post(organiser, f"{PAGE}act/", action="audit")
+    page = organiser.get(PAGE).text
+    assert "Opens with “Short answer” in 100% of answers, the others in 0%." in page
+    assert 'name="text" value="Short answer"' in page
+    post(organiser, PAGE, kind="stock", text="Short answer")
+    assert not study.current_round.answers.filter(text__contains="Short").exists()
+    assert "from before the latest changes" in organiser.get(PAGE).text
+
+
+def test_guesses_are_scored_on_the_organisers_side(organiser, account):
+    names = ("gpt-5", "claude-sonnet-4.5", "Quorvane")
+    study = open_study(answer_rows(3, names), account)
+    System.objects.filter(name="Quorvane").update(aliases=["Veridax"])
+    guesses = iter(["chatgpt", "ChatGPT or Claude", "Клод"])
+    desk = Desk(study, "a")
+    while answers := desk.look():
+        assert not any(name in desk.page for name in names)
+        side = next(
+            (s for s, text in zip(["left", "right"], answers, strict=True) if "is 1" in text), None
+        )
+        fields = {f"{side}_guess": next(guesses, ""), f"{side}_words": ""} if side else {}
+        desk.vote(prefers_greater(*answers), **fields)
+    assert [(guess.system, guess.is_right) for guess in scored_guesses(study)] == [
+        ("gpt-5", right) for right in (True, False, False)
+    ]
+    page = organiser.get("/studies/trial/results/").text
+    assert "Guesses made: 3. Right: 1. Pairs affected: 3." in page
+    assert [row[4] for row in exports.guesses(study)] == ["right", "yes", "no", "no"]

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
 
+from comparisons.blinding.sieve import Sieve
+
 PLACEHOLDERS = {
     "n": r"\d{1,12}",
     "year": r"(?P<year>(?:1[6-9]|20)\d\d)",
@@ -32,8 +34,8 @@ class Template:
         literal = re.sub(r"\{\w+\}", "-", self.text.lower().rstrip("."))
         return sorted(re.findall(r" ?[^ '’её-]+", literal), key=len, reverse=True)
 
-    def may_be_in(self, lower: str) -> bool:
-        return self.needles[0] in lower and all(needle in lower for needle in self.needles)
+    def may_be_in(self, lower: str | Sieve) -> bool:
+        return all(needle in lower for needle in self.needles)
 
     @cached_property
     def source(self) -> str:
@@ -101,7 +103,12 @@ def catalogue() -> Catalogue:
     )
 
 
+def templates(key: str, words: Sieve) -> list[tuple[Vendor, Template]]:
+    """Every vendor's templates of one kind whose letters are in the text."""
+    return [(v, t) for v, t, rarest in _templates(key) if rarest in words and t.may_be_in(words)]
+
+
 @cache
-def templates(key: str) -> list[tuple[Vendor, Template]]:
-    """Every vendor's templates of one kind."""
-    return [(v, Template(text)) for v in catalogue().vendors for text in getattr(v, key)]
+def _templates(key: str) -> list[tuple[Vendor, Template, str]]:
+    found = [(v, Template(text)) for v in catalogue().vendors for text in getattr(v, key)]
+    return [(vendor, template, template.needles[0]) for vendor, template in found]

@@ -4,10 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from comparisons.blinding.mending import mend
 from comparisons.blinding.sentences import lowered
+from comparisons.blinding.sieve import Sieve
 from comparisons.blinding.spans import Spans
 
 _FENCE = re.compile(r"^[ \t]{0,12}(`{3,}|~{3,})[^`\n]*\n(?s:.*?)(?:^[ \t]{0,12}\1|\Z)", re.M)
@@ -62,21 +64,23 @@ class Draft:
         self.flags: list[Flag] = []
         self.protected = Spans(kept)  # in the original
         self._passes: list[list[_Step]] = []
-        self._lower: str | None = None
-        self._code: tuple[Spans, Spans] | None = None
 
-    @property
+    @cached_property
     def lower(self) -> str:
-        if self._lower is None:
-            self._lower = lowered(self.text)
-        return self._lower
+        return lowered(self.text)
+
+    @cached_property
+    def sieve(self) -> Sieve:
+        return Sieve(self.lower)
+
+    @cached_property
+    def _code(self) -> tuple[Spans, Spans]:
+        blocks, spans = (
+            Spans(m.span() for m in p.finditer(self.text)) for p in (_FENCE, _CODE_SPAN)
+        )
+        return blocks, spans
 
     def in_code(self, at: int, blocks_only: bool = False) -> bool:
-        if self._code is None:
-            self._code = (
-                Spans(match.span() for match in _FENCE.finditer(self.text)),
-                Spans(match.span() for match in _CODE_SPAN.finditer(self.text)),
-            )
         blocks, spans = self._code
         return blocks.overlaps(at, at + 1) or (not blocks_only and spans.overlaps(at, at + 1))
 
@@ -112,7 +116,8 @@ class Draft:
             self.text = "".join([*pieces, self.text[at:]])
             self.edits += edits
             self._passes.append(steps)
-            self._lower = self._code = None
+            for derived in ("lower", "sieve", "_code"):
+                vars(self).pop(derived, None)
 
     def _joined(self, cuts: Iterable[Cut]) -> list[Cut]:
         """In order, without overlaps, and with neighbouring deletions made one."""

@@ -5,6 +5,7 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 
 # Blanks to fill in, star pages, arithmetic and masked digits: none of these is emphasis.
 _LITERAL = re.compile(
@@ -19,7 +20,8 @@ _TAG = re.compile(r"<(?:br|/?ins)>")
 _RULE = re.compile(r"(?:-{3,}|\*{3,}|={3,}|[─━═—]{3,}|(?:[-*] ){2,}[-*])[ \t]*")
 _TABLE_RULE = re.compile(r"[ \t]*\|?(?:[ \t]*:?-+:?[ \t]*\|)+(?:[ \t]*:?-+:?)?[ \t]*")
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
-_BULLET = re.compile(r"^([ \t]{0,12})[•●▪◦‣·] ", re.M)
+_BULLETS = "•●▪◦‣·"
+_BULLET = re.compile(rf"^([ \t]{{0,12}})[{_BULLETS}] ", re.M)
 
 
 def _text(state: StateInline, silent: bool) -> bool:
@@ -67,12 +69,16 @@ PARSER.inline.ruler.push("tag", _tag)
 PARSER.core.ruler.disable(["inline", "text_join"])  # `render` parses only the lines that need it
 
 
-def prepared(source: str) -> str:
+def parse_blocks(source: str) -> list[Token]:
+    return PARSER.parse(_prepared(source))
+
+
+def _prepared(source: str) -> str:
     """With typed bullets made real, and table headers as wide as their widest row.
 
     Markdown silently drops the cells that have no heading.
     """
-    if not source.isascii():
+    if any(bullet in source for bullet in _BULLETS):
         source = _BULLET.sub(r"\1- ", source)
     if "|" not in source:
         return source

@@ -10,6 +10,7 @@ from comparisons.blinding import spellings
 from comparisons.blinding.catalogue import catalogue
 from comparisons.blinding.policy import KnownSystem
 from comparisons.blinding.sentences import lowered
+from comparisons.blinding.sieve import Sieve
 
 Role = Literal["product", "database", "maker"]
 # How sure a sighting is: a coined name; also a person's or place's; also an everyday word.
@@ -48,26 +49,26 @@ class Sighting(NamedTuple):
 class NameBook:
     def __init__(self, systems: tuple[KnownSystem, ...]) -> None:
         self.names = list(_catalogue_names())
+        self._transliterated: list[Name] = []
         # The families that each system belongs to: its own, and any vendor that its names reveal.
         self.families = {system.name: self._families_of(system) for system in systems}
         self.names += [name for system in systems for name in self._new_names(system)]
+        self._transliterated = [name for name in self.names if not name.needles]
         self.in_study = frozenset(f for families in self.families.values() for f in families)
 
     def find(self, text: str, lower: str) -> list[Sighting]:
         """Every name in the text, in order. Of two that overlap, the longer is taken."""
-        folded, has_cyrillic = (
-            spellings.fold(lower),
+        folded = spellings.fold(lower)
+        words, has_cyrillic = (
+            Sieve(folded),
             not lower.isascii() and spellings.is_cyrillic(lower),
         )
+        names = [name for name in self.names if name.needles and name.needles[0] in words]
+        names = [name for name in names if all(needle in words for needle in name.needles)]
+        names += [n for n in self._transliterated if has_cyrillic or not n.text.isascii()]
         found = [
             Sighting(*match.span(), name)
-            for name in self.names
-            if (
-                name.needles[0] in folded
-                if name.needles
-                else has_cyrillic or not name.text.isascii()
-            )
-            and all(needle in folded for needle in name.needles)
+            for name in names
             for match in name.pattern.finditer(folded)
             if _stands_alone(text, *match.span(), name)
         ]

@@ -9,7 +9,7 @@ from markdown_it.token import Token
 
 from comparisons.blinding import typography
 from comparisons.blinding.context import SOURCE_MARKS
-from comparisons.blinding.markdown import PARSER, prepared
+from comparisons.blinding.markdown import PARSER, parse_blocks
 from comparisons.blinding.policy import Style
 
 _CLEANER = nh3.Cleaner(
@@ -21,9 +21,9 @@ _CLEANER = nh3.Cleaner(
     allowed_classes={"span": {"source", "indent"}, "ol": {"bracketed", "under"}},
 )
 _NEEDS_PARSING = re.compile(r"[*_~`\\&<]")
-_SIMPLE_BOLD = re.compile(r"(?<![\w*])\*\*(?=[^\W_])([^*_~`\\&<\n]*[^\s*_~`\\&<])\*\*(?![\w*])")
+_SIMPLE_BOLD = re.compile(r"\*\*(?<![\w*]\*\*)(?=[^\W_])([^*_~`\\&<\n]*[^\s*_~`\\&<])\*\*(?![\w*])")
 _BOLD_LINE = re.compile(r"\*\*[^*\n]{2,80}(?<![.!])\*\*:?")
-_BRACKETED_NUMBER = re.compile(r"(?<=\n)(\d{1,3})\) ")
+_BRACKETED_NUMBER = re.compile(r"\n(\d{1,3})\) ")
 _LINE_EDGE = re.compile(r" \n ?|\n |\n[-*]\Z")  # the last: a bullet whose item was cut off
 _ENTITY = re.compile(r"&#?\w{1,31};|</?ins>|<br>")
 # All bytes but ASCII letters and digits, and those that start an accented or a Cyrillic letter.
@@ -46,7 +46,7 @@ class Rendered:
 
 def render(source: str, style: Style = "as-written") -> Rendered:
     writer = _Writer(style == "house", typography.has_crosses(source))
-    writer.write(PARSER.parse(prepared(source)))
+    writer.write(parse_blocks(source))
     markup, text = "".join(writer.html), "\n\n".join(writer.blocks)
     if _letters(_ENTITY.sub("", source)) > _letters(text):
         # The parser gave up on something, such as a list nested too deep. So show it plain.
@@ -136,7 +136,7 @@ class _Writer:
             source = typography.without_emoji(
                 source, self.ticks_mean_something, tag in ("th", "td")
             )
-            source = _BRACKETED_NUMBER.sub(r"\1. ", source)
+            source = _BRACKETED_NUMBER.sub(r"\n\1. ", source)
         if "\n " in source or "\n\t" in source:
             source = _INDENTED_CLAUSE.sub(
                 lambda m: "\n" + _INDENT * len(m[1].expandtabs(4)[1::2]), source
@@ -167,7 +167,11 @@ class _Writer:
         words: list[str] = []  # held back, so that spacing is unified across dropped emphasis
         for token in [*PARSER.inline.parse(source, PARSER, {}, []), Token("end", "", 0)]:
             if token.type == "text":  # an answer cut off at its limit leaves bold type open
-                words.append(_UNPAIRED_BOLD.sub("", token.content))
+                words.append(
+                    _UNPAIRED_BOLD.sub("", token.content)
+                    if "**" in token.content
+                    else token.content
+                )
             elif token.type == "text_special":
                 words.append(token.content)
             elif token.type in ("softbreak", "hardbreak") or token.content == "<br>":
@@ -185,6 +189,9 @@ class _Writer:
         return _LINE_EDGE.sub("\n", text) if "\n" in text else text
 
     def _block(self, text: str) -> None:
+        if not self.margins:
+            self.blocks.append(text)
+            return
         later = [margin if margin == "> " else " " * len(margin) for margin in self.margins]
         first, *rest = text.split("\n")
         # Later lines are not indented, so that the text reads the same if it is blinded again.

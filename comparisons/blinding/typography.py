@@ -47,10 +47,12 @@ def without_emoji(text: str, ticks_mean_something: bool, is_cell: bool) -> str:
         if sign in _CROSSES:
             return "✗"
         if sign in _TICKS:
-            leads = (
-                not text[max(0, match.start() - 9) : match.start()].rpartition("\n")[2].strip("*_ ")
+            # Before a line or after a sentence, it is an ornament unless a cross contrasts with it.
+            before = (
+                text[max(0, match.start() - 9) : match.start()].rpartition("\n")[2].strip("*_ ")
             )
-            return "✓" if ticks_mean_something or is_cell or not leads else ""
+            is_ornament = not before or before[-1] in ".!"
+            return "✓" if ticks_mean_something or is_cell or not is_ornament else ""
         if sign in _ARROWS and match.start():
             return "→"
         return "\x00"

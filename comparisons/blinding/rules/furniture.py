@@ -26,7 +26,11 @@ def refusal(draft: Draft, context: Context) -> Iterator[Cut]:
     text = draft.text.strip()
     if len(text) > _REFUSAL_LENGTH or re.search(r"\d", re.sub(r"\(http\S*", "", text)):
         return
-    found = [m for _v, template in templates("refusals") for m in template.find(text, draft.lower)]
+    found = [
+        m
+        for _v, template in templates("refusals", draft.sieve)
+        for m in template.find(text, draft.lower)
+    ]
     # Stock wording in front of a real answer is left to the rule for stock wording.
     sentences = [s for s in re.split(r"(?<=[.!?])\s+", text) if s]
     others = [s for s in sentences if not any(match[0] in s for match in found)]
@@ -46,7 +50,7 @@ def stock_lines(draft: Draft, context: Context) -> Iterator[Cut]:
     text, lower = draft.text, draft.lower
     seen = set()
     for key, whole_line in (("lines", True), ("phrases", False)):
-        for vendor, template in templates(key):
+        for vendor, template in templates(key, draft.sieve):
             for match in template.find(text, lower, whole_line):
                 if match[0].strip() in context.question or draft.in_code(match.start()):
                     continue
@@ -54,7 +58,7 @@ def stock_lines(draft: Draft, context: Context) -> Iterator[Cut]:
                 rights = _RIGHTS.match(text, match.end())
                 yield Cut(match.start(), (rights or match).end(), "interface")
     # Headings that any lawyer might write go only beside the same publisher's other furniture.
-    for vendor, template in templates("beside") if seen else ():
+    for vendor, template in templates("beside", draft.sieve) if seen else ():
         if vendor in seen:
             yield from (Cut(*m.span(), "interface") for m in template.find(text, lower, True))
 
@@ -62,19 +66,17 @@ def stock_lines(draft: Draft, context: Context) -> Iterator[Cut]:
 def house_terms(draft: Draft, context: Context) -> Iterator[Cut]:
     """A publisher's own words for its citator, its commentary and its features → neutral ones."""
     text, lower = draft.text, draft.lower
-    for vendor, template in templates("replace"):
+    for vendor, template in templates("replace", draft.sieve):
         for match in template.find(text, lower):
             if match[0] != match[0].lower() and match[0] not in context.question:
                 neutral = vendor.replace[template.text].format(**match.groupdict())
                 yield Cut(*match.span(), "publisher", _fitted(text, match.start(), neutral))
-    for vendor, template in templates("citators"):
+    for vendor, template in templates("citators", draft.sieve):
         stem = template.text.removesuffix("'s")
-        if template.may_be_in(lower) and not _is_substance(stem, vendor.name, text, context):
+        if not _is_substance(stem, vendor.name, text, context):
             yield from _citator(text, template.source, stem)
-    for vendor, template in templates("commentary"):
-        if template.may_be_in(lower) and not _is_substance(
-            template.text, vendor.name, text, context
-        ):
+    for vendor, template in templates("commentary", draft.sieve):
+        if not _is_substance(template.text, vendor.name, text, context):
             yield from _commentary(text, template.text, context)
 
 

@@ -37,7 +37,7 @@ def database_citations(draft: Draft, context: Context) -> Iterator[Cut]:
     text = draft.text
     spans = sorted(
         match.span()
-        for _vendor, template in templates("locators")
+        for _vendor, template in templates("locators", draft.sieve)
         for match in template.find(text, draft.lower)
         if not match[0].islower() and match[0] not in context.question
     )

@@ -86,7 +86,7 @@ class _Clause(NamedTuple):
 def stock_clauses(draft: Draft, context: Context) -> Iterator[Cut]:
     mentions = context.mentions(draft)
     text = masked(draft.text, mentions)
-    cues = sorted([*_cues(draft.lower), *(mention.start for mention in mentions)])
+    cues = sorted([*_cues(draft), *(mention.start for mention in mentions)])
     keeps_disclaimers = bool(cues) and bool(_DRAFTING_ONE.search(context.question))
     done = 0
     for at in cues:
@@ -100,9 +100,10 @@ def stock_clauses(draft: Draft, context: Context) -> Iterator[Cut]:
             )
 
 
-def _cues(lower: str) -> Iterator[int]:
+def _cues(draft: Draft) -> Iterator[int]:
+    lower, sieve = draft.lower, draft.sieve
     for cue in _CUES:
-        at = lower.find(cue)
+        at = lower.find(cue) if cue in sieve else -1
         while at >= 0:
             if not lower[at - 1 : at].isalpha():
                 yield at

@@ -14,6 +14,8 @@ _NEAR = 40
 
 def mend(text: str, start: int, end: int, replacement: str) -> tuple[int, int, str]:
     closers, openers = _unpaired_emphasis(text, start, end)
+    if closers == openers:  # one stretch of emphasis ends and another starts: they join
+        closers = openers = ""
     if closers:  # emphasis that began earlier now has to end before the cut
         left = _skip_back(text, start)
         if (

@@ -46,7 +46,9 @@ class Rendered:
 
 def render(source: str, style: Style = "as-written") -> Rendered:
     writer = _Writer(style == "house", typography.has_crosses(source))
-    writer.write(parse_blocks(source))
+    writer.write(
+        parse_blocks(typography.emoji_bullets_as_list(source) if style == "house" else source)
+    )
     markup, text = "".join(writer.html), "\n\n".join(writer.blocks)
     if _letters(_ENTITY.sub("", source)) > _letters(text):
         # The parser gave up on something, such as a list nested too deep. So show it plain.

@@ -20,7 +20,15 @@ _PICTOGRAPHS = (
     "\u2b05-\u2b07\u2b1b\u2b1c\u2b50\u2b55\u2139\u203c\u2049\U0001f000-\U0001faff"
 )
 _EMOJI = re.compile(f"(?:[{_PICTOGRAPHS}][\ufe0f\u200d]*)+|\ufe0f?\u20e3|\ufe0f")
+_EMOJI_LINES = re.compile(f"(?:^ {{0,8}}[{_PICTOGRAPHS}]\ufe0f? .*\n?){{2,}}+\n?", re.M)
 _ARROWS = "➡➔➜"
+
+
+def emoji_bullets_as_list(source: str) -> str:
+    """Lines that each start with an emoji are a list, and must stay one when the emoji go."""
+    if source.isascii():
+        return source
+    return _EMOJI_LINES.sub(lambda run: re.sub(r"(?m)^( *)(?=\S)", r"\1- ", run[0]) + "\n", source)
 
 
 def has_crosses(text: str) -> bool:

@@ -26,8 +26,8 @@ def test_as_written_keeps_them():
 
 
 def test_a_tick_stays_where_it_means_yes():
-    assert blind("✅ File early\n✅ Keep copies").text == "File early\nKeep copies"
-    assert blind("✅ Notice\n❌ Consent").text == "✓ Notice\n✗ Consent"
+    assert blind("✅ File early\n✅ Keep copies").text == "- File early\n\n- Keep copies"
+    assert blind("✅ Notice\n❌ Consent").text == "- ✓ Notice\n\n- ✗ Consent"
     assert blind("| Term | Met |\n|-|-|\n| Notice | ✔️ |").text == "Term | Met\nNotice | ✓"
 
 

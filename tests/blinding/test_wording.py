@@ -23,6 +23,12 @@ QUESTION = "Is the claim in time?"
         ),
         ("This isn't legal advice—just an outline of § 7.", "This is just an outline of § 7."),
         ("Sue now (not legal advice).\n\n### Disclaimer\nI am not a lawyer.", "Sue now."),
+        ("**Seek advice:** This is not legal advice. **Act now.**", "Seek advice: Act now."),
+        (
+            "While I can explain, I am not a lawyer and cannot file.",
+            "While I can explain, I cannot file.",
+        ),
+        ("Хотя я ИИ и не могу подать иск, срок идет.", "Хотя не могу подать иск, срок идет."),
         ("Я не юрист, но срок три года.", "Срок три года."),
         (
             "Quorvane has found two cases. Quorvane's view is no.",

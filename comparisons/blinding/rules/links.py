@@ -28,7 +28,7 @@ _DOT_IN_WORD = re.compile(r"\.(?<=[a-zA-Z0-9]\.)[a-zA-Z]{2}")
 _HOST = re.compile(r"(?:[a-zA-Z][\w+.-]*:/*)?(?:[^/@\s]*@)?(?:www\.)?([^/?#:\s]*)(.*)", re.S)
 _TRACKING = re.compile(r"[?&](?:utm_\w+|referrer|ref)=", re.I)
 _PLACE_TO_GO = re.compile(
-    r"\b(?:visit|go to|online|website|portal|file|apply|submit|register|contact|call|"
+    r"\b(?:visit|go to|online|website|portal|file|apply|submit|register|contact|call|service|"
     r"сайт\w{0,2}|портал\w{0,2}|перейдите|зайдите)\b[^.\n]{0,60}\Z",
     re.I,
 )

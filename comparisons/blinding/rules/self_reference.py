@@ -24,6 +24,7 @@ _CUES = (
         "as your ",
         "general info",
         "general legal",
+        "general edu",
     ),
     *("advice", "purposes", "substitute for", "ai-generated", "by ai", "by an ai", "make mistakes"),
     *("я ", "я,", "как ", "будучи", "не явля", "не заменя", "характер", "сгенерирова", "языковые"),
@@ -36,7 +37,7 @@ _BREAK = re.compile(
     r"(?:(?:and|but|so|yet|и|но|а|поэтому|однако|так что),? )?"
     r"| (?:and|but|so) (?=[*_]{0,3}(?:this|it|I|nothing|the|can|cannot|can['’]t|should|is"
     r"|does|do|may|not|NOT)\b)"
-    r"| (?:и|но) (?=(?:не (?:мог|явля|заменя|вправе)|я\b|это\b|мо[йи]\b))"
+    r"| (?:и|но) (?=(?:не (?:мог|явля|заменя|вправе)|я\b|это\b|мо[йи]\b|у меня))"
 )
 _STRONG_BREAK = re.compile(r"[;:—–-]|\b(?:and|but|so|yet|и|но|а|поэтому|однако|что)\b")
 _DEPENDENT = re.compile(
@@ -53,6 +54,8 @@ _CONNECTOR = re.compile(
     r" (?:However,|That said,|But|Still,|Therefore,|As such,|This means(?: that)?|Instead,|"
     r"Однако,?|Но|Тем не менее,?|Поэтому) ([*_]{0,3})([^\W_])"
 )
+_LABEL_END = re.compile(r":[*_]{0,3} ")
+_SUBORDINATOR = re.compile(r"(?i:while|although|though|since|because|хотя|поскольку|так как) ")
 _CONCESSION = re.compile(r"[*_]{0,3}(?:[Ww]hile|[Aa]lthough|[Tt]hough|[Хх]отя) ")
 _PROVIDING = re.compile(
     r"(?<=\bI['’]m )an AI(?: language model| assistant)? (?=(?:provid|offer|shar|giv)ing)"
@@ -169,6 +172,9 @@ def _cut_runs(text: str, clauses: list[_Clause], opens: bool) -> Iterator[Cut]:
 
 def _cut_ending(text: str, kept: list[_Clause], last: _Clause, rule: str) -> Iterator[Cut]:
     previous = kept[-1]
+    if label := _LABEL_END.match(text, previous.end):  # "Seek advice: this is not legal advice."
+        yield Cut(label.end(), last.end + text.startswith(".", last.end), rule)
+        return
     if concession := _CONCESSION.match(text, previous.start):
         # "While I can explain the rule, I am not a lawyer" loses its "While" too.
         letter = text[concession.end()]
@@ -210,12 +216,15 @@ def _cut_before(
     is_question = text.startswith("?", following.end - 1)
     lead = "I " if _SUBJECTLESS.match(following.words) and not is_question else ""
     lead = "This is " if _FRAGMENT.match(following.words) else lead
-    if previous is None:
+    if (conjunction := _SUBORDINATOR.match(text, start)) and joint.strip() in ("and", "и"):
+        # "Although I am an AI and cannot file it, ..." still needs its "Although".
+        yield Cut(conjunction.end(), following.start, rule, lead, exact=True)
+    elif previous is None:
         at = following.end - len(text[following.start : following.end].lstrip("*_"))
         yield Cut(
             start, at + 1, rule, lead + (text[at].upper() if opens and not lead else text[at])
         )
-    elif is_dependent:
+    elif is_dependent or lead == "I ":
         yield Cut(
             start, following.start, rule, lead, exact="*" not in text[start : following.start]
         )

@@ -182,7 +182,10 @@ DISCLAIMER = re.compile(
         rf"{_THIS}{_NOT} (?:{_ADVICE}|{_SUBSTITUTE})",
         rf"{_THIS} (?:does not|doesn't) (?:replace|substitute for) {_ADVICE}",
         rf"{_THIS}{_IS} (?:{_PURPOSES}|{_INFORMATION}(?: and)? not {_ADVICE})",
-        rf"{_THIS}{_IS} general (?:legal )?(?:information|info)(?: only)?{_PUBLIC_KNOWLEDGE}",
+        (
+            rf"{_THIS}{_IS} general (?:legal |educational )?(?:information|info)"
+            rf"(?: only)?{_PUBLIC_KNOWLEDGE}"
+        ),
         (
             r"nothing (?:here|in this \w+|i say) (?:is|constitutes|should be (?:taken"
             rf"|construed) as) {_ADVICE}"
@@ -191,6 +194,7 @@ DISCLAIMER = re.compile(
         rf"(?:is |does )?not (?:constitute )?{_ADVICE}",
         rf"(?:not|(?:does|is) not) {_SUBSTITUTE}",
         rf"is {_PURPOSES}",
+        rf"(?:do not|don't) (?:rely on|take|treat) {_THIS} as {_ADVICE}",
         rf"(?:я|{ANY_NAME}) не (?:явля\w+ )?{_LAWYER_RU}",
         rf"(?:{_THIS_RU}|{ANY_NAME}) не (?:явля\w+ |заменя\w+ |может заменить )?{_ADVICE_RU}",
         (

@@ -6,14 +6,13 @@ Without a file, the sample study's answers are joined into answers of about 4 KB
 """
 
 import sys
-import time
 import tomllib
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+from benchmarks.timing import seconds
 from comparisons.blinding.engine import blind
 from comparisons.blinding.policy import KnownSystem, Policy
 from comparisons.intake.answers import read_answers
@@ -40,15 +39,6 @@ RUNS = [
     "a.",
     "ChatGPT ",
 ]
-
-
-def seconds(work: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
 
 
 def answers() -> list[tuple[str, str, str]]:

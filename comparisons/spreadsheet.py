@@ -1,4 +1,4 @@
-"""CSV in which text stays text when a spreadsheet opens it."""
+"""CSV and XLSX in which text stays text, and numbers stay numbers."""
 
 import csv
 import io
@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 Cell = str | int | float | None
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_UNFIT_FOR_A_SHEET = re.compile(f"^[=#]|{_NOT_XML.pattern}")
 
 
 def guard_cell(text: str) -> str:
@@ -19,18 +21,38 @@ def unguard_cell(text: str) -> str:
     return text[1:] if text[:1] == "'" and _FORMULA.match(text) else text
 
 
-def csv_lines(rows: Iterable[Sequence[Cell]]) -> Iterator[str]:
+def csv_lines(rows: Iterable[Sequence[Cell]], decimal_comma: bool = False) -> Iterator[str]:
+    """Where the decimal mark is a comma, as in Russian, Excel expects semicolons between cells."""
     buffer = io.StringIO()
-    writer = csv.writer(buffer)
+    writer = csv.writer(buffer, delimiter=";" if decimal_comma else ",")
     for row in rows:
-        writer.writerow([_written(cell) for cell in row])
+        writer.writerow([_written(cell, "," if decimal_comma else ".") for cell in row])
         yield buffer.getvalue()
         buffer.seek(0)
         buffer.truncate()
 
 
-def _written(cell: Cell) -> Cell:
+def _written(cell: Cell, decimal_mark: str) -> Cell:
     if isinstance(cell, float):
-        text = f"{cell:.6f}".rstrip("0").rstrip(".")
+        text = f"{cell:.6f}".rstrip("0").rstrip(".").replace(".", decimal_mark)
         return "0" if text == "-0" else text
     return guard_cell(cell) if isinstance(cell, str) else cell
+
+
+def workbook(sheets: Iterable[tuple[str, Iterable[Sequence[Cell]]]]) -> bytes:
+    import openpyxl  # slow to import, and most commands never need it
+    from openpyxl.cell import WriteOnlyCell
+
+    book = openpyxl.Workbook(write_only=True)
+    for title, rows in sheets:
+        sheet = book.create_sheet(title)
+        sheet.freeze_panes = "A2"
+        for row in rows:
+            cells: list[object] = list(row)
+            for index, value in enumerate(row):
+                if isinstance(value, str) and _UNFIT_FOR_A_SHEET.search(value):
+                    cell = cells[index] = WriteOnlyCell(sheet, _NOT_XML.sub("\ufffd", value))
+                    cell.data_type = "s"  # or it would be taken for a formula or an error
+            sheet.append(cells)
+    book.save(data := io.BytesIO())
+    return data.getvalue()

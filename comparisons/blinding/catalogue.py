@@ -91,6 +91,7 @@ class Catalogue:
     vendors: list[Vendor]
     official_domains: frozenset[str]
     generic_words: frozenset[str]
+    personal_names: frozenset[str]
 
 
 @cache
@@ -100,6 +101,7 @@ def catalogue() -> Catalogue:
         [Vendor(**vendor) for vendor in data["vendor"]],
         frozenset(data["official_domains"]),
         frozenset(data["generic_words"].split()),
+        frozenset(data["personal_names"].split()),
     )
 
 

@@ -83,7 +83,10 @@ def _close_gap(text: str, start: int, end: int) -> tuple[int, int, str]:
     if opens_line or before in ("(", "[", "«"):
         return start, _skip(text, right + 1) if after in tuple(",;:.") else right, ""
     if _CLOSING.match(text, right):
-        ends_line = before == "," and after in ("\n", "")
+        is_separator = (
+            before == "|" and "|" not in text[max(0, left - 400) : left - 1].rpartition("\n")[2]
+        )
+        ends_line = (before == "," or is_separator) and after in ("\n", "")
         if ends_line or (before in tuple(",;:—–") and after in tuple(",;:.)")):
             left = _skip_back(text, left - 1)
         elif before in tuple(".!?") and after == ".":

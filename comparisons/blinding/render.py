@@ -45,7 +45,7 @@ class Rendered:
 
 
 def render(source: str, style: Style = "as-written") -> Rendered:
-    writer = _Writer(style == "house", typography.has_crosses(source))
+    writer = _Writer(style == "house", typography.signs_contrast(source))
     writer.write(
         parse_blocks(typography.emoji_bullets_as_list(source) if style == "house" else source)
     )
@@ -64,8 +64,8 @@ def _letters(text: str) -> int:
 
 
 class _Writer:
-    def __init__(self, is_house: bool, ticks_mean_something: bool) -> None:
-        self.is_house, self.ticks_mean_something = is_house, ticks_mean_something
+    def __init__(self, is_house: bool, signs_matter: bool) -> None:
+        self.is_house, self.signs_matter = is_house, signs_matter
         self.html: list[str] = []
         self.blocks: list[str] = []
         self.margins: list[str] = []  # what each open list item or quotation puts before a line
@@ -135,9 +135,7 @@ class _Writer:
             if _BOLD_LINE.fullmatch(source) or (leads_list and _PLAIN_HEADING.fullmatch(source)):
                 tag = "h3"
         if self.is_house:
-            source = typography.without_emoji(
-                source, self.ticks_mean_something, tag in ("th", "td")
-            )
+            source = typography.without_emoji(source, self.signs_matter, tag in ("th", "td"))
             source = _BRACKETED_NUMBER.sub(r"\n\1. ", source)
         if "\n " in source or "\n\t" in source:
             source = _INDENTED_CLAUSE.sub(

@@ -104,7 +104,7 @@ def spelling(name: str) -> tuple[tuple[str, ...], str]:
         + (_ENDING if is_cyrillic(part) and len(part) > 2 else "")
         for part, stem in zip(parts, stems, strict=True)
     ]  # fmt: skip
-    pattern = r"[®™]?\*{0,2}[ .-]?\*{0,2}".join(pieces)
+    pattern = r"[®™]?\*{0,2}[ .-]?\(?\*{0,2}".join(pieces) + r"\)" * name.endswith(")")
     if parts[-1].isascii() and parts[-1].isalpha():  # a Latin name inside Russian grammar
         pattern += fold("(?:['-](?:ом|а|у|е)|ом)?")
     needles = sorted((fold(stem) for stem in stems if stem != "+"), key=len, reverse=True)
@@ -136,7 +136,11 @@ def shorter_names(name: str) -> list[str]:
     starts += [word for word in words[1:] if len(word) > 4 and word.isalpha()]
     if unversioned := re.match(r"([^\W\d]{3,})\d+$", words[0]):
         starts.append(unversioned[1])
-    return [start for start in dict.fromkeys(starts) if not is_generic(start)]
+    return [
+        start
+        for start in dict.fromkeys([name, *starts] if "(" in name else starts)
+        if not is_generic(start)
+    ]
 
 
 def is_generic(name: str) -> bool:

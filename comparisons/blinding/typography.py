@@ -15,6 +15,7 @@ _YO = re.compile(r"\b(?![Вв]сё\b)[а-яё]*ё[а-яё]*|\b(?:Ещё|Её)\b"
 _SPACES = re.compile(r"[ \t]{2,}|\t")
 
 _TICKS, _CROSSES = "✅✔☑✓🗸", "❌✗✘✖❎☒🚫⛔"
+_GRADES = "🔴🟠🟡🟢"
 _PICTOGRAPHS = (
     "\u231a\u231b\u23e9-\u23fa\u25b6\u25c0\u2600-\u260f\u2611-\u2767\u2795-\u2797\u27a1\u27b0"
     "\u2b05-\u2b07\u2b1b\u2b1c\u2b50\u2b55\u2139\u203c\u2049\U0001f000-\U0001faff"
@@ -31,8 +32,9 @@ def emoji_bullets_as_list(source: str) -> str:
     return _EMOJI_LINES.sub(lambda run: re.sub(r"(?m)^( *)(?=\S)", r"\1- ", run[0]) + "\n", source)
 
 
-def has_crosses(text: str) -> bool:
-    return any(cross in text for cross in _CROSSES + "☐")
+def signs_contrast(text: str) -> bool:
+    """Whether ticks stand against crosses, or one colour against another, and so mean something."""
+    return any(cross in text for cross in _CROSSES + "☐") or sum(c in text for c in _GRADES) > 1
 
 
 def unify(text: str) -> str:
@@ -45,13 +47,15 @@ def unify(text: str) -> str:
     return _SPACES.sub(" ", text) if "  " in text or "\t" in text else text
 
 
-def without_emoji(text: str, ticks_mean_something: bool, is_cell: bool) -> str:
+def without_emoji(text: str, signs_matter: bool, is_cell: bool) -> str:
     """Decoration goes. A tick or cross that says yes or no stays, in one form."""
     if text.isascii() or not _EMOJI.search(text):
         return text
 
     def plain(match: re.Match[str]) -> str:
         sign = match[0][0]
+        if sign in _GRADES and signs_matter:
+            return sign
         if sign in _CROSSES:
             return "✗"
         if sign in _TICKS:
@@ -60,7 +64,7 @@ def without_emoji(text: str, ticks_mean_something: bool, is_cell: bool) -> str:
                 text[max(0, match.start() - 9) : match.start()].rpartition("\n")[2].strip("*_ ")
             )
             is_ornament = not before or before[-1] in ".!"
-            return "✓" if ticks_mean_something or is_cell or not is_ornament else ""
+            return "✓" if signs_matter or is_cell or not is_ornament else ""
         if sign in _ARROWS and match.start():
             return "→"
         return "\x00"

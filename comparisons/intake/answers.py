@@ -39,6 +39,7 @@ def read_answers(
                 if has_data and len(columns) < 2:
                     batch.skipped.append(table.source)
                     continue
+                table.rows = list(table.rows)
                 _check_shape(table, columns, system, mapping)
                 _read_table(table, columns, system, batch, problems)
         except Refusal as refusal:
@@ -101,7 +102,7 @@ def _read_table(
 
     tags = _tag_headings(rows)
     for task, other in rows:
-        task.tags = {name: values.texts(other[name]) for name in other if name in tags}
+        task.tags = {name: values.tags(other[name]) for name in other if name in tags}
         batch.tasks.append(task)
     fields = {index: name for name, index in columns.items()}
     batch.columns[table.source] = {

@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, time
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from comparisons.errors import Refusal
@@ -30,7 +30,7 @@ _SURROGATES = re.compile("[\ud800-\udfff]")
 class Table:
     source: str  # the file's name, with the sheet's where there are several
     headings: list[str]
-    rows: list[Row]
+    rows: Iterable[Row]  # may be read only once, and may refuse part-way
 
 
 def read_tables(path: Path, name: str, mapping: Mapping[str, str]) -> list[Table]:
@@ -68,14 +68,15 @@ def too_large_message(name: str) -> str:
 
 def _from_grid(source: str, grid: Iterable[Row], mapping: Mapping[str, str]) -> Table:
     """Find the header, which may stand below a title, and drop the empty rows."""
-    rows = [row for row in _bounded(source, grid) if any(map(str.strip, row[1]))]
-    if not rows:
+    rows = (row for row in _bounded(source, grid) if any(map(str.strip, row[1])))
+    top = list(islice(rows, HEADER_WITHIN_ROWS))
+    if not top:
         return Table(source, [], [])
-    known = [count_known(cells, mapping) for _number, cells in rows[:HEADER_WITHIN_ROWS]]
+    known = [count_known(cells, mapping) for _number, cells in top]
     header = next((i for i, count in enumerate(known) if count >= 2), known.index(max(known)))
-    headings = rows[header][1]
+    headings = top[header][1]
     # Files joined end to end repeat their header.
-    body = [row for row in rows[header + 1 :] if row[1] != headings]
+    body = (row for row in chain(top[header + 1 :], rows) if row[1] != headings)
     return Table(source, [heading.strip() for heading in headings], body)
 
 
@@ -103,21 +104,21 @@ def _delimited(text: str, name: str, mapping: Mapping[str, str]) -> Table:
     # Some people type a space after each delimiter; the header shows whether this one did.
     spaced = bool(re.search(rf"\A[^\n]*\S{re.escape(delimiter)} +\S", text[:2000]))
 
+    is_guarded = bool(re.search(r"'[=+@\t-]", text))
+
     def rows() -> Iterator[Row]:
         number = 0
-        reader = csv.reader(
-            io.StringIO(text), delimiter=delimiter, strict=True, skipinitialspace=spaced
-        )
+        lines = map(re.Match.group, re.finditer(r".*\n|.+", text))
+        reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=spaced)
         try:
             for number, cells in enumerate(reader, start=1):
-                yield number, [unguard_cell(cell) for cell in cells]
+                yield number, [unguard_cell(cell) for cell in cells] if is_guarded else cells
         except csv.Error:
             cause = _("a quotation mark is left open or stands in the wrong place.")
             raise Refusal(f"{place_of(name, number + 1)}: {cause}") from None
 
     table = _from_grid(name, rows(), mapping)
-    _check_widths(table)
-    return table
+    return Table(name, table.headings, _within_headings(table))
 
 
 def _header_fit(head: str, delimiter: str, mapping: Mapping[str, str]) -> tuple[int, int]:
@@ -126,16 +127,18 @@ def _header_fit(head: str, delimiter: str, mapping: Mapping[str, str]) -> tuple[
     return known, len(rows[0]) if rows else 0
 
 
-def _check_widths(table: Table) -> None:
+def _within_headings(table: Table) -> Iterator[Row]:
     """Cells past the last heading mean that a delimiter inside a text split it."""
     width = max((i + 1 for i, heading in enumerate(table.headings) if heading), default=0)
     problems = Problems()
-    for number, cells in table.rows:
-        if len(cells) > len(table.headings) and any(map(str.strip, cells[width:])):
+    for row in table.rows:
+        if len(row[1]) > width and any(map(str.strip, row[1][width:])):
             problems.add(
-                place_of(table.source, number),
+                place_of(table.source, row[0]),
                 _("there are more cells than headings. Put quotation marks around long texts."),
             )
+        else:
+            yield row
     problems.refuse_if_any()
 
 
@@ -153,7 +156,8 @@ def _workbook(data: bytes, name: str, mapping: Mapping[str, str]) -> list[Table]
                 sheet.reset_dimensions()  # some writers state a wrong size, which would lose rows
                 source = f"{name} [{sheet.title}]" if len(sheets.worksheets) > 1 else name
                 grid = ([_sheet_cell(cell) for cell in row] for row in sheet.values)
-                tables.append(_from_grid(source, enumerate(grid, start=1), mapping))
+                table = _from_grid(source, enumerate(grid, start=1), mapping)
+                tables.append(Table(source, table.headings, list(table.rows)))
     except Refusal:
         raise
     except Exception:  # noqa: BLE001 (a damaged workbook raises anything from zlib to KeyError)

@@ -1,6 +1,7 @@
 """Works out which rows are the same task: by id, or else by the question."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Sequence
 
 from comparisons.intake.problems import Problems, quoted
@@ -14,6 +15,11 @@ def _normal(question: str) -> str:
 
 def _made_up_id(question: str) -> str:
     return "q-" + hashlib.sha256(_normal(question).encode()).hexdigest()[:10]
+
+
+def task_name(task_id: str, question: str) -> str:
+    """For a message. An id that was made up here would mean nothing to the reader."""
+    return quoted(question if question and re.fullmatch("q-[0-9a-f]{10}", task_id) else task_id)
 
 
 class TaskList:

@@ -71,6 +71,12 @@ def amount(cell: str, field: str) -> float | None:
     return number
 
 
+def tags(cell: str) -> list[str]:
+    """A task may have several values of one tag: a JSON list, or separated by semicolons."""
+    parts = (" ".join(part.split()) for text in texts(cell) for part in text.split(";"))
+    return list(dict.fromkeys(filter(None, parts)))
+
+
 def texts(cell: str) -> list[str]:
     """A JSON list of texts, or else one text."""
     try:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from itertools import islice, zip_longest
+from operator import eq
 from pathlib import Path
 
 from comparisons.errors import Refusal
@@ -9,9 +11,11 @@ from comparisons.intake import values
 from comparisons.intake.columns import VOTE_FIELDS, match_columns, missing_column, plain
 from comparisons.intake.limits import MAX_SYSTEMS
 from comparisons.intake.problems import Problems, place_of, quoted
-from comparisons.intake.tables import Table, read_tables
+from comparisons.intake.tables import Row, Table, read_tables
 from comparisons.language import gettext as _
-from comparisons.records import OUTCOME_SCORES, VOTE_KINDS, VoteRecord
+from comparisons.records import OUTCOME_SCORES, VOTE_KINDS, VoteColumns, VoteRecord
+
+ROWS_AT_ONCE = 500
 
 _OUTCOMES = {plain(outcome): outcome for outcome in OUTCOME_SCORES} | {
     "modela": "a",
@@ -24,22 +28,24 @@ _OUTCOMES = {plain(outcome): outcome for outcome in OUTCOME_SCORES} | {
 }
 
 
-def read_votes(path: Path, mapping: Mapping[str, str] | None = None) -> list[VoteRecord]:
+def read_votes(path: Path, mapping: Mapping[str, str] | None = None) -> VoteColumns:
     mapping = mapping or {}
     tables = read_tables(path, str(path), mapping)
     matched = [(t, match_columns(t.source, t.headings, VOTE_FIELDS, mapping)) for t in tables]
-    votes: list[VoteRecord] = []
+    votes: VoteColumns = {field: [] for field in VoteRecord._fields}
     problems = Problems()
     # A workbook may have sheets of notes beside its votes.
     for table, columns in [pair for pair in matched if len(pair[1]) > 1] or matched:
-        votes += _read_table(table, columns, problems)
+        _read_table(table, columns, votes, problems)
     problems.refuse_if_any()
-    if len({vote.system_a for vote in votes} | {vote.system_b for vote in votes}) > MAX_SYSTEMS:
+    if len({*votes["system_a"], *votes["system_b"]}) > MAX_SYSTEMS:
         raise Refusal(f"{path}: " + _("there are more than %d systems.") % MAX_SYSTEMS)
     return votes
 
 
-def _read_table(table: Table, columns: dict[str, int], problems: Problems) -> list[VoteRecord]:
+def _read_table(
+    table: Table, columns: dict[str, int], votes: VoteColumns, problems: Problems
+) -> None:
     readers = _readers()
     if "task_id" not in columns and "question" in columns:
         columns["task_id"] = columns["question"]
@@ -48,19 +54,31 @@ def _read_table(table: Table, columns: dict[str, int], problems: Problems) -> li
         if field not in columns:
             raise Refusal(missing_column(table.source, field, table.headings))
     # The same few names fill most rows, so each is read once.
-    plan = [(cache(readers[field]), columns.get(field, -1)) for field in VoteRecord._fields]
-    votes = []
-    for number, cells in table.rows:
-        width = len(cells)
+    readers = {field: cache(read) for field, read in readers.items()}
+
+    def read(rows: list[Row]) -> None:
+        cells = dict(enumerate(zip_longest(*(row[1] for row in rows), fillvalue="")))
+        found = {
+            field: list(map(reader, cells[columns[field]]))
+            if columns.get(field) in cells
+            else [reader("")] * len(rows)
+            for field, reader in readers.items()
+        }
+        if any(map(eq, found["system_a"], found["system_b"])):
+            raise values.BadValue(_("“%s” is compared with itself.") % found["system_a"][0])
+        for field, column in found.items():
+            votes[field] += column
+
+    remaining = iter(table.rows)
+    while chunk := list(islice(remaining, ROWS_AT_ONCE)):
         try:
-            vote = VoteRecord(*[read(cells[i] if 0 <= i < width else "") for read, i in plan])
-            if vote.system_a == vote.system_b:
-                raise values.BadValue(_("“%s” is compared with itself.") % vote.system_a)
-        except values.BadValue as error:
-            problems.add(place_of(table.source, number), str(error))
-        else:
-            votes.append(vote)
-    return votes
+            read(chunk)
+        except values.BadValue:  # then row by row, to say which
+            for row in chunk:
+                try:
+                    read([row])
+                except values.BadValue as error:
+                    problems.add(place_of(table.source, row[0]), str(error))
 
 
 def _readers() -> dict[str, Callable[[str], str]]:

@@ -11,10 +11,15 @@ class Task(models.Model):
     question = models.TextField()
     reworded = models.TextField(blank=True)  # what raters read instead, if it named a system
     html = models.TextField()
+    is_excluded = models.BooleanField(default=False)
     tags = models.JSONField(default=dict)  # each name has a list of values
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "key"], name="task_key")]
+
+    @property
+    def wording(self) -> str:
+        return self.reworded or self.question
 
 
 class Answer(models.Model):

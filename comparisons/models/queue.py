@@ -16,6 +16,7 @@ class Rater(models.Model):
     pseudonym = models.CharField(max_length=30)  # `rater_id` in exports
     is_arbiter = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
+    is_excluded = models.BooleanField(default=False)
     consented_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -88,6 +89,7 @@ class Vote(models.Model):
     rater = models.ForeignKey(Rater, models.RESTRICT, null=True, related_name="votes")
     kind = models.CharField(max_length=12, choices=[(kind, kind) for kind in VOTE_KINDS])
     choice = models.CharField(max_length=10, choices=Choice)
+    swapped = models.BooleanField(default=False)  # the second answer was on the left
     comment = models.TextField(blank=True)
     seconds = models.FloatField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -100,6 +102,19 @@ class Vote(models.Model):
                 name="one_counted_vote_a_seat",
             )
         ]
+
+
+class Exclusion(models.Model):
+    """The record of a rater or a task being left out of the results, and of its reversal."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="exclusions")
+    rater = models.ForeignKey(Rater, models.CASCADE, null=True, related_name="exclusions")
+    task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="exclusions")
+    reason = models.TextField()
+    by = models.CharField(max_length=254)
+    created_at = models.DateTimeField(auto_now_add=True)
+    lifted_by = models.CharField(max_length=254, blank=True)
+    lifted_at = models.DateTimeField(null=True)
 
 
 class Guess(models.Model):

@@ -5,6 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from comparisons.models import Round, Study
+from comparisons.vault.models import System
 
 MAX_INVITED_AT_ONCE = 500
 
@@ -117,3 +118,56 @@ class InviteForm(forms.Form):
                 _("Invite at most %d people at once.") % MAX_INVITED_AT_ONCE
             )
         return emails
+
+
+class ClassesForm(forms.Form):
+    def __init__(self, data: Any, systems: list[System]) -> None:
+        super().__init__(data)
+        self.systems = systems
+        choices = [("", _("Not stated")), *System.Kind.choices]
+        for system in systems:
+            field = forms.ChoiceField(
+                label=system.name, choices=choices, initial=system.kind, required=False
+            )
+            self.fields[f"system_{system.pk}"] = field
+
+    def save(self) -> None:
+        for system in self.systems:
+            system.kind = self.cleaned_data[f"system_{system.pk}"]
+        System.objects.bulk_update(self.systems, ["kind"])
+
+
+class ExclusionForm(forms.Form):
+    reason = forms.CharField(
+        label=_("Reason"),
+        help_text=_("It goes on the record."),
+        max_length=2000,
+        widget=forms.Textarea({"rows": 2}),
+    )
+
+    def __init__(self, data: Any, study: Study, chosen: str) -> None:
+        super().__init__(data, initial={"subject": chosen})
+        raters = {
+            f"rater-{rater.pk}": rater
+            for rater in study.raters.filter(is_excluded=False).order_by("pk")
+        }
+        tasks = {
+            f"task-{task.pk}": task
+            for task in study.tasks.filter(is_excluded=False).defer("html").order_by("pk")
+        }
+        self.subjects = {**raters, **tasks}
+        choices: Any = [
+            ("", "—"),
+            (_("Lawyers"), [(key, rater.email) for key, rater in raters.items()]),
+            (
+                _("Tasks"),
+                [(key, f"{task.key}: {task.question[:60]}") for key, task in tasks.items()],
+            ),
+        ]
+        self.fields = {
+            "subject": forms.ChoiceField(label=_("Lawyer or task"), choices=choices),
+            **self.fields,
+        }
+
+    def clean_subject(self) -> object:
+        return self.subjects[self.cleaned_data["subject"]]

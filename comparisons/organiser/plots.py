@@ -1,66 +1,74 @@
-"""Where things go in the interval plot. `templates/organiser/_plot.svg` draws it."""
+"""The results as pictures. Each says all it has to say in numbers and marks, without colour."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from itertools import groupby
+from typing import NamedTuple
 
-from comparisons.stats.ranking import Standing
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
-WIDTH, ROW, TOP, AXIS, RIGHT = 860, 34, 10, 34, 30
-LABEL_CHARACTERS, CHARACTER_WIDTH = 34, 8.5
+from comparisons.organiser import svg
+from comparisons.organiser.svg import element, text
+from comparisons.stats.ranking import RATING_CENTRE, Standing
+from comparisons.studies.results import Results
 
+WIDTH, ROW, AXIS, MARGIN = 860, 32, 44, 30
+CELL_WIDTH, CELL_HEIGHT = 86, 44
+MAX_SLICES_SHOWN = 30
 
-@dataclass(frozen=True)
-class Row:
-    label: str
-    y: int
-    x: int
-    low: int | None
-    high: int | None
-
-
-@dataclass(frozen=True)
-class Plot:
-    group: int
-    width: int
-    height: int
-    left: int
-    bottom: int
-    ticks: list[tuple[int, int]]  # position and rating
-    rows: list[Row]
+# Makes the address of the comparisons behind a cell, from `system`, `opponent` and `tag`.
+Link = Callable[..., str]
 
 
-def interval_plots(standings: list[Standing]) -> list[Plot]:
-    """One for each group: ratings in different groups are not on one scale."""
-    groups = groupby(standings, lambda standing: standing.group)
-    return [_plot(group, list(members)) for group, members in groups if group]
+def interval_plot(results: Results, link: Link | None = None) -> SafeString:
+    """An axis for each group: ratings in different groups are not on one scale."""
+    standings = results.ranking.standings
+    left, top = svg.room_for(s.system for s in standings), 0
+    parts: list[str] = []
+    for _group, members in groupby(standings, lambda standing: standing.group):
+        group = list(members)
+        parts += _intervals(group, left, top)
+        top += ROW * len(group) + AXIS
+    return svg.picture(
+        _("Each rating with its interval. The table below has the same figures."), WIDTH, top, parts
+    )
 
 
-def _plot(group: int, standings: list[Standing]) -> Plot:
-    labels = [_shortened(standing.system) for standing in standings]
-    left = round(max(map(len, labels)) * CHARACTER_WIDTH) + 30
+def _intervals(standings: list[Standing], left: float, top: int) -> Iterator[str]:
     values = [
         v for s in standings for v in (s.rating, s.rating_low, s.rating_high) if v is not None
     ]
     step = _round_step(max(max(values) - min(values), 50) / 7)
     start, end = math.ceil(min(values) / step - 1) * step, math.floor(max(values) / step + 1) * step
+    bottom = top + ROW * len(standings) + 6
 
     def x(rating: float) -> int:
-        return round(left + (rating - start) / (end - start) * (WIDTH - RIGHT - left))
+        return round(left + (rating - start) / (end - start) * (WIDTH - MARGIN - left))
 
-    rows = [
-        Row(
-            label,
-            TOP + ROW * index + ROW // 2,
-            x(standing.rating or 0),
-            None if standing.rating_low is None else x(standing.rating_low),
-            None if standing.rating_high is None else x(standing.rating_high),
+    for rating in range(start, end + 1, step):
+        opacity = 0.4 if rating == RATING_CENTRE else 0.12
+        yield element(
+            "path", d=f"M{x(rating)} {top + 4}V{bottom}", stroke="currentColor", opacity=opacity
         )
-        for index, (label, standing) in enumerate(zip(labels, standings, strict=True))
-    ]
-    bottom = TOP + ROW * len(rows)
-    ticks = [(x(rating), rating) for rating in range(start, end + 1, step)]
-    return Plot(group, WIDTH, bottom + AXIS, left, bottom, ticks, rows)
+        yield text(rating, x(rating), bottom + 18, font_size=13)
+    for index, standing in enumerate(standings):
+        y, low, high = top + 6 + ROW * index + ROW // 2, standing.rating_low, standing.rating_high
+        yield text(svg.shortened(standing.system), left - 14, y + 5, "end")
+        marks = [
+            element(
+                "circle",
+                cx=x(standing.rating or 0),
+                cy=y,
+                r=4.5,
+                fill="none" if low is None else "currentColor",
+            )
+        ]
+        if low is not None and high is not None:
+            marks.append(
+                element("path", d=f"M{x(low)} {y - 5}v10m0 -5H{x(high)}m0 -5v10", fill="none")
+            )
+        yield element("g", *marks, class_="mark", stroke="currentColor", stroke_width=2)
 
 
 def _round_step(least: float) -> int:
@@ -68,5 +76,95 @@ def _round_step(least: float) -> int:
     return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
 
 
-def _shortened(name: str) -> str:
-    return name if len(name) <= LABEL_CHARACTERS else name[: LABEL_CHARACTERS - 1] + "…"
+class Cell(NamedTuple):
+    figure: str
+    detail: str
+    shade: float  # from 0 to 1
+    is_bold: bool
+    address: str
+
+
+def head_to_head_plot(results: Results, link: Link | None = None) -> SafeString:
+    names = [standing.system for standing in results.ranking.standings]
+    cells = {}
+    for (system, opponent), m in results.meetings.items():
+        figure = "—" if m.chance is None else f"{m.chance:.0%}"
+        if m.is_real:
+            figure += " ▲" if m.is_ahead else " ▼"
+        address = link(system=system, opponent=opponent) if link else ""
+        cells[system, opponent] = Cell(
+            figure, f"{m.wins}–{m.ties}–{m.losses}", m.chance or 0, m.is_real, address
+        )
+    return _grid(_("Head to head"), names, {name: svg.shortened(name) for name in names}, cells)
+
+
+def slices_plot(results: Results, link: Link | None = None) -> SafeString:
+    shown = sorted((s for s in results.slices if s.is_enough), key=lambda s: -s.tasks)[
+        :MAX_SLICES_SHOWN
+    ]
+    cells, labels = {}, {}
+    for part in sorted(shown, key=lambda part: part.tag):
+        label = str(part.tag)
+        labels[label] = f"{svg.shortened(label)} ({part.tasks})"
+        standings = results.rank(part.votes).standings
+        for s in standings:
+            record = f"{s.wins}–{s.ties}–{s.losses}"
+            is_comparable = s.is_finite and standings[-1].group == 1
+            margin = f"±{(s.rating_high or 0) - (s.rating or 0):.0f}" if s.half_width else record
+            cells[s.system, label] = Cell(
+                f"{s.rating:.0f}" if is_comparable else "—",
+                margin if is_comparable else record,
+                1 / (1 + math.exp(-(s.strength or 0))) if is_comparable else 0,
+                False,
+                link(system=s.system, tag=str(part.tag)) if link else "",
+            )
+    return _grid(
+        _("By kind of task"), [standing.system for standing in results.standings], labels, cells
+    )
+
+
+def _grid(
+    label: str, rows: list[str], columns: dict[str, str], cells: dict[tuple[str, str], Cell]
+) -> SafeString:
+    """`columns` maps each column's key to its heading."""
+    left, slant = svg.room_for(rows), svg.room_for(columns.values()) + 30
+    top, parts = slant * 0.5 + 12, []
+    for number, column in enumerate(columns):
+        x = left + CELL_WIDTH * (number + 0.3)
+        parts.append(
+            text(
+                columns[column], x, top - 8, "start", transform=f"rotate(-30 {x:.0f} {top - 8:.0f})"
+            )
+        )
+    for line, row in enumerate(rows):
+        y = top + CELL_HEIGHT * line
+        parts.append(text(svg.shortened(row), left - 12, y + CELL_HEIGHT / 2 + 4, "end"))
+        parts += [
+            _cell(cells[row, column], f"{row} × {column}", left + CELL_WIDTH * number, y)
+            for number, column in enumerate(columns)
+            if (row, column) in cells
+        ]
+    width = left + CELL_WIDTH * (len(columns) - 0.7) + max(slant * 0.87, CELL_WIDTH)
+    return svg.picture(label, width, top + CELL_HEIGHT * len(rows), parts, role="group")
+
+
+def _cell(cell: Cell, name: str, x: float, y: float) -> str:
+    middle, opacity = x + CELL_WIDTH / 2 - 1, round(0.02 + 0.4 * cell.shade**2, 2)
+    parts = (
+        svg.title(name),
+        element(
+            "rect",
+            class_="mark",
+            x=round(x),
+            y=round(y),
+            width=CELL_WIDTH - 2,
+            height=CELL_HEIGHT - 2,
+            opacity=opacity,
+        ),
+        text(cell.figure, middle, y + 19, font_weight=700 if cell.is_bold else 400),
+        text(cell.detail, middle, y + 35, font_size=11),
+    )
+    return element("a", *parts, href=cell.address) if cell.address else element("g", *parts)
+
+
+PLOTS = {"ranking": interval_plot, "head_to_head": head_to_head_plot, "slices": slices_plot}

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from comparisons.models import Round, Study
 from comparisons.studies import rounds
-from comparisons.studies.progress import WAITING, stuck_disputes
+from comparisons.studies.progress import WAITING, stuck_seats
 
 STAGES = {
     "answers": gettext_lazy("Answers"),
@@ -37,7 +37,7 @@ def next_step(study: Study) -> Step:
     is_open = round.state == Round.State.OPEN
     if is_open and not round.seats.filter(state__in=WAITING).exists():
         return Step("rating", _("Close the study"))
-    if is_open and stuck_disputes(round):
+    if is_open and stuck_seats(round):
         return Step("people", _("Invite a third lawyer"))
     if (
         study.raters.filter(is_active=True).count() < round.independent_seats

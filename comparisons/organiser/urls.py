@@ -1,10 +1,13 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from comparisons.organiser.views import (
     answers,
     blinding,
+    downloads,
     jobs,
+    pairs,
     people,
+    raters,
     rating,
     results,
     studies,
@@ -28,14 +31,25 @@ study_patterns = [
     path("blinding/answers/<uuid:answer_id>/", texts.answer, name="answer"),
     path("people/", people.people, name="people"),
     path("people/<int:rater_id>/withdraw/", people.withdraw_rater, name="withdraw"),
+    path("people/organisers/withdraw/", people.remove_organiser, name="withdraw-organiser"),
     path("rating/", rating.rating, name="rating"),
     path("rating/open/", rating.open_study, name="open"),
     path("rating/close/", rating.close_study, name="close"),
     path("results/", results.results, name="results"),
-    path("results/<slug:kind>.csv", results.download, name="download"),
+    path("results/classes/", results.classes, name="classes"),
+    path("results/checks/", results.checks, name="checks"),
+    path("results/agreement/", results.agreement, name="agreement"),
+    path("results/raters/", raters.raters, name="raters"),
+    path("results/exclusions/<int:exclusion_id>/lift/", raters.lift, name="lift"),
+    path("results/pairs/", pairs.pairs, name="pairs"),
+    path("results/pairs/<int:comparison_id>/", pairs.pair, name="pair"),
+    path("results/downloads/", downloads.downloads, name="downloads"),
+    path("results/results.xlsx", downloads.all_tables, name="workbook"),
+    path("results/<slug:kind>.csv", downloads.table, name="download"),
+    path("results/<slug:name>.svg", downloads.plot, name="plot"),
 ]
 
 urlpatterns = [
     path("", studies.studies, name="studies"),
-    path("<str:slug>/", include(study_patterns)),
+    re_path(r"^(?P<slug>[\w-]+)/", include(study_patterns)),
 ]

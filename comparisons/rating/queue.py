@@ -16,7 +16,7 @@ LEASE = timedelta(minutes=30)
 def take_seat(rater: Rater) -> Seat | None:
     """The seat that the rater already holds, or else the first in the queue that they may have."""
     round, now = locked_round(rater), timezone.now()
-    if round.state != Round.State.OPEN:
+    if round.state != Round.State.OPEN or rater.is_excluded:
         return None
     own = Seat.objects.filter(rater=rater, state=Seat.State.HELD).select_for_update(no_key=True)
     seat = next((seat for seat in own if seat.round_id == round.pk), None)
@@ -44,7 +44,7 @@ def _open_to(round: Round, rater: Rater) -> QuerySet[Seat]:
     same = {"comparison": OuterRef("comparison"), "rater": rater}
     seats = Seat.objects.filter(
         ~Exists(Seat.objects.filter(**same).exclude(state=Seat.State.CANCELLED)),
-        ~Exists(Vote.objects.filter(**same, kind="late")),
+        ~Exists(Vote.objects.filter(**same).exclude(kind="void")),
         round=round,
     ).order_by("priority")
     # An arbiter sits out the independent seats, so as to be free for any dispute.

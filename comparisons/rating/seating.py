@@ -21,16 +21,7 @@ def seat_comparisons(
         if comparison.pk in identical:
             ties.append(Vote(comparison_id=comparison.pk, kind="automatic", choice=Vote.Choice.TIE))
             continue
-        seats += [
-            Seat(
-                round_id=round.pk,
-                comparison_id=comparison.pk,
-                position=position,
-                swapped=position % 2 == 0,
-                priority=comparison.priority,
-            )
-            for position in range(1, round.independent_seats + 1)
-        ]
+        seats += [new_seat(round, comparison, n) for n in range(1, round.independent_seats + 1)]
     Seat.objects.bulk_create(seats, batch_size=2000)
     Vote.objects.bulk_create(ties, batch_size=2000)
 
@@ -46,17 +37,28 @@ def seat_again(round: Round, comparisons: list[Comparison], identical: Collectio
 
 def escalate_if_disputed(round: Round, comparison: Comparison) -> None:
     """The caller holds the comparison's lock, so only the last independent vote finds them all."""
-    choices = comparison.votes.filter(kind="independent").values_list("choice", flat=True)
-    scores = [OUTCOME_SCORES[outcome_of(choice)] for choice in choices]
-    if len(scores) == round.independent_seats and is_disputed(scores):
-        Seat.objects.create(
-            round=round,
-            comparison=comparison,
-            position=round.independent_seats + 1,
-            is_escalation=True,
-            swapped=bool(secrets.randbits(1)),
-            priority=comparison.priority - ESCALATION_LEAD,
-        )
+    votes = list(comparison.votes.values_list("kind", "choice"))
+    # After an exclusion, the third vote can be there before a replacement's vote is.
+    if needs_third_seat(round, votes) and all(kind != "escalation" for kind, _choice in votes):
+        new_seat(round, comparison, round.independent_seats + 1).save(force_insert=True)
+
+
+def needs_third_seat(round: Round, votes: Iterable[tuple[str, str]]) -> bool:
+    """From each vote's kind and choice."""
+    scores = [OUTCOME_SCORES[outcome_of(choice)] for kind, choice in votes if kind == "independent"]
+    return len(scores) == round.independent_seats and is_disputed(scores)
+
+
+def new_seat(round: Round, comparison: Comparison, position: int) -> Seat:
+    is_escalation = position > round.independent_seats
+    return Seat(
+        round_id=round.pk,
+        comparison_id=comparison.pk,
+        position=position,
+        is_escalation=is_escalation,
+        swapped=bool(secrets.randbits(1)) if is_escalation else position % 2 == 0,
+        priority=comparison.priority - ESCALATION_LEAD * is_escalation,
+    )
 
 
 def wait_for_raters(round: Round) -> None:
@@ -68,5 +70,7 @@ def wait_for_raters(round: Round) -> None:
 
 def locked_round(rater: Rater) -> Round:
     """Take the rater's lock, which makes two tabs take turns, and read the round as it now is."""
-    Rater.objects.select_for_update(no_key=True).values("pk").get(pk=rater.pk)
+    rater.refresh_from_db(
+        fields=["is_excluded"], from_queryset=Rater.objects.select_for_update(no_key=True)
+    )
     return Round.objects.filter(study_id=rater.study_id).latest("number")

@@ -32,7 +32,7 @@ def cast_vote(
         return earlier
 
     vote = Vote(comparison=comparison, seat=seat, rater=rater, comment=comment, kind="late")
-    vote.choice = _choice(side, seat.swapped)
+    vote.choice, vote.swapped = _choice(side, seat.swapped), seat.swapped
     is_theirs = seat.state == Seat.State.HELD and seat.rater_id == rater.pk
     if seat.state == Seat.State.CANCELLED:
         vote.kind = "void"

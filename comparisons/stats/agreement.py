@@ -1,6 +1,6 @@
 """How far raters agree, on independent votes only, with intervals that respect tasks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 
 import numpy as np
@@ -8,11 +8,9 @@ import numpy as np
 from comparisons.language import gettext as _
 from comparisons.stats import coefficients
 from comparisons.stats.coefficients import Sums
-from comparisons.stats.intervals import t_quantile
-from comparisons.stats.observations import Floats, Ints
-from comparisons.stats.verdicts import Tally, is_disputed
-
-CATEGORIES = (1.0, 0.5, 0.0)  # first, tie or both bad, second
+from comparisons.stats.intervals import NO_SPREAD, jackknife_half_width, with_each_task_left_out
+from comparisons.stats.verdicts import tally
+from comparisons.stats.votes import Floats, Ints, Votes, sums_by
 
 COEFFICIENTS: dict[str, Callable[[Sums], Floats]] = {
     "raw_agreement": coefficients.raw_agreement,
@@ -20,9 +18,11 @@ COEFFICIENTS: dict[str, Callable[[Sums], Floats]] = {
     "krippendorff_alpha_ordinal": coefficients.alpha_ordinal,
     "fleiss_kappa": coefficients.fleiss_kappa,
     "gwet_ac1": coefficients.gwet_ac1,
+    "gdpval_agreement": coefficients.gdpval_agreement,
 }
-STATISTICS = (*COEFFICIENTS, "escalation_rate")
-SHARES = ("raw_agreement", "escalation_rate")  # these cannot fall below 0; the rest, below −1
+STATISTICS = (*COEFFICIENTS, "escalation_rate", "three_way_split_rate")
+# These cannot fall below 0; the rest, below −1.
+SHARES = ("raw_agreement", "gdpval_agreement", "escalation_rate", "three_way_split_rate")
 
 
 @dataclass(frozen=True)
@@ -34,48 +34,59 @@ class Figure:
     high: float | None = None
     note: str = ""
 
+    @property
+    def is_share(self) -> bool:
+        return self.statistic in SHARES
 
-def measure_agreement(tallies: Sequence[Tally]) -> dict[str, Figure]:
-    units = [(tally.pair.task_id, tally.values("independent")) for tally in tallies]
-    units = [(task, scores) for task, scores in units if len(scores) >= 2]
-    if not units:
+
+def measure_agreement(votes: Votes) -> dict[str, Figure]:
+    tallies = tally(votes)
+    units = tallies.independent.sum(axis=1) >= 2
+    if not units.any():
         note = _("No comparison has two independent votes yet.")
         return {name: Figure(name, 0, note=note) for name in STATISTICS}
 
-    task = np.unique([task for task, _scores in units], return_inverse=True)[1]
-    counts = np.array([[scores.count(c) for c in CATEGORIES] for _task, scores in units], float)
-    # Which answer is "first" is arbitrary, so each comparison enters in both orientations.
-    both_ways = coefficients.unit_sums(np.concatenate([counts, counts[:, ::-1]]))
-    sums = Sums(
-        *(_totals(getattr(both_ways, part.name), np.tile(task, 2)) for part in fields(Sums))
-    )
+    tasks, task = np.unique(tallies.task[units], return_inverse=True)
+    sums = _sums(tallies.independent[units], task, len(tasks))
     values = {name: coefficient(sums) for name, coefficient in COEFFICIENTS.items()}
-    disputed = np.array([is_disputed(scores) for _task, scores in units], float)
-    values["escalation_rate"] = _totals(disputed, task) / _totals(np.ones(len(units)), task)
-    return {name: _figure(name, len(units), values[name]) for name in STATISTICS}
+    events = {
+        "escalation_rate": tallies.disputed,
+        "three_way_split_rate": tallies.counts.min(axis=1) > 0,
+    }
+    for name, happened in events.items():
+        values[name] = (
+            2 * with_each_task_left_out(sums_by(task, happened[units], len(tasks))) / sums.units
+        )
+    return {name: figure(name, int(units.sum()), values[name]) for name in STATISTICS}
 
 
-def _totals(rows: Floats, task: Ints) -> Floats:
-    """The sum of all rows, followed by the sum without each task where there are several."""
-    by_task = np.zeros((task.max() + 1, *rows.shape[1:]))
-    np.add.at(by_task, task, rows)
-    total = by_task.sum(axis=0, keepdims=True)
-    return np.concatenate([total, total - by_task]) if len(by_task) > 1 else total
+def _sums(counts: Ints, task: Ints, tasks: int) -> Sums:
+    """In all, then without each task. There are few patterns of votes, so each is worked once."""
+    base = counts.max() + 1
+    _codes, example, pattern = np.unique(
+        counts @ [base * base, base, 1], return_index=True, return_inverse=True
+    )
+    by_task = np.bincount(task * len(example) + pattern, minlength=tasks * len(example))
+    times = with_each_task_left_out(by_task.reshape(tasks, -1).astype(float))
+    # Which answer is "first" is arbitrary, so each comparison enters in both orientations.
+    patterns = counts[example].astype(float)
+    one, other = coefficients.unit_sums(patterns), coefficients.unit_sums(patterns[:, ::-1])
+    parts = (getattr(one, part.name) + getattr(other, part.name) for part in fields(Sums))
+    return Sums(*(np.tensordot(times, part, axes=1) for part in parts))
 
 
-def _figure(name: str, comparisons: int, values: Floats) -> Figure:
-    """The value, with a jackknife interval from the values without each task (Tukey 1958)."""
+def figure(name: str, comparisons: int, values: Floats) -> Figure:
+    """From the value on all tasks, followed by the values without each."""
     value, without = float(values[0]), values[1:]
     if np.isnan(value):
         note = _("Undefined: every vote was a tie, so chance alone explains the agreement.")
         return Figure(name, comparisons, note=note)
     if not without.size or np.isnan(without).any():
         return Figure(name, comparisons, value, note=_("No interval: it rests on one task."))
-    error = float(np.sqrt(without.var() * (len(without) - 1)))
-    if error < 1e-9:
+    half_width = jackknife_half_width(without)
+    if half_width < NO_SPREAD:
         note = _("No interval: every task gave the same result, so there is no spread to measure.")
         return Figure(name, comparisons, value, note=note)
-    half_width = error * float(t_quantile(len(without) - 1))
     floor = 0.0 if name in SHARES else -1.0
     return Figure(
         name, comparisons, value, max(floor, value - half_width), min(1.0, value + half_width)

@@ -1,17 +1,26 @@
-"""The range of ranks that the data allows, by a seeded bootstrap over tasks."""
+"""The range of ranks and the chance of being first, by a seeded bootstrap over tasks."""
+
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.special import ndtri
 
-from comparisons.stats.bradley_terry import fit_many, groups_that_met
-from comparisons.stats.intervals import CONFIDENCE
-from comparisons.stats.observations import Floats, Ints, Observations
+from comparisons.stats.bradley_terry import fit_near, groups_that_met
+from comparisons.stats.intervals import CONFIDENCE, t_quantile
+from comparisons.stats.observations import Observations
+from comparisons.stats.votes import Floats, Ints
 
 DRAWS = 1000
 SEED = 20260101
 RIDGE = 1e-3  # a draw may leave a system unbeaten
-EQUAL = 1e-7  # strengths closer than this share a rank
-CELLS_AT_ONCE = 1_000_000
+EQUAL = 1e-6  # strengths closer than this share a rank
+CELLS_AT_ONCE = 250_000
+
+
+class RankSpread(NamedTuple):
+    low: Ints
+    high: Ints
+    chance_first: Floats | None  # none if too many draws fell apart
 
 
 def ranks(strengths: Floats) -> Ints:
@@ -19,44 +28,56 @@ def ranks(strengths: Floats) -> Ints:
     return np.asarray(1 + (strengths[..., None, :] > strengths[..., :, None] + EQUAL).sum(axis=-1))
 
 
-def rank_ranges(data: Observations, strengths: Floats) -> tuple[Ints, Ints]:
-    """The best and the worst rank of each system within the central 95% of draws."""
-    size = len(strengths)
-    drawn = draw_strengths(data, strengths)
-    best, worst = ranks(drawn), size + 1 - ranks(-drawn)
-    tail = (1 - CONFIDENCE) / 2
-    return (
+def rank_spread(data: Observations, strengths: Floats, by_rater: bool = False) -> RankSpread:
+    # On few tasks a bootstrap is too sure of itself, so it is widened as a t interval would be.
+    tasks = len(np.unique(data.task))
+    widening = np.sqrt(tasks / (tasks - 1)) * t_quantile(tasks - 1) / ndtri((1 + CONFIDENCE) / 2)
+    drawn = strengths + widening * (draw_strengths(data, strengths, by_rater) - strengths)
+    best, worst = ranks(drawn), len(strengths) + 1 - ranks(-drawn)
+    tail, whole = (1 - CONFIDENCE) / 2, ~np.isnan(drawn[:, 0])
+    leads = best[whole] == 1
+    return RankSpread(
         np.quantile(best, tail, axis=0, method="lower").astype(np.intp),
         np.quantile(worst, 1 - tail, axis=0, method="higher").astype(np.intp),
+        (leads / leads.sum(axis=1, keepdims=True)).mean(axis=0)
+        if whole.mean() >= CONFIDENCE
+        else None,
     )
 
 
-def draw_strengths(data: Observations, strengths: Floats) -> Floats:
-    """Strengths refitted on tasks drawn with replacement, one row a draw.
-
-    A draw whose systems fall into groups that never met says nothing about their order. Its row
-    is NaN, which is neither ahead of nor behind anything and so allows every rank.
-    """
-    size = len(strengths)
-    labels, task = np.unique(data.task, return_inverse=True)
-    cells = np.concatenate([data.first * size + data.second, data.second * size + data.first])
-    wins_by_task = coo_array(
-        (np.concatenate([data.score, 1 - data.score]), (cells, np.tile(task, 2))),
-        shape=(size * size, len(labels)),
-    ).tocsr()
-    generator = np.random.default_rng(SEED)
-    at_once = max(1, CELLS_AT_ONCE // max(size * size, len(labels)))
+def draw_strengths(data: Observations, strengths: Floats, by_rater: bool = False) -> Floats:
+    """Strengths refitted on tasks drawn with replacement, and raters too if asked. A row a draw."""
+    size, generator = len(strengths), np.random.default_rng(SEED)
+    (task, rater), wins_by_cell = data.wins_by(data.task, data.rater * by_rater)
+    tasks, task = np.unique(task, return_inverse=True)
+    raters, rater = np.unique(rater, return_inverse=True)
+    at_once = max(1, CELLS_AT_ONCE // max(size * size, len(task)))
     fits = []
     for done in range(0, DRAWS, at_once):
-        times_drawn = generator.multinomial(
-            len(labels), np.full(len(labels), 1 / len(labels)), size=min(at_once, DRAWS - done)
-        )
-        wins = (wins_by_task @ times_drawn.T).T.reshape(-1, size, size)
-        fit = fit_many(wins, strengths, RIDGE)
-        met = ((wins + wins.transpose(0, 2, 1)) > 0).sum(axis=2)
-        # Where each system met at least half of the others, the graph is certainly connected.
-        for draw in np.flatnonzero(2 * met.min(axis=1) < size - 1):
-            if groups_that_met(wins[draw]).any():
-                fit[draw] = np.nan
-        fits.append(fit)
+        draws = min(at_once, DRAWS - done)
+        weights = _times_drawn(generator, draws, len(tasks))[:, task]
+        if by_rater:
+            weights = weights * _times_drawn(generator, draws, len(raters))[:, rater]
+        fits.append(refit((weights @ wins_by_cell).reshape(-1, size, size), strengths))
     return np.concatenate(fits)
+
+
+def _times_drawn(generator: np.random.Generator, draws: int, count: int) -> Floats:
+    picks = generator.integers(count, size=(draws, count)) + count * np.arange(draws)[:, None]
+    return np.bincount(picks.ravel(), minlength=draws * count).reshape(draws, count).astype(float)
+
+
+def refit(wins: Floats, strengths: Floats) -> Floats:
+    """Fits of a stack of count matrices that each lack some of the data.
+
+    One whose systems fall into groups that never met says nothing about their order. Its row is
+    NaN, which is neither ahead of nor behind anything and so allows every rank.
+    """
+    wins = np.ascontiguousarray(wins)
+    fit = fit_near(wins, strengths, RIDGE)
+    met = ((wins + wins.transpose(0, 2, 1)) > 1e-9).sum(axis=2)
+    # Where each system met at least half of the others, the graph is certainly connected.
+    for index in np.flatnonzero(2 * met.min(axis=1) < len(strengths) - 1):
+        if groups_that_met(wins[index]).any():
+            fit[index] = np.nan
+    return fit

@@ -5,7 +5,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit
 
-from comparisons.stats.observations import Floats, Ints, Mask
+from comparisons.stats.votes import Floats, Ints, Mask
 
 # The share of a win lent to the loser of a one-way pairing, where no finite estimate exists.
 LENT_WIN = 0.1
@@ -56,6 +56,29 @@ def information(games: Floats, chance: Floats) -> Floats:
 
 def win_chances(strengths: Floats) -> Floats:
     return np.asarray(expit(strengths[..., :, None] - strengths[..., None, :]))
+
+
+def fit_near(wins: Floats, start: Floats, ridge: float) -> Floats:
+    """As `fit_many`, and several times faster when the matrices differ only a little.
+
+    All share one curvature, inverted once. The few that do not settle get Newton's method.
+    """
+    games, won = wins + wins.transpose(0, 2, 1), wins.sum(axis=2)
+    shared = information(games.mean(axis=0), win_chances(start))
+    inverse = np.linalg.inv(shared + ridge * np.eye(len(start)) + 1)
+    strengths, share = np.tile(start, (len(wins), 1)), np.empty_like(games)
+    for _ in range(25):
+        weight = np.exp(np.clip(strengths, -300, 300))
+        np.divide(games, np.add(weight[:, :, None], weight[:, None, :], out=share), out=share)
+        step = (won - weight * share.sum(axis=2) - ridge * strengths) @ inverse
+        size = np.abs(step).max(axis=1)
+        strengths += step / np.maximum(1, size)[:, None]
+        unsettled = size > 1e-8
+        if unsettled.mean() < 0.02:
+            break
+    if unsettled.any():
+        strengths[unsettled] = fit_many(wins[unsettled], start, ridge)
+    return strengths
 
 
 def fit_many(wins: Floats, start: Floats, ridge: float) -> Floats:

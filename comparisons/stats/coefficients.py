@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from comparisons.stats.observations import Floats
+from comparisons.stats.votes import Floats
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,7 @@ class Sums:
 
     units: Floats
     agreement: Floats  # of each unit's share of agreeing pairs of raters
+    closeness: Floats  # the same, with neighbouring categories agreeing in part
     shares: Floats  # of each unit's share of votes in each category
     coincidences: Floats  # Krippendorff's matrix
 
@@ -24,9 +25,12 @@ def unit_sums(counts: Floats) -> Sums:
     """From a units × categories table of votes, in which every unit has at least two."""
     raters = counts.sum(axis=1)
     pairs = counts[:, :, None] * (counts[:, None, :] - np.eye(counts.shape[1]))
+    scale = np.linspace(0, 1, counts.shape[1])
+    closeness = 1 - np.abs(scale[:, None] - scale[None, :])
     return Sums(
         units=np.ones(len(counts)),
         agreement=np.trace(pairs, axis1=1, axis2=2) / (raters * (raters - 1)),
+        closeness=(pairs * closeness).sum(axis=(1, 2)) / (raters * (raters - 1)),
         shares=counts / raters[:, None],
         coincidences=pairs / (raters - 1)[:, None, None],
     )
@@ -34,6 +38,18 @@ def unit_sums(counts: Floats) -> Sums:
 
 def raw_agreement(sums: Sums) -> Floats:
     return sums.agreement / sums.units
+
+
+def gdpval_agreement(sums: Sums) -> Floats:
+    """The mean of 1 − |x − y| over pairs of raters, with the categories spread over 0 to 1."""
+    return sums.closeness / sums.units
+
+
+def cohen_kappa(tables: Floats) -> Floats:
+    """Cohen 1960, for a stack of tables of one rater's categories against the other's."""
+    total = tables.sum(axis=(1, 2))
+    chance = (tables.sum(axis=1) * tables.sum(axis=2)).sum(axis=1) / total**2
+    return _ratio(np.trace(tables, axis1=1, axis2=2) / total - chance, 1 - chance)
 
 
 def fleiss_kappa(sums: Sums) -> Floats:

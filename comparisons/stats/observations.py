@@ -1,20 +1,16 @@
-"""The rows that a ranking is fitted to, as arrays."""
+"""The rows that a ranking is fitted to."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.sparse import coo_array, csr_array
 
-from comparisons.stats.verdicts import Tally
+from comparisons.records import VOTE_KINDS
+from comparisons.stats.verdicts import tally
+from comparisons.stats.votes import NO_RATER, Floats, Ints, Mask, Votes, sums_by
 
 Basis = Literal["verdicts", "votes"]
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
-Mask = NDArray[np.bool_]
-
-NO_RATER = -1
 
 
 @dataclass(frozen=True)
@@ -28,64 +24,69 @@ class Observations:
     task: Ints
     rater: Ints
     comparison: Ints
+    side: Floats  # 1 if `first` was on the left, −1 if on the right, 0 if there was no one side
 
     def wins(self) -> Floats:
         """The count matrix: how much of a win each row's system has over each column's."""
         size = len(self.systems)
-        wins = np.zeros((size, size))
-        np.add.at(wins, (self.first, self.second), self.score)
-        np.add.at(wins, (self.second, self.first), 1 - self.score)
-        return wins
+        return sums_by(*self._cells(), size * size).reshape(size, size)
+
+    def wins_by(self, task: Ints, rater: Ints) -> tuple[tuple[Ints, Ints], csr_array]:
+        """Each task and rater that occur together, and their count matrix flattened into a row."""
+        base = rater.max() + 2
+        keys, row = np.unique(task * base + rater + 1, return_inverse=True)
+        cells, shares = self._cells()
+        shape = (len(keys), len(self.systems) ** 2)
+        matrix = coo_array((shares, (np.tile(row, 2), cells)), shape=shape).tocsr()
+        return (keys // base, keys % base - 1), matrix
+
+    def _cells(self) -> tuple[Ints, Floats]:
+        size = len(self.systems)
+        cells = np.concatenate([self.first * size + self.second, self.second * size + self.first])
+        return cells, np.concatenate([self.score, 1 - self.score])
 
     def among(self, members: Mask) -> "Observations":
         """The rows in which both systems are members, with the systems numbered anew."""
+        if members.all():
+            return self
         rows = members[self.first] & members[self.second]
         number = np.cumsum(members) - 1
         return Observations(
             [name for name, member in zip(self.systems, members, strict=True) if member],
             number[self.first[rows]],
             number[self.second[rows]],
-            self.score[rows],
-            self.task[rows],
-            self.rater[rows],
-            self.comparison[rows],
+            *(
+                self.score[rows],
+                self.task[rows],
+                self.rater[rows],
+                self.comparison[rows],
+                self.side[rows],
+            ),
         )
 
     def distinct_per_system(self, labels: Ints) -> Ints:
         """How many different labels (tasks, raters, comparisons) each system's rows carry."""
-        size = len(self.systems)
-        known = labels >= 0
-        cells = np.concatenate(
-            [(labels * size + side)[known] for side in (self.first, self.second)]
+        size, known = len(self.systems), labels >= 0
+        cells = np.sort(
+            np.concatenate([(labels * size + side)[known] for side in (self.first, self.second)])
         )
-        return np.bincount(np.unique(cells) % size, minlength=size)
+        return np.bincount(cells[np.diff(cells, prepend=-1) > 0] % size, minlength=size)
 
 
-def observe(tallies: Sequence[Tally], basis: Basis) -> Observations:
+def observe(votes: Votes, basis: Basis) -> Observations:
     if basis == "verdicts":
-        rows = [(index, tally.verdict, "") for index, tally in enumerate(tallies)]
-    else:
-        rows = [
-            (index, score.value, score.rater_id)
-            for index, tally in enumerate(tallies)
-            for score in tally.scores
-            if score.kind != "escalation"
-        ]
-    pairs = [tallies[row[0]].pair for row in rows]
-    systems = sorted({pair.first for pair in pairs} | {pair.second for pair in pairs})
-    tasks = sorted({pair.task_id for pair in pairs})
-    raters = sorted({row[2] for row in rows} - {""})
-    return Observations(
-        systems,
-        first=_numbered([pair.first for pair in pairs], systems),
-        second=_numbered([pair.second for pair in pairs], systems),
-        score=np.array([row[1] for row in rows], dtype=float),
-        task=_numbered([pair.task_id for pair in pairs], tasks),
-        rater=_numbered([row[2] for row in rows], raters),
-        comparison=np.array([row[0] for row in rows], dtype=np.intp),
-    )
-
-
-def _numbered(values: list[str], names: list[str]) -> Ints:
-    number = {name: index for index, name in enumerate(names)}
-    return np.array([number.get(value, NO_RATER) for value in values], dtype=np.intp)
+        rows = tally(votes)
+        nobody, no_side = np.full(len(rows.task), NO_RATER), np.zeros(len(rows.task))
+        return Observations(
+            votes.systems,
+            rows.first,
+            rows.second,
+            rows.verdict,
+            rows.task,
+            nobody,
+            rows.comparison,
+            no_side,
+        )
+    v = votes.of_kind("independent", "automatic")
+    side = np.sign(v.right - v.left) * (v.kind == VOTE_KINDS.index("independent")).astype(float)
+    return Observations(v.systems, v.first, v.second, v.score, v.task, v.rater, v.comparison, side)

@@ -1,66 +1,87 @@
 """Votes gathered into comparisons, and what each comparison settles on."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from statistics import median
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from comparisons.records import OUTCOME_SCORES, VoteRecord
+import numpy as np
 
-COUNTED_KINDS = ("independent", "escalation", "automatic")
-
-
-class Pair(NamedTuple):
-    """Which comparison a vote belongs to, whichever side each answer was shown on."""
-
-    round: str
-    task_id: str
-    condition: str
-    first: str
-    second: str
-    first_run: str
-    second_run: str
+from comparisons.records import VOTE_KINDS
+from comparisons.stats.votes import COUNTED_KINDS, Floats, Ints, Mask, Votes
 
 
-class Score(NamedTuple):
-    value: float  # for the pair's first system
-    kind: str
-    rater_id: str
+@dataclass(frozen=True)
+class Tallies:
+    """A row for each comparison with a counted vote. Counts are of first, tie and second."""
 
-
-@dataclass(slots=True)
-class Tally:
-    pair: Pair
-    scores: list[Score] = field(default_factory=list)
-
-    def values(self, *kinds: str) -> list[float]:
-        return [score.value for score in self.scores if score.kind in kinds]
+    comparison: Ints
+    task: Ints
+    first: Ints
+    second: Ints
+    independent: Ints
+    escalation: Ints
+    automatic: Ints
 
     @property
-    def verdict(self) -> float:
+    def counts(self) -> Ints:
+        return self.independent + self.escalation + self.automatic
+
+    @property
+    def verdict(self) -> Floats:
         """The median: the majority, a tie on a three-way split, the middle while disputed."""
-        return median(score.value for score in self.scores)
+        return _median(self.counts)
+
+    @property
+    def disputed(self) -> Mask:
+        return _no_majority(self.independent)
+
+    @property
+    def status(self) -> list[str]:
+        cases = {
+            "automatic": self.automatic.any(axis=1),
+            "escalated": self.escalation.any(axis=1),
+            "one_vote": self.independent.sum(axis=1) == 1,
+            "disputed": self.disputed,
+        }
+        return [str(name) for name in np.select(list(cases.values()), list(cases), "agreed")]
+
+
+def tally(votes: Votes) -> Tallies:
+    votes = votes.of_kind(*COUNTED_KINDS)
+    comparisons, row = np.unique(votes.comparison, return_inverse=True)
+    example = np.zeros(len(comparisons), np.intp)
+    example[row] = np.arange(len(votes))
+    cells = row * 3 + votes.category
+    independent, escalation, automatic = (
+        np.bincount(
+            cells[votes.kind == VOTE_KINDS.index(kind)], minlength=3 * len(comparisons)
+        ).reshape(-1, 3)
+        for kind in COUNTED_KINDS
+    )
+    return Tallies(
+        *(comparisons, votes.task[example], votes.first[example], votes.second[example]),
+        *(independent, escalation, automatic),
+    )
 
 
 def is_disputed(scores: Sequence[float]) -> bool:
-    """Whether no score has a strict majority."""
-    return all(2 * scores.count(score) <= len(scores) for score in set(scores))
+    return bool(_no_majority(_counted(scores))[0])
 
 
-def tally_votes(votes: Iterable[VoteRecord]) -> list[Tally]:
-    """One tally for each comparison with a counted vote, in an order that row order can't move."""
-    tallies: dict[Pair, Tally] = {}
-    for vote in votes:
-        if vote.kind not in COUNTED_KINDS:
-            continue
-        first, second = (vote.system_a, vote.run_a), (vote.system_b, vote.run_b)
-        value = OUTCOME_SCORES[vote.outcome]
-        if first > second:
-            first, second, value = second, first, 1 - value
-        pair = Pair(
-            vote.round, vote.task_id, vote.condition, first[0], second[0], first[1], second[1]
-        )
-        if pair not in tallies:
-            tallies[pair] = Tally(pair)
-        tallies[pair].scores.append(Score(value, vote.kind, vote.rater_id))
-    return [tallies[pair] for pair in sorted(tallies)]
+def verdict_of(scores: Sequence[float]) -> float:
+    return float(_median(_counted(scores))[0])
+
+
+def _counted(scores: Sequence[float]) -> Ints:
+    return np.array([[scores.count(score) for score in (1, 0.5, 0)]])
+
+
+def _median(counts: Ints) -> Floats:
+    reached = counts.cumsum(axis=1)
+    middles = ((reached[:, 2] - 1) // 2, reached[:, 2] // 2)
+    return np.asarray(1 - sum((reached <= middle[:, None]).sum(axis=1) for middle in middles) / 4)
+
+
+def _no_majority(counts: Ints) -> Mask:
+    return np.asarray(
+        (2 * counts.max(axis=1, initial=0) <= counts.sum(axis=1)) & counts.any(axis=1)
+    )

@@ -8,9 +8,11 @@ from typing import Any, cast
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
+from comparisons.blinding.audit.features import shape
 from comparisons.blinding.engine import Blinded, blind
 from comparisons.blinding.policy import Corrections, KnownSystem, Policy, Style
 from comparisons.models import Comparison, Round, Seat, Study, Vote
+from comparisons.rating.excluding import apply_exclusions
 from comparisons.rating.seating import seat_again, wait_for_raters
 from comparisons.vault.models import Change, Decision, Flag, Original, Rule, System
 
@@ -70,28 +72,28 @@ def blind_stale(study: Study, progress: Progress = no_progress, void_votes: bool
     """
     is_overtaken = True
     while is_overtaken and study.current_round.state != Round.State.CLOSED:
-        revision, policy, is_overtaken = _revision(study), policy_of(study), False
+        changes, policy, is_overtaken = revision(study), policy_of(study), False
         ids = list(stale_originals(study).values_list("pk", flat=True))
         for start in range(0, len(ids), CHUNK):
             chunk = Original.objects.filter(pk__in=ids[start : start + CHUNK])
             results = {o: _blinded(o, policy) for o in chunk.select_related("task", "system")}
             with transaction.atomic():
                 study.current_round.lock()
-                is_overtaken = (revision, policy) != (_revision(study), policy_of(study))
+                is_overtaken = (changes, policy) != (revision(study), policy_of(study))
                 if is_overtaken or study.current_round.state == Round.State.CLOSED:
                     break
                 _store(study.current_round, results, digest_of(policy), void_votes)
             progress(start + len(results), len(ids))
 
 
-def _revision(study: Study) -> int:
+def revision(study: Study) -> int:
     """Every correction to an answer is logged, so the log's length shows whether there was one."""
     return Change.objects.filter(study=study).count()
 
 
 def _blinded(original: Original, policy: Policy) -> Blinded:
     corrections = Corrections(tuple(map(tuple, original.kept)), tuple(map(tuple, original.by_hand)))
-    return blind(original.text, original.task.question, original.system.name, policy, corrections)
+    return blind(original.text, original.task.wording, original.system.name, policy, corrections)
 
 
 def _store(round: Round, results: dict[Original, Blinded], digest: str, void_votes: bool) -> None:
@@ -109,13 +111,14 @@ def _store(round: Round, results: dict[Original, Blinded], digest: str, void_vot
     for original, blinded in results.items():
         Flag.objects.bulk_create(fill_in(original, blinded, digest))
         original.answer.save(update_fields=["text", "html"])
-        original.save(update_fields=["edits", "edit_count", "blinded_under"])
+        original.save(update_fields=["edits", "edit_count", "shape", "blinded_under"])
     if round.state == Round.State.OPEN and changed:
         comparisons = _comparisons_of(round, changed)
         identical = set(
             comparisons.filter(first__text=F("second__text")).values_list("pk", flat=True)
         )
         seat_again(round, list(comparisons), identical)
+        apply_exclusions(round, comparisons.filter(task__is_excluded=True))
 
 
 def _comparisons_of(round: Round, answers: Any) -> QuerySet[Comparison]:
@@ -127,5 +130,6 @@ def fill_in(original: Original, blinded: Blinded, digest: str) -> list[Flag]:
     original.answer.text, original.answer.html = blinded.text, blinded.html
     original.edits = [asdict(edit) for edit in blinded.edits]
     original.edit_count = len(blinded.edits)
+    original.shape = shape(blinded.text, blinded.html)
     original.blinded_under = digest
     return [Flag(original=original, **asdict(flag)) for flag in blinded.flags]

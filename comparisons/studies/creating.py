@@ -1,9 +1,10 @@
 """Making and finding studies."""
 
 import re
+from contextlib import suppress
 from itertools import count
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -12,13 +13,24 @@ from comparisons.errors import Refusal
 from comparisons.models import Round, Study
 
 
-@transaction.atomic
 def create_study(title: str, organiser: Account | None = None, slug: str = "") -> Study:
-    study = Study.objects.create(title=title, slug=slug or free_short_name(title))
-    Round.objects.create(study=study)
-    if organiser:
-        study.organisers.add(organiser)
-    return study
+    while True:
+        name = slug or free_short_name(title)
+        try:
+            with transaction.atomic():
+                study = Study.objects.create(title=title, slug=name)
+                Round.objects.create(study=study)
+                study.organisers.set([organiser] if organiser else [])
+                return study
+        except IntegrityError:  # another request took the name a moment ago
+            if slug or not Study.objects.filter(slug=name).exists():
+                raise
+
+
+def find_or_create_study(slug: str) -> Study:
+    with suppress(IntegrityError):
+        return Study.objects.filter(slug=slug).first() or create_study(slug, slug=slug)
+    return Study.objects.get(slug=slug)
 
 
 def free_short_name(title: str) -> str:

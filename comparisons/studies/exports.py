@@ -1,46 +1,203 @@
-"""A study's tables, as rows for CSV. Notes are in English, so that every export is the same."""
+"""A study's tables, as rows for CSV and XLSX. docs/files.md lists their columns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from django.utils import translation
+import numpy as np
 
-from comparisons.models import Study
 from comparisons.records import VoteRecord
 from comparisons.stats.agreement import measure_agreement
-from comparisons.stats.tables import Rows, agreement_rows, ranking_rows, verdict_rows
+from comparisons.stats.raters import rater_figures, rater_pairs
+from comparisons.stats.tables import Rows, agreement_rows, ranking_rows, rows_of
+from comparisons.stats.verdicts import tally
+from comparisons.studies.checks import Checks
 from comparisons.studies.guesses import scored_guesses
-from comparisons.studies.progress import raters_with_votes
-from comparisons.studies.results import standings_of
-from comparisons.studies.votes import named_votes, tallies_of
-from comparisons.vault.models import Original
+from comparisons.studies.results import Results, too_few_tasks
+from comparisons.studies.votes import named_votes, originals_of
+
+Table = Callable[[Results], Rows]
+
+BRIEF_STANDING = ("rank", "system", "rating", "rating_low", "rating_high")
 
 
-def rankings(study: Study) -> Rows:
-    with translation.override("en"):
-        return ranking_rows(standings_of(study, tallies_of(study)))
+def rankings(results: Results) -> Rows:
+    return ranking_rows(results.standings)
 
 
-def agreement(study: Study) -> Rows:
-    with translation.override("en"):
-        return agreement_rows(measure_agreement(tallies_of(study)).values())
+def agreement(results: Results) -> Rows:
+    return agreement_rows(results.agreement.values())
 
 
-def verdicts(study: Study) -> Rows:
-    return verdict_rows(tallies_of(study))
+def head_to_head(results: Results) -> Rows:
+    yield ("system", "opponent", "wins", "ties", "losses", "chance", "p_value", "real")
+    for m in results.meetings.values():
+        real = None if m.p_value is None else _yes_no(m.is_real)
+        yield (m.system, m.opponent, m.wins, m.ties, m.losses, m.chance, m.p_value, real)
 
 
-def votes(study: Study) -> Rows:
-    yield (*VoteRecord._fields, "seconds", "comment", "voted_at")
-    for record, seconds, comment, voted_at, _comparison in named_votes(study):
+def slices(results: Results) -> Rows:
+    columns = (*BRIEF_STANDING, "wins", "ties", "losses", "group", "note")
+    yield ("tag", "value", "tasks", *columns)
+    for part in results.slices:
+        rows = list(rows_of(results.rank(part.votes).standings, columns))[1:]
+        for row in rows or [[*[None] * (len(columns) - 1), too_few_tasks()]]:
+            yield (*part.tag, part.tasks, *row)
+
+
+def slice_agreement(results: Results) -> Rows:
+    yield (
+        "tag",
+        "value",
+        "tasks",
+        "statistic",
+        "statistic_value",
+        "low",
+        "high",
+        "comparisons",
+        "note",
+    )
+    for part in results.slices:
+        if part.is_enough:
+            rows = list(agreement_rows(measure_agreement(part.votes).values()))[1:]
+            yield from ((*part.tag, part.tasks, *row) for row in rows)
+
+
+def rater_agreement(results: Results) -> Rows:
+    yield ("rater_a", "rater_b", "cohen_kappa", "low", "high", "comparisons", "note")
+    for pair, f in rater_pairs(results.votes).items():
+        yield (*pair, f.value, f.low, f.high, f.comparisons, f.note)
+
+
+def raters(results: Results) -> Rows:
+    yield (
+        "rater_id",
+        "email",
+        "role",
+        "votes",
+        "median_seconds",
+        "left_rate",
+        "agreement",
+        "flags",
+        "excluded",
+    )
+    figures = rater_figures(results.votes)
+    for rater in results.study.raters.order_by("pk"):
+        f = figures.get(rater.pseudonym)
+        own = (
+            (f.votes, f.median_seconds, f.left_rate, f.agreement, " ".join(f.flags))
+            if f
+            else (0, None, None, None, "")
+        )
+        role = "arbiter" if rater.is_arbiter else "rater"
+        yield (rater.pseudonym, rater.email, role, *own, _yes_no(rater.is_excluded))
+
+
+def _check(
+    heading: Sequence[str],
+) -> Callable[[Callable[[Checks], Rows]], Table]:
+    """A table of checks has only its heading where there is no ranking to check."""
+
+    def decorate(rows: Callable[[Checks], Rows]) -> Table:
+        def table(results: Results) -> Rows:
+            yield heading
+            yield from rows(Checks(results)) if results.ranking.standings else ()
+
+        table.__name__ = rows.__name__
+        return table
+
+    return decorate
+
+
+@_check(("effect", "chance", "low", "high"))
+def effects(checks: Checks) -> Rows:
+    found = [checks.side, *(checks.style.effects if checks.style else ())]
+    yield from ((effect.name, effect.chance, effect.low, effect.high) for effect in found if effect)
+
+
+@_check(BRIEF_STANDING)
+def adjusted(checks: Checks) -> Rows:
+    standings = checks.style.standings.values() if checks.style else ()
+    yield from list(rows_of(sorted(standings, key=lambda s: s.rank or 0), BRIEF_STANDING))[1:]
+
+
+@_check(("left_out", "id", "system", "overtakes", "note"))
+def omissions(checks: Checks) -> Rows:
+    for what, found in (("task", checks.without_tasks), ("rater", checks.without_raters)):
+        for change in found.changes:
+            if change.falls_apart:
+                yield (
+                    what,
+                    change.left_out,
+                    None,
+                    None,
+                    "The systems are then no longer all linked.",
+                )
+            yield from ((what, change.left_out, *pair, None) for pair in change.overtakings)
+
+
+@_check(("system", "beats", "which_beats"))
+def circles(checks: Checks) -> Rows:
+    yield from checks.circles.real
+
+
+@_check(("without", *BRIEF_STANDING))
+def without_guesses(checks: Checks) -> Rows:
+    if found := checks.guessing:
+        for what, standings in (
+            ("guessed", found.without_guessed),
+            ("guessed_rightly", found.without_right),
+        ):
+            yield from (
+                (what, *row) for row in list(rows_of(standings.values(), BRIEF_STANDING))[1:]
+            )
+
+
+def verdicts(results: Results) -> Rows:
+    yield (
+        *("task_id", "system_a", "system_b", "outcome", "score", "status", "votes"),
+        *("round", "run_a", "run_b", "condition"),
+    )
+    votes, tallies = results.votes, tally(results.votes)
+    runs = list(originals_of(results.study).values_list("run", "condition"))
+    answers, verdict, status = (
+        results.loaded.answers_of(tallies.comparison),
+        tallies.verdict,
+        tallies.status,
+    )
+    counts = tallies.counts.sum(axis=1)
+    conditions = [runs[first][1] for first in answers[:, 0]]
+    for row in np.lexsort((tallies.second, tallies.first, conditions, tallies.task)):
+        first, second = answers[row]
+        score = float(verdict[row])
         yield (
-            *record,
-            seconds and round(seconds, 1),
-            comment,
-            voted_at.isoformat(timespec="seconds"),
+            *(
+                votes.tasks[tallies.task[row]],
+                votes.systems[tallies.first[row]],
+                votes.systems[tallies.second[row]],
+            ),
+            *(
+                "a" if score > 0.5 else "b" if score < 0.5 else "tie",
+                score,
+                status[row],
+                int(counts[row]),
+            ),
+            *(results.study.current_round.number, runs[first][0], runs[second][0], runs[first][1]),
         )
 
 
-def answers(study: Study) -> Rows:
+def votes(results: Results) -> Rows:
+    yield (*VoteRecord._fields, "seconds", "comment", "voted_at")
+    tasks = results.tasks_in_scope
+    for record, seconds, comment, voted_at in named_votes(results.study):
+        if tasks is None or record.task_id in tasks:
+            yield (
+                *record,
+                seconds and round(seconds, 1),
+                comment,
+                voted_at.isoformat(timespec="seconds"),
+            )
+
+
+def answers(results: Results) -> Rows:
     columns = {
         "task_id": "task__key",
         "question": "task__question",
@@ -50,26 +207,41 @@ def answers(study: Study) -> Rows:
         "blind_text": "answer__text",
     }
     yield tuple(columns)
-    originals = Original.objects.filter(round=study.current_round)
-    ordered = originals.order_by("task", "system", "condition", "run")
+    ordered = originals_of(results.study).order_by("task", "system", "condition", "run")
     yield from ordered.values_list(*columns.values()).iterator(chunk_size=200)
 
 
-def raters(study: Study) -> Rows:
-    yield ("rater_id", "email", "role", "votes")
-    rows = raters_with_votes(study).values_list("pseudonym", "email", "is_arbiter", "vote_count")  # type: ignore[misc]
-    for pseudonym, email, is_arbiter, count in rows:
-        yield (pseudonym, email, "arbiter" if is_arbiter else "rater", count)
-
-
-def guesses(study: Study) -> Rows:
+def guesses(results: Results) -> Rows:
     yield ("task_id", "system", "rater_id", "guess", "right", "words", "kind")
-    for guess in scored_guesses(study):
-        right = "yes" if guess.is_right else "no"
-        yield (guess.task, guess.system, guess.rater, guess.name, right, guess.words, guess.kind)
+    for g in scored_guesses(results.study):
+        yield (g.task, g.system, g.rater, g.name, _yes_no(g.is_right), g.words, g.kind)
 
 
-TABLES: dict[str, Callable[[Study], Rows]] = {
+def exclusions(results: Results) -> Rows:
+    yield ("rater_id", "task_id", "reason", "by", "excluded_at", "lifted_by", "lifted_at")
+    for row in results.study.exclusions.select_related("rater", "task").order_by("pk"):
+        yield (
+            *(
+                row.rater.pseudonym if row.rater else None,
+                row.task.key if row.task else None,
+                row.reason,
+            ),
+            *(row.by, row.created_at.isoformat(timespec="seconds"), row.lifted_by),
+            row.lifted_at.isoformat(timespec="seconds") if row.lifted_at else None,
+        )
+
+
+def _yes_no(value: bool) -> str:
+    return "yes" if value else "no"
+
+
+TABLES: dict[str, Table] = {
     table.__name__: table
-    for table in (rankings, agreement, votes, verdicts, answers, raters, guesses)
+    for table in (
+        *(rankings, head_to_head, slices, agreement, slice_agreement, rater_agreement, raters),
+        *(effects, adjusted, omissions, circles, without_guesses, exclusions),
+        *(verdicts, votes, guesses, answers),
+    )
 }
+# A cell of a workbook holds 32,767 characters, and an answer may not be cut short.
+WORKBOOK = [name for name in TABLES if name != "answers"]

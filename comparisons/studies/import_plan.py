@@ -10,7 +10,7 @@ from comparisons.errors import Refusal
 from comparisons.intake.answers import Batch
 from comparisons.intake.limits import MAX_SYSTEMS
 from comparisons.intake.problems import Problems, quoted
-from comparisons.intake.tasks import TaskList
+from comparisons.intake.tasks import TaskList, task_name
 from comparisons.models import Round, Study
 from comparisons.records import AnswerRecord, TaskRecord
 from comparisons.studies.grid import Cell, Grid, make_grid
@@ -88,6 +88,13 @@ class ImportPlan:
             _("“%(spelling)s” is taken to be “%(name)s”.") % {"spelling": spelling, "name": name}
             for spelling, name in self.respelled.items()
         ]
+        if not self.batch.answers:
+            warnings.append(
+                _(
+                    "Only tasks were found. Answers need a row each, with “system” and "
+                    "“answer” columns."
+                )
+            )
         if self.repeats:
             repeats = ngettext(
                 "%d answer is already there, and is not added again.",
@@ -109,7 +116,7 @@ def missing_warning(grid: Grid) -> list[str]:
     if not grid["missing"]:
         return []
     gaps = [
-        f"{system} × {row['task']}"
+        f"{system} × {task_name(row['task'], row['question'])}"
         for row in grid["rows"][:GAPS_NAMED]
         for system, count in zip(grid["systems"], row["counts"], strict=True)
         if not count
@@ -174,5 +181,9 @@ def _place(plan: ImportPlan, slot: Slot, answer: AnswerRecord, problems: Problem
             "To keep both, give them different numbers in a “run” column."
         )
         place = rival.task.place if rival else _("already in the study")
-        parts = {"system": quoted(slot.system), "task": quoted(slot.task), "place": place}
+        parts = {
+            "system": quoted(slot.system),
+            "task": task_name(slot.task, answer.task.question),
+            "place": place,
+        }
         problems.add(answer.task.place, cause % parts)

@@ -9,9 +9,10 @@ from comparisons.blinding.policy import KnownSystem, Policy
 from comparisons.blinding.render import render_unblinded
 from comparisons.intake.answers import Batch
 from comparisons.models import Answer, Study, Task
+from comparisons.records import AnswerRecord
 from comparisons.studies import blinding
 from comparisons.studies.blinding import Progress
-from comparisons.studies.creating import create_study
+from comparisons.studies.creating import find_or_create_study
 from comparisons.studies.import_plan import ImportPlan, Slot, Summary, plan_import
 from comparisons.vault.models import Flag, Original, System
 
@@ -19,24 +20,34 @@ from comparisons.vault.models import Flag, Original, System
 def import_batch(slug: str, batch: Batch, progress: Progress = blinding.no_progress) -> Summary:
     """Add the batch to the study of this short name, making the study if there is none."""
     study = Study.objects.filter(slug=slug).first()
+    revision = blinding.revision(study) if study else 0
     plan = plan_import(study, batch)
     policy = blinding.policy_of(study) if study else Policy()
     systems = sorted([*policy.systems, *map(KnownSystem, plan.new_systems)], key=lambda s: s.name)
     policy = replace(policy, systems=tuple(systems))
 
     # Blinding is the slow part, so it happens before the transaction, holding nobody up.
+    reworded = (
+        dict(study.tasks.exclude(reworded="").values_list("key", "reworded")) if study else {}
+    )
+
+    def blind_one(slot: Slot, answer: AnswerRecord) -> Blinded:
+        question = reworded.get(slot.task) or plan.tasks.by_id[slot.task].question
+        return blind(answer.text, question, slot.system, policy)
+
     blinded = {}
     for done, (slot, answer) in enumerate(plan.new.items(), start=1):
-        blinded[slot] = blind(
-            answer.text, plan.tasks.by_id[slot.task].question, slot.system, policy
-        )
+        blinded[slot] = blind_one(slot, answer)
         progress(done, len(plan.new))
 
     with transaction.atomic():
-        study = Study.objects.filter(slug=slug).first() or create_study(slug, slug=slug)
+        study = find_or_create_study(slug)
         study.current_round.lock()
         plan = plan_import(study, batch)  # again: another import may have finished meanwhile
-        _store(study, plan, blinded, blinding.digest_of(policy))
+        blinded = {slot: blinded.get(slot) or blind_one(slot, a) for slot, a in plan.new.items()}
+        # If the organiser decided something meanwhile, these are stored as stale and done again.
+        is_current = revision == blinding.revision(study)
+        _store(study, plan, blinded, blinding.digest_of(policy) if is_current else "")
     # A new system's name may stand in the answers that were here before it.
     blinding.blind_stale(study, progress)
     return plan.summary()

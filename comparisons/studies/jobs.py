@@ -6,6 +6,7 @@ import time
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django_tasks import TaskResultStatus, task
@@ -20,6 +21,7 @@ from comparisons.studies.import_plan import plan_import
 from comparisons.studies.importing import import_batch
 from comparisons.vault.models import Job, Upload
 
+MAX_ATTEMPTS = 5
 REPORT_EVERY_SECONDS = 0.3
 
 logger = logging.getLogger(__name__)
@@ -50,11 +52,13 @@ def requeue_interrupted() -> None:
 @task()
 def run_job(job_id: int) -> None:
     row = Job.objects.filter(pk=job_id, state__in=[Job.State.WAITING, Job.State.RUNNING])
-    if not row.update(state=Job.State.RUNNING):
+    if not row.update(state=Job.State.RUNNING, attempts=F("attempts") + 1):
         return
     job = Job.objects.get(pk=job_id)
     with translation.override(job.language):
         try:
+            if job.attempts > MAX_ATTEMPTS:  # or it would hold up every other study for ever
+                raise Refusal(_("The server stopped each time it tried this. Try smaller files."))
             row.update(result=_work(job, _reporter(job)), state=Job.State.DONE)
             return
         except Refusal as refusal:

@@ -18,7 +18,10 @@ from comparisons.rating.queue import release_seats
 
 @transaction.atomic
 def invite(study: Study, emails: Iterable[str], role: str) -> list[tuple[str, str]]:
-    """Each address with the token of a new link. Someone's earlier links keep working."""
+    """Each address with the token of a new link. Someone's earlier links keep working.
+
+    With no role, a newcomer is a rater and anyone else stays what they were.
+    """
     addresses = {email.strip().lower(): email.strip() for email in emails}
     if wrong := [email for email in addresses.values() if not _is_email(email)]:
         raise Refusal(*(_("“%s” is not an email address.") % quoted(email) for email in wrong))
@@ -30,7 +33,7 @@ def invite(study: Study, emails: Iterable[str], role: str) -> list[tuple[str, st
     study.current_round.lock()  # so that two invitations at once don't take one pseudonym
     tokens = []
     for email, typed in addresses.items():
-        standing = {"is_arbiter": role == "arbiter", "is_active": True}
+        standing = {"is_active": True} | ({"is_arbiter": role == "arbiter"} if role else {})
         rater, _made = study.raters.update_or_create(
             email=email,
             defaults=standing,
@@ -47,6 +50,23 @@ def withdraw(rater: Rater) -> None:
     rater.save(update_fields=["is_active"])
     Invitation.objects.valid().filter(rater=rater).update(ended_at=timezone.now())
     release_seats(rater)
+
+
+def invited_organisers(study: Study) -> list[str]:
+    invitations = Invitation.objects.valid().filter(study=study, purpose=Purpose.ORGANISER)
+    return sorted(set(invitations.values_list("email", flat=True)))
+
+
+@transaction.atomic
+def withdraw_organiser(study: Study, email: str) -> None:
+    """End their access to this study, or their link if they have not used it yet."""
+    study.current_round.lock()
+    leaving = study.organisers.filter(email=email)
+    if leaving and not study.organisers.exclude(email=email):
+        raise Refusal(_("A study needs at least one organiser."))
+    study.organisers.remove(*leaving)
+    invitations = Invitation.objects.valid().filter(study=study, purpose=Purpose.ORGANISER)
+    invitations.filter(email=email).update(ended_at=timezone.now())
 
 
 def _is_email(text: str) -> bool:

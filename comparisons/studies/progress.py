@@ -16,6 +16,7 @@ class RatingProgress:
     waiting: int  # for an independent vote
     disputed: int  # waiting for their third seat
     stuck: int  # disputes that nobody in the study may take
+    stranded: int  # the same, for an independent seat
     votes: int
 
     @property
@@ -31,24 +32,28 @@ def progress_of(round: Round) -> RatingProgress:
     waiting = round.seats.filter(state__in=WAITING)
     votes = Vote.objects.filter(comparison__round=round)
     return RatingProgress(
-        comparisons=round.comparisons.count(),
+        comparisons=round.comparisons.filter(task__is_excluded=False).count(),
         automatic=votes.filter(kind="automatic").count(),
         waiting=waiting.filter(is_escalation=False).values("comparison").distinct().count(),
         disputed=waiting.filter(is_escalation=True).count(),
-        stuck=stuck_disputes(round),
+        stuck=stuck_seats(round),
+        stranded=stuck_seats(round, is_escalation=False),
         votes=round.seats.filter(state=Seat.State.VOTED).count(),
     )
 
 
-def stuck_disputes(round: Round) -> int:
-    people = Rater.objects.filter(study_id=round.study_id, is_active=True).count()
-    has_voted = Q(
-        comparison__votes__rater__is_active=True,
-        comparison__votes__kind__in=["independent", "late"],
+def stuck_seats(round: Round, is_escalation: bool = True) -> int:
+    """How many comparisons wait for a seat that everyone who might take it has already voted on."""
+    able = Q(is_active=True, is_excluded=False) & (Q() if is_escalation else Q(is_arbiter=False))
+    people = Rater.objects.filter(able, study_id=round.study_id)
+    seats = round.seats.filter(state__in=WAITING, is_escalation=is_escalation)
+    votes = Vote.objects.filter(comparison__in=seats.values("comparison"), rater__in=people)
+    voters = (
+        votes.exclude(kind="void")
+        .values("comparison")
+        .annotate(count=Count("rater", distinct=True))
     )
-    disputes = round.seats.filter(state__in=WAITING, priority__lt=0)
-    taken = Count("comparison__votes__rater", filter=has_voted, distinct=True)
-    return disputes.annotate(taken=taken).filter(taken__gte=people).count()
+    return voters.filter(count__gte=people.count()).count()
 
 
 def raters_with_votes(study: Study) -> QuerySet[Rater]:

@@ -1,53 +1,142 @@
-"""A study's figures."""
+"""A study's figures, each worked out when it is first asked for."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
+import numpy as np
 from django.utils.translation import gettext as _
 
 from comparisons.models import Study
-from comparisons.stats.ranking import Standing, rank_systems
-from comparisons.stats.verdicts import COUNTED_KINDS, Tally, tally_votes
-from comparisons.studies.guesses import scored_guesses
-from comparisons.studies.votes import named_votes
+from comparisons.stats.agreement import Figure, measure_agreement
+from comparisons.stats.head_to_head import Meetings, head_to_head
+from comparisons.stats.observations import Basis
+from comparisons.stats.ranking import Cluster, Ranking, Standing, rank_systems
+from comparisons.stats.votes import COUNTED_KINDS, Votes
+from comparisons.studies.votes import StudyVotes, load_votes
 from comparisons.vault.models import System
 
+MIN_SLICE_TASKS = 5
 
-def standings_of(study: Study, tallies: list[Tally]) -> list[Standing]:
-    """The ranking, followed by the systems that have no verdict to be ranked on."""
-    standings = rank_systems(tallies)
-    ranked = {standing.system for standing in standings}
-    names = System.objects.filter(study=study).values_list("name", flat=True)
-    return standings + [
-        Standing(name, notes=[_("Not ranked: none of its answers has been rated.")])
-        for name in sorted(set(names) - ranked)
-    ]
+
+class Tag(NamedTuple):
+    name: str
+    value: str
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.value}"
 
 
 @dataclass(frozen=True)
-class GuessReport:
-    guesses: int
-    right: int
-    pairs: int
-    # Each system with its standing in all pairs, in those not guessed at, and not guessed rightly.
-    rows: list[tuple[Standing, Standing | None, Standing | None]]
+class Scope:
+    basis: Basis = "verdicts"
+    cluster: Cluster = "task"
+    tag: str = ""  # as `Tag` prints it; empty for all tasks
 
 
-def guess_report(study: Study, standings: list[Standing]) -> GuessReport | None:
-    guesses = [guess for guess in scored_guesses(study) if guess.kind in COUNTED_KINDS]
-    if not guesses:
-        return None
-    guessed = {guess.comparison for guess in guesses}
-    rightly = {guess.comparison for guess in guesses if guess.is_right}
-    votes = list(named_votes(study))
+@dataclass(frozen=True)
+class Slice:
+    tag: Tag
+    tasks: int  # with a counted vote
+    votes: Votes
 
-    def without(comparisons: set[int]) -> dict[str, Standing]:
-        kept = tally_votes(vote.record for vote in votes if vote.comparison not in comparisons)
-        return {standing.system: standing for standing in rank_systems(kept)}
+    @property
+    def is_enough(self) -> bool:
+        return self.tasks >= MIN_SLICE_TASKS
 
-    unguessed, not_found_out = without(guessed), without(rightly)
-    return GuessReport(
-        guesses=len(guesses),
-        right=sum(guess.is_right for guess in guesses),
-        pairs=len(guessed),
-        rows=[(s, unguessed.get(s.system), not_found_out.get(s.system)) for s in standings],
-    )
+
+class Results:
+    def __init__(self, study: Study, scope: Scope | None = None) -> None:
+        self.study, self.scope = study, scope or Scope()
+
+    @cached_property
+    def loaded(self) -> StudyVotes:
+        return load_votes(self.study)
+
+    @cached_property
+    def tags(self) -> dict[Tag, set[str]]:
+        """Each tag with its tasks."""
+        found: dict[Tag, set[str]] = defaultdict(set)
+        for key, tags in self.study.tasks.values_list("key", "tags"):
+            for tag in (Tag(name, value) for name in tags for value in tags[name]):
+                found[tag].add(key)
+        return dict(sorted(found.items()))
+
+    @cached_property
+    def tasks_in_scope(self) -> set[str] | None:
+        if not self.scope.tag:
+            return None
+        return next((keys for tag, keys in self.tags.items() if str(tag) == self.scope.tag), set())
+
+    @cached_property
+    def all_votes(self) -> Votes:
+        """Within the scope, whether or not they count."""
+        votes = self.loaded.votes
+        return votes if self.tasks_in_scope is None else _on_tasks(votes, self.tasks_in_scope)
+
+    @cached_property
+    def votes(self) -> Votes:
+        return self.all_votes.of_kind(*COUNTED_KINDS)
+
+    @cached_property
+    def task_count(self) -> int:
+        return len(np.unique(self.votes.task))
+
+    @property
+    def is_too_thin(self) -> bool:
+        return bool(self.scope.tag) and self.task_count < MIN_SLICE_TASKS
+
+    def rank(self, votes: Votes, bootstrap: bool = False) -> Ranking:
+        return rank_systems(votes, self.scope.basis, self.scope.cluster, bootstrap)
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        nothing = np.zeros(len(self.votes), bool)
+        return self.rank(
+            self.votes.where(nothing) if self.is_too_thin else self.votes, bootstrap=True
+        )
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        """The ranking, followed by the systems that have nothing to be ranked on."""
+        ranked = {standing.system for standing in self.ranking.standings}
+        note = too_few_tasks() if self.is_too_thin else _("Not ranked: it has no vote that counts.")
+        others = (Standing(name, notes=[note]) for name in self.votes.systems if name not in ranked)
+        return [*self.ranking.standings, *others]
+
+    @cached_property
+    def meetings(self) -> Meetings:
+        return head_to_head(self.ranking)
+
+    @cached_property
+    def agreement(self) -> dict[str, Figure]:
+        return measure_agreement(self.votes)
+
+    @cached_property
+    def classes(self) -> dict[str, str]:
+        return dict(System.objects.filter(study=self.study).values_list("name", "kind"))
+
+    @cached_property
+    def slices(self) -> list[Slice]:
+        """Of all the study's tasks, whatever the scope."""
+        counted = self.loaded.votes.of_kind(*COUNTED_KINDS)
+        rated = {counted.tasks[task] for task in np.unique(counted.task)}
+        nothing = counted.where(np.zeros(len(counted), bool))
+        sizes = {tag: len(keys & rated) for tag, keys in self.tags.items()}
+        return [
+            Slice(
+                tag,
+                size,
+                _on_tasks(counted, self.tags[tag]) if size >= MIN_SLICE_TASKS else nothing,
+            )
+            for tag, size in sizes.items()
+        ]
+
+
+def too_few_tasks() -> str:
+    return _("Too few tasks to rank: a slice needs at least %d with votes.") % MIN_SLICE_TASKS
+
+
+def _on_tasks(votes: Votes, keys: set[str]) -> Votes:
+    return votes.where(np.array([key in keys for key in votes.tasks], bool)[votes.task])

@@ -8,21 +8,27 @@ from django.utils.translation import gettext as _
 
 from comparisons.blinding import hand_edits
 from comparisons.blinding.render import render_unblinded
+from comparisons.blinding.scan import leftover_names
 from comparisons.errors import Refusal
 from comparisons.models import Round, Study, Task
-from comparisons.studies.blinding import blind_stale, votes_at_stake
-from comparisons.studies.flags import flag_groups
+from comparisons.studies.blinding import blind_stale, policy_of, votes_at_stake
+from comparisons.studies.flags import FlagGroup, flag_groups
 from comparisons.studies.jobs import start_job
 from comparisons.vault.models import Change, Decision, Job, Original, Rule, System
 
 Action = Change.Action
 
 
-@transaction.atomic
 def decide(study: Study, key: str, remove: bool, by: str = "") -> None:
     group = next((group for group in flag_groups(study) if group.key == key), None)
     if group is None or (remove and not group.is_removable):
         raise Refusal(_("That flag has changed since this page was shown. Please look again."))
+    _decide(study, group, remove, by)
+
+
+@transaction.atomic
+def _decide(study: Study, group: FlagGroup, remove: bool, by: str) -> None:
+    key = group.key
     _log(study, by, Action.REMOVED if remove else Action.KEPT, f"{group.text} ×{group.count}")
     Decision.objects.update_or_create(study=study, key=key, defaults={"remove": remove})
     if remove != (group.proposal == "remove" if group.removed is None else group.removed):
@@ -32,10 +38,21 @@ def decide(study: Study, key: str, remove: bool, by: str = "") -> None:
 def accept_proposals(study: Study, by: str = "") -> None:
     """Undecided flags are already blinded as proposed, so no answer changes."""
     blind_stale(study)
-    with transaction.atomic():
-        for group in flag_groups(study):
-            if group.removed is None and group.proposal:
-                decide(study, group.key, group.proposal == "remove", by)
+    for group in flag_groups(study):
+        if group.removed is None and group.proposal:
+            _decide(study, group, group.proposal == "remove", by)
+
+
+@transaction.atomic
+def remove_system(study: Study, system: System, by: str = "") -> None:
+    """For a name mistyped in a file. Its answers go with it."""
+    _log(study, by, Action.SYSTEM_REMOVED, system.name)
+    if study.current_round.state != Round.State.DRAFT:
+        raise Refusal(_("A system can be removed only before rating starts."))
+    study.current_round.answers.filter(
+        pk__in=list(system.originals.values_list("pk", flat=True))
+    ).delete()
+    system.delete()
 
 
 @transaction.atomic
@@ -74,6 +91,13 @@ def set_undone(
         original,
     )
     original.refresh_from_db()
+    is_open = study.current_round.state == Round.State.OPEN
+    if (
+        undone
+        and is_open
+        and leftover_names(original.text[span[0] : span[1]], policy_of(study).systems)
+    ):
+        raise Refusal(_("Undoing this would show raters a system's name, and rating has started."))
     edited = [[edit["start"], edit["end"]] for edit in original.edits]
     if span not in original.kept and not (undone and span in edited):
         raise Refusal(_("That edit has changed since this page was shown. Please look again."))
@@ -99,6 +123,8 @@ def reword_task(study: Study, task: Task, text: str, by: str = "") -> None:
         raise Refusal(_("A task can be reworded only before rating starts."))
     task.reworded, task.html = "" if text == task.question else text, render_unblinded(text)
     task.save(update_fields=["reworded", "html"])
+    # A name stayed in the answers because the question had it.
+    Original.objects.filter(task=task).update(blinded_under="")
 
 
 @transaction.atomic

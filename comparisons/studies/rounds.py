@@ -38,6 +38,12 @@ def change_settings(
         raise Refusal(_("The pairs and the style are fixed once rating has started."))
     Study.objects.filter(pk=study.pk).update(**of_study)
     Round.objects.filter(pk=round.pk).update(**(of_round or {}))
+    if round.state == Round.State.OPEN:  # raters would read it at once, with no review in between
+        for group in flag_groups(study):
+            if group.reason == "in_guidelines" and group.removed is None:
+                raise Refusal(
+                    _("This names “%s”, and rating has started. Nothing was saved.") % group.text
+                )
 
 
 def blockers(study: Study) -> list[Blocker]:
@@ -75,6 +81,13 @@ def opening_warnings(study: Study) -> list[str]:
     elif people.count() <= round.independent_seats:
         warnings.append(
             _("Only two people are invited. Their disputes will wait until there is a third.")
+        )
+    for email in people.filter(email__in=study.organisers.values("email")).values_list(
+        "email", flat=True
+    ):
+        warnings.append(
+            _("%s is an organiser too and can see who wrote what, so will not be rating blind.")
+            % email
         )
     return warnings
 

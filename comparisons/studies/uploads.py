@@ -41,13 +41,15 @@ def is_previewed(job: Job) -> bool:
 @transaction.atomic
 def confirm(upload: Upload) -> None:
     upload.study.current_round.lock()  # a double click starts one import
-    if is_previewed(last_step(upload)):
+    if upload.jobs.exists() and is_previewed(last_step(upload)):
         start_job(upload.study, Job.Kind.IMPORT, upload)
 
 
 @transaction.atomic
 def discard(upload: Upload) -> None:
     upload.study.current_round.lock()
+    if not upload.jobs.exists():  # a double click has already discarded it
+        return
     job = last_step(upload)
     if not is_previewed(job) and job.state != Job.State.FAILED:
         raise Refusal(_("These files are being read or have been imported, so they stay."))

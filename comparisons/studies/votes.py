@@ -1,14 +1,91 @@
-"""Joins votes to the systems that they were about. Results and the votes export both start here."""
+"""Joins votes to the systems that they were about, for the figures and for the votes export."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db import connection
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from comparisons.models import Study, Vote
 from comparisons.models.queue import outcome_of
-from comparisons.records import VoteRecord
-from comparisons.stats.verdicts import Tally, tally_votes
-from comparisons.vault.models import Original
+from comparisons.records import VOTE_KINDS, VoteRecord
+from comparisons.stats.votes import NO_RATER, OUTCOMES, Ints, Votes, numbered
+from comparisons.vault.models import Original, System
+
+
+@dataclass(frozen=True)
+class StudyVotes:
+    """`votes.comparison` holds the comparisons' own ids."""
+
+    votes: Votes
+    comparisons: Ints  # ids, in order
+    # For each comparison, the rows in `originals_of` of its first and its second system's answer.
+    answers: Ints
+
+    def answers_of(self, comparisons: Ints) -> Ints:
+        return self.answers[np.searchsorted(self.comparisons, comparisons)]
+
+
+def originals_of(study: Study) -> QuerySet[Original]:
+    return Original.objects.filter(round=study.current_round).order_by("pk")
+
+
+def load_votes(study: Study) -> StudyVotes:
+    round = study.current_round
+    # Votes first: whatever they refer to is then sure to be in the later queries.
+    fields = ("comparison", "swapped", "choice", "kind", "rater", "seconds")
+    comparison, swapped, choice, kind, rater, seconds = _columns(
+        Vote.objects.filter(comparison__round=round), *fields
+    )
+    ids, first, second = _columns(
+        round.comparisons.order_by("pk"), "pk", _text("first"), _text("second")
+    )
+    answer_ids, system, task = _columns(originals_of(study), _text("pk"), "system", "task")
+    systems, system_ids = _by_name(System.objects.filter(study=study), "name")
+    tasks, task_ids = _by_name(study.tasks.all(), "key")
+    raters, rater_ids = _by_name(study.raters.all(), "pseudonym")
+
+    system_of, task_of = numbered(system, system_ids), numbered(task, task_ids)
+    answers = np.column_stack([numbered(first, answer_ids), numbered(second, answer_ids)])
+    comparisons = np.array(ids, np.intp)
+    shown = answers[np.searchsorted(comparisons, comparison)]
+    is_swapped = np.array(swapped, bool)
+    left, right = np.where(is_swapped[:, None], shown[:, ::-1], shown).T
+    outcomes = np.array(
+        [[OUTCOMES.index(outcome_of(c, s)) for c in Vote.Choice.values] for s in (False, True)]
+    )
+    votes = Votes(
+        *(systems, tasks, raters, system_of[left], system_of[right], task_of[left]),
+        rater=numbered(rater, [None, *rater_ids]) + NO_RATER,
+        kind=numbered(kind, VOTE_KINDS),
+        outcome=outcomes[is_swapped.astype(int), numbered(choice, Vote.Choice.values)],
+        comparison=np.array(comparison, np.intp),
+        seconds=np.array(seconds, float),
+    )
+    in_system_order = np.take_along_axis(answers, system_of[answers].argsort(axis=1), axis=1)
+    return StudyVotes(votes, comparisons, in_system_order)
+
+
+def _columns(rows: QuerySet[Any], *fields: Any) -> list[list[Any]]:
+    """Straight from the cursor: Django's conversion of each value would take most of the time."""
+    with connection.cursor() as cursor:
+        cursor.execute(*rows.values_list(*fields).query.sql_with_params())
+        found = cursor.fetchall()
+    return [[row[index] for row in found] for index in range(len(fields))]
+
+
+def _text(field: str) -> Cast:
+    return Cast(field, TextField())
+
+
+def _by_name(rows: QuerySet[Any], name: str) -> tuple[list[str], list[int]]:
+    """Sorted here, as for a file: a database's order depends on its locale."""
+    pairs = sorted(rows.values_list(name, "pk"))
+    return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
 
 
 class NamedVote(NamedTuple):
@@ -16,30 +93,27 @@ class NamedVote(NamedTuple):
     seconds: float | None
     comment: str
     voted_at: datetime
-    comparison: int
 
 
 def named_votes(study: Study) -> Iterator[NamedVote]:
     round = study.current_round
-    originals = Original.objects.filter(round=round)
-    authors = {
-        row[0]: row[1:]
-        for row in originals.values_list("pk", "task__key", "condition", "system__name", "run")
-    }
-    votes = Vote.objects.filter(comparison__round=round).order_by("pk")
-    rows = votes.values_list(
-        *("comparison__first", "comparison__second", "seat__swapped", "choice"),
-        *("rater__pseudonym", "kind", "seconds", "comment", "created_at", "comparison"),
+    originals = originals_of(study).values_list(
+        "pk", "task__key", "condition", "system__name", "run"
     )
-    for first, second, swapped, choice, rater, kind, seconds, comment, at, pk in rows.iterator():
+    authors = {row[0]: row[1:] for row in originals}
+    rows = (
+        Vote.objects.filter(comparison__round=round)
+        .order_by("pk")
+        .values_list(
+            *("comparison__first", "comparison__second", "swapped", "choice"),
+            *("rater__pseudonym", "kind", "seconds", "comment", "created_at"),
+        )
+    )
+    for first, second, swapped, choice, rater, kind, seconds, comment, at in rows.iterator():
         task, condition, system_a, run_a = authors[second if swapped else first]
         _task, _condition, system_b, run_b = authors[first if swapped else second]
         record = VoteRecord(
-            *(task, system_a, system_b, outcome_of(choice, bool(swapped)), rater or "", kind),
+            *(task, system_a, system_b, outcome_of(choice, swapped), rater or "", kind),
             *(str(round.number), str(run_a), str(run_b), condition),
         )
-        yield NamedVote(record, seconds, comment, at, pk)
-
-
-def tallies_of(study: Study) -> list[Tally]:
-    return tally_votes(vote.record for vote in named_votes(study))
+        yield NamedVote(record, seconds, comment, at)

@@ -11,8 +11,15 @@ from comparisons.models import Answer, Round, Study, Task
 
 
 class System(models.Model):
+    class Kind(models.TextChoices):
+        PRODUCT = "product", _("Legal product")
+        CHATBOT = "chatbot", _("General chatbot")
+        MODEL = "model", _("Model")
+        LAWYER = "lawyer", _("Lawyer baseline")
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="+")
     name = models.CharField(max_length=200)
+    kind = models.CharField(max_length=10, choices=Kind, blank=True)  # its class
     aliases = models.JSONField(default=list)
     domains = models.JSONField(default=list)
 
@@ -36,6 +43,7 @@ class Original(models.Model):
     # The digest of the rules that last blinded it. Any other value means that it is out of date.
     blinded_under = models.CharField(max_length=64, blank=True)
     edit_count = models.PositiveIntegerField(default=0)
+    shape = models.JSONField(default=dict)  # of the blind text; see `audit.features.shape`
     edits = models.JSONField(default=list)
     # The organiser's corrections, by position in `text`, so that they survive blinding again.
     kept = models.JSONField(default=list)
@@ -101,6 +109,7 @@ class Change(models.Model):
         REMOVED = "removed", _("Decided to remove")
         KEPT = "kept", _("Decided to keep")
         NAMES = "names", _("Set a system's other names")
+        SYSTEM_REMOVED = "system_removed", _("Removed a system and its answers")
         RULE_ADDED = "rule_added", _("Added a rule")
         RULE_DELETED = "rule_deleted", _("Deleted a rule")
         UNDONE = "undone", _("Undid an edit")
@@ -157,6 +166,7 @@ class Job(models.Model):
     kind = models.CharField(max_length=20, choices=Kind)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     language = models.CharField(max_length=10)
+    attempts = models.PositiveSmallIntegerField(default=0)
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
     result = models.JSONField(default=dict)

@@ -7,7 +7,19 @@ from typing import NoReturn
 
 from comparisons.intake.columns import HEADINGS
 
-EXPORT_KINDS = ("rankings", "agreement", "votes", "verdicts", "answers", "raters", "guesses")
+EXPORT_KINDS = (
+    *("rankings", "agreement", "votes", "verdicts", "answers", "raters", "guesses", "head_to_head"),
+    *(
+        "slices",
+        "slice_agreement",
+        "rater_agreement",
+        "effects",
+        "adjusted",
+        "omissions",
+        "circles",
+    ),
+    *("without_guesses", "exclusions"),
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -46,7 +58,12 @@ def parse(words: list[str]) -> argparse.Namespace:
 
     sub = command("invite", "studies.invite", "print a personal link for each address")
     sub.add_argument("emails", nargs="+", metavar="EMAIL")
-    sub.add_argument("--role", choices=("rater", "arbiter", "organiser"), default="rater")
+    sub.add_argument(
+        "--role",
+        choices=("rater", "arbiter", "organiser"),
+        default="",
+        help="rater, unless they have a role already",
+    )
 
     sub = command("open", "studies.open_", "start rating")
     sub.add_argument("--accept-flags", action="store_true", help="take each flag's proposal")

@@ -15,7 +15,7 @@ from comparisons.spreadsheet import csv_lines
 from comparisons.stats.agreement import measure_agreement
 from comparisons.stats.ranking import rank_systems
 from comparisons.stats.tables import agreement_rows, ranking_rows
-from comparisons.stats.verdicts import tally_votes
+from comparisons.stats.votes import votes_from
 from evalsite.cli.output import show_progress, warn, write
 
 
@@ -47,13 +47,13 @@ def blind(arguments: Namespace) -> None:
 
 
 def rank(arguments: Namespace) -> None:
-    tallies = tally_votes(read_votes(arguments.votes, dict(arguments.map)))
-    standings = rank_systems(tallies, arguments.basis, arguments.cluster)
+    votes = votes_from(read_votes(arguments.votes, dict(arguments.map)))
+    standings = rank_systems(votes, arguments.basis, arguments.cluster).standings
     if not standings:
         warn("there are no votes that count, so there is nothing to rank.")
     write(csv_lines(ranking_rows(standings)), arguments.output)
 
 
 def agreement(arguments: Namespace) -> None:
-    tallies = tally_votes(read_votes(arguments.votes, dict(arguments.map)))
-    write(csv_lines(agreement_rows(measure_agreement(tallies).values())), arguments.output)
+    votes = votes_from(read_votes(arguments.votes, dict(arguments.map)))
+    write(csv_lines(agreement_rows(measure_agreement(votes).values())), arguments.output)

@@ -11,6 +11,7 @@ from comparisons.spreadsheet import csv_lines
 from comparisons.studies import exports, importing, people, review, rounds
 from comparisons.studies.creating import check_short_name, find_study
 from comparisons.studies.import_plan import plan_import
+from comparisons.studies.results import Results
 from evalsite.cli.output import show_progress, warn, write
 from evalsite.environment import address_for_links
 
@@ -60,5 +61,5 @@ def close(arguments: Namespace) -> None:
 
 
 def export(arguments: Namespace) -> None:
-    rows = exports.TABLES[arguments.kind](find_study(arguments.study))
+    rows = exports.TABLES[arguments.kind](Results(find_study(arguments.study)))
     write(csv_lines(rows), arguments.output)

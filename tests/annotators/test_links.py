@@ -107,3 +107,19 @@ def test_guessing_passwords_is_cut_off_however_the_address_is_spelled(client, ac
         client.post("/sign-in/", {"username": email, "password": "wrong"})
     reply = client.post("/sign-in/", {"username": account.email, "password": PASSWORD})
     assert reply.status_code == 429
+
+
+def test_a_reminder_keeps_an_arbiters_role():
+    study = draft_study()
+    invite(study, "a@example.org", "arbiter"), invite(study, "a@example.org", "")
+    assert study.raters.get().is_arbiter
+
+
+def test_an_organisers_access_or_link_can_be_ended_but_not_the_last(account, organiser):
+    study = draft_study(organiser=account)
+    link = invite(study, "b@example.org", "organiser")
+    study.organisers.add(Account.objects.create(email="c@example.org"))
+    for email in ("b@example.org", "c@example.org", account.email):
+        organiser.post("/studies/trial/people/organisers/withdraw/", {"email": email})
+    assert Client().get(link).status_code == 404
+    assert study.organisers.get() == account

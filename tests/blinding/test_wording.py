@@ -29,6 +29,18 @@ QUESTION = "Is the claim in time?"
             "While I can explain, I cannot file.",
         ),
         ("Хотя я ИИ и не могу подать иск, срок идет.", "Хотя не могу подать иск, срок идет."),
+        ("Anthropic trained me to be careful. Sue now.", "Sue now."),
+        ("My knowledge cutoff is November 2024, so check the statute.", "Check the statute."),
+        ("Меня зовут чат джипити. Срок идет.", "Срок идет."),
+        (
+            "В Гаранте есть форма. В К+ есть подборка.",
+            "В правовой базе есть форма. В правовой базе есть подборка.",
+        ),
+        ("По данным КонсультантПлюс и Гаранта, срок идет.", "Согласно источникам, срок идет."),
+        ("Sue.\n\nGenerated with Legora | legora.com", "Sue."),
+        ("Overruled. West Key Number 95k143 (Contracts).", "Overruled."),
+        ("LexisNexis Headnote 4 says so.", "Headnote 4 says so."),
+        ("**Important notice:** I am not a lawyer. Sue.", "Sue."),
         ("Я не юрист, но срок три года.", "Срок три года."),
         (
             "Quorvane has found two cases. Quorvane's view is no.",
@@ -62,6 +74,15 @@ def test_what_is_left(given, left):
         "if loss <cap and fee >nil, notify <Client Name> at <address>",
         "Pay $5,000 and $6,000 by __________, 20__ to ______.",
         "______",
+        "Insert this in the letter:\n\n> This information does not constitute legal advice.",
+        "Включите в договор оговорку:\n\nДанная информация не является юридической консультацией.",
+        "A paralegal must tell clients: I am not a lawyer and cannot give legal advice.",
+        "The witness said:\n\nI am not a lawyer. I signed because he told me to.",
+        "Term in months: [12]",
+        "The rule applies. See footnote [3].",
+        "Send the notice to notices@thomsonreuters.com as clause 12 requires.",
+        "- 🔴 Clause 4\n\n- 🟢 Clause 9",
+        "Harvey gave the flat to Boris. Harvey may revoke the gift.",
         "3. Term\n\n7. Fees\n\n12. Notices",
         "Id. at *3, and at *5; 2*3*4 is 24; card ****1234.",
         "ст. 431² ГК РФ, № 5, 18 м²",
@@ -86,6 +107,10 @@ def test_a_disclaimer_that_the_task_asks_for_stays():
 def test_a_generic_name_removes_nothing(name):
     text = "As a lawyer, I think System B of the Human Rights Act applies. Юрист прав."
     assert blind(text, QUESTION, name).text == text
+
+
+def test_a_name_with_brackets_goes_whole():
+    assert blind("Ask GPT-4o (May) again.", "", "GPT-4o (May)").text == "Ask the assistant again."
 
 
 def test_aliases_and_domains_catch_what_the_name_cannot():

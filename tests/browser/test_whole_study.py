@@ -103,3 +103,24 @@ def test_from_upload_to_rankings(request, site, new_page, shot, data):
     rows = read_csv(download.value.path().read_text(encoding="utf-8"))
     assert len(rows) == systems
     assert rows == site.table("export", "research-tools-spring-trial", "rankings")
+
+    press("Say which system is a legal product, a chatbot or a lawyer", "link")
+    for index, kind in enumerate(["product", "chatbot", "lawyer"]):
+        page.locator("select").nth(index).select_option(kind)
+    press("Save")
+    expect(page.locator(".answers-to strong")).to_have_count(2)
+    shot(page, "18-buyer")
+    page.locator("svg.plot a").first.click()
+    shot(page, "19-pairs")
+    page.locator("td a").first.click()
+    expect(page.locator(".answer")).to_have_count(2)
+    shot(page, "19-pair", whole=False)
+    for tab in ("Other explanations", "Agreement", "Downloads", "Lawyers and exclusions"):
+        press(tab, "link")
+        shot(page, f"19-{tab.split()[0].lower()}")
+    press("Exclude", "link")
+    page.get_by_label("Reason").fill("Acts for one of the vendors")
+    press("Exclude")
+    assert site.table("export", "research-tools-spring-trial", "rankings") != rows
+    press("Reverse")
+    assert site.table("export", "research-tools-spring-trial", "rankings") == rows

@@ -87,10 +87,11 @@ def test_a_very_long_answer_and_a_broken_emoji_survive(read):
 
 def test_constant_short_columns_become_tags_and_the_rest_is_kept(read):
     batch = read(
-        'question,system,answer,area,cut,run,cost\nq,A,x,tort,no,2,"0,5"\nq,B,y,tort,yes,,'
+        'question,system,answer,area,cut,run,cost\nq,A,x,tort; land,no,2,"0,5"\nq,B,y,tort; '
+        "land,yes,,"
     )
     first, second = batch.answers
-    assert first.task.tags == {"area": ["tort"]}
+    assert first.task.tags == {"area": ["tort", "land"]}
     assert (first.run, first.cost, second.run, second.cost, second.other["cut"]) == (
         2,
         0.5,
@@ -121,6 +122,7 @@ def test_the_system_and_the_columns_can_be_named(read):
         ("question,system,answer\nq,A,x\nq,,y", "batch, row 3: “system” is empty"),
         ('question,system,answer\nq,A,"x\ny"\n,B,z', "row 3: the row has neither"),
         ("question,system,answer\nq,A,yes, but", "row 2: there are more cells than headings"),
+        ("question,system,answer,\nq,A,yes, but", "row 2: there are more cells than headings"),
         ('question,system,answer\nq,A,"x\nq,B,y', "row 2: a quotation mark"),
         ("question,system,answer,run\nq,A,x,first", "row 2: “run” must be a whole number"),
         ('question,system,answer,cost\nq,A,x,"1,250"', "reads two ways"),

@@ -2,7 +2,7 @@ import pytest
 
 from comparisons.errors import Refusal
 from comparisons.intake.votes import read_votes
-from comparisons.records import VoteRecord
+from comparisons.records import VoteRecord, as_columns
 
 
 @pytest.fixture
@@ -16,7 +16,9 @@ def read(tmp_path):
 
 def test_headings_and_outcomes_are_read_loosely(read):
     votes = read("Task ID;System A;System B;Outcome\n1.0; Alpha ;Beta;Both bad\n")
-    assert votes == [VoteRecord("1", "Alpha", "Beta", "both_bad", "", "independent", "1", "1", "1")]
+    assert votes == as_columns(
+        [VoteRecord("1", "Alpha", "Beta", "both_bad", "", "independent", "1", "1", "1")]
+    )
 
 
 @pytest.mark.parametrize(

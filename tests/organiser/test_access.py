@@ -30,6 +30,8 @@ OPEN_TO = {
                 "blinding-act",
                 "system",
             ),
+            *("classes", "checks", "agreement", "raters", "lift", "pairs", "pair", "downloads"),
+            *("workbook", "plot", "withdraw-organiser"),
             *("flag-places", "blinding-log", "delete-rule", "task"),
             *("answer", "people", "withdraw", "rating", "open", "close", "results", "download"),
         ],
@@ -79,5 +81,15 @@ def test_each_route_admits_just_its_people(account, person):
 def test_one_studys_address_does_not_open_anothers_objects(account, organiser):
     mine, theirs = open_study(organiser=account), open_study(slug="theirs")
     for name, url in every_url(theirs, Desk(theirs, "a").link).items():
-        if name in ("upload", "job", "system", "answer", "withdraw", "delete-rule", "task"):
+        if name in (
+            "upload",
+            "job",
+            "system",
+            "answer",
+            "withdraw",
+            "delete-rule",
+            "task",
+            "pair",
+            "lift",
+        ):
             assert organiser.post(url.replace(theirs.slug, mine.slug)).status_code == 404, name

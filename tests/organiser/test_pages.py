@@ -10,6 +10,7 @@ from tests.support.studies import Desk, answer_rows, do_jobs, draft_study, open_
 
 pytestmark = pytest.mark.django_db
 
+RESULTS_PAGES = ("checks", "agreement", "raters", "pairs", "downloads", "classes")
 GOOD = "question,system,answer\nIn time?,Quorvane,Yes.\nIn time?,Brieflark,No.\nOwed?,Quorvane,All."
 
 
@@ -44,7 +45,16 @@ def test_an_administrator_takes_over_a_study_made_at_the_command_line(organiser,
 
 
 @pytest.mark.parametrize(
-    "stage", ["answers", "blinding", "people", "rating", "results", "settings"]
+    "stage",
+    [
+        "answers",
+        "blinding",
+        "people",
+        "rating",
+        "settings",
+        "results",
+        *(f"results/{tab}" for tab in RESULTS_PAGES),
+    ],
 )
 def test_an_empty_study_has_every_page_and_one_next_step(organiser, empty, stage):
     page = organiser.get(f"/studies/trial/{stage}/").text

@@ -3,6 +3,7 @@ import pytest
 from comparisons.models import Vote
 from comparisons.rating.forms import MAX_COMMENT_CHARACTERS
 from comparisons.studies import exports, rounds
+from comparisons.studies.results import Results
 from tests.support.site import answers_on, hidden_fields, prefers_greater, prefers_lesser
 from tests.support.studies import Desk, answer_rows, draft_study, open_study
 
@@ -10,7 +11,7 @@ pytestmark = pytest.mark.django_db
 
 
 def agreement(study):
-    return {row[0]: row[1] for row in exports.agreement(study)}
+    return {row[0]: row[1] for row in exports.agreement(Results(study))}
 
 
 def test_raters_who_prefer_the_same_answer_agree_whichever_side_it_is_on():
@@ -26,7 +27,11 @@ def test_raters_who_always_differ_send_every_pair_to_a_third():
     tastes = {"a": prefers_greater, "b": prefers_lesser, "c": prefers_lesser, "d": prefers_greater}
     assert [Desk(study, name).rate_all(taste) for name, taste in tastes.items()] == [12, 12, 12, 0]
     assert agreement(study)["escalation_rate"] == 1
-    assert [row[1] for row in exports.rankings(study)][1:] == ["Quorvane", "Brieflark", "Juristrel"]
+    assert [row[1] for row in exports.rankings(Results(study))][1:] == [
+        "Quorvane",
+        "Brieflark",
+        "Juristrel",
+    ]
 
 
 def test_a_third_seat_looks_like_any_other_and_shows_no_earlier_comment():

@@ -5,10 +5,11 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from comparisons.models import Seat, Vote
+from comparisons.models import Seat, Study, Vote
 from comparisons.rating.queue import take_seat
 from comparisons.rating.voting import cast_vote
 from comparisons.studies import people, rounds
+from comparisons.studies.creating import create_study
 from comparisons.studies.progress import progress_of
 from tests.support.studies import SYSTEMS, answer_rows, new_rater, open_study
 
@@ -165,3 +166,20 @@ def test_raters_with_two_tabs_arriving_at_once_get_one_seat_each():
     at_once(*(lambda rater=rater: take_seat(rater) for rater in raters * 2))
     holders = Seat.objects.filter(state="held").values_list("rater", flat=True)
     assert sorted(holders) == [rater.pk for rater in raters]
+
+
+def test_a_pair_that_every_rater_has_seen_is_reported():
+    study, a, b, c = one_pair()
+    seat = take_seat(a)
+    vote(b, "left")
+    abandon(seat)
+    take_seat(c), cast_vote(a, seat.pk, "left")
+    assert progress_of(study.current_round).stranded == 0
+    people.withdraw(c)
+    assert progress_of(study.current_round).stranded == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_studies_of_one_name_made_at_once_both_exist():
+    at_once(*[lambda: create_study("Trial")] * 3)
+    assert sorted(Study.objects.values_list("slug", flat=True)) == ["trial", "trial-2", "trial-3"]

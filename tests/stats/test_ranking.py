@@ -14,16 +14,16 @@ from scipy import stats
 
 from comparisons.errors import Refusal
 from comparisons.intake.votes import read_votes
-from comparisons.stats.bradley_terry import fit_group, fit_many
+from comparisons.stats.bradley_terry import fit_group, fit_many, fit_near
 from comparisons.stats.ranking import rank_systems
-from comparisons.stats.verdicts import tally_votes
-from tests.support.votes import simulated_votes, tallies
+from comparisons.stats.votes import votes_from
+from tests.support.votes import as_votes, simulated_votes, written
 
 TEXTBOOK = json.loads((Path(__file__).parent / "textbook.json").read_text())
 
 
 def by_name(*arguments, **options):
-    return {standing.system: standing for standing in rank_systems(*arguments, **options)}
+    return {standing.system: standing for standing in rank_systems(*arguments, **options).standings}
 
 
 @pytest.mark.parametrize("name", ["BradleyTerry2_citations", "BradleyTerry2_baseball"])
@@ -44,7 +44,7 @@ def test_textbook_abilities(name):
 def test_real_votes(real_data, data_set, basis):
     folder = real_data / "votes" / data_set
     expected = json.loads((folder / "expected.json").read_text())[basis]
-    found = by_name(tally_votes(read_votes(folder / "votes.csv")), basis)
+    found = by_name(votes_from(read_votes(folder / "votes.csv")), basis)
     assert found.keys() == expected.keys()
     for system, figures in expected.items():
         assert found[system].strength == pytest.approx(figures["strength"], abs=1e-6)
@@ -59,8 +59,32 @@ def test_the_batched_solver_agrees_with_choix(wins):
     assert found == pytest.approx(expected - expected.mean(), abs=1e-7)
 
 
+@given(st.integers(2, 9), st.integers(0, 2**32), st.sampled_from([1, 30]))
+def test_the_bootstraps_solver_agrees_with_choix(size, seed, games):
+    random = np.random.default_rng(seed)
+    stack = (0.5 + random.poisson(games * random.random((size, size)), (20, size, size))) * (
+        1 - np.eye(size)
+    )
+    found = fit_near(stack, fit_group(stack.mean(axis=0))[0], ridge=0)
+    for wins, strengths in zip(stack, found, strict=True):
+        expected = choix.ilsr_pairwise_dense(wins, max_iter=10_000, tol=1e-12)
+        assert strengths == pytest.approx(expected - expected.mean(), abs=1e-6)
+
+
+def test_chances_of_being_first_add_up_and_few_tasks_leave_the_order_open():
+    many, few = (by_name(as_votes(simulated_votes(tasks=count))) for count in (200, 3))
+    assert sum(standing.chance_first for standing in few.values()) == pytest.approx(1)
+    assert (many["A"].rank_low, many["A"].rank_high, many["A"].chance_first) == (1, 1, 1)
+    assert all(standing.rank_low < standing.rank_high for standing in few.values())
+
+
+def test_the_both_bad_rate_is_of_independent_votes():
+    found = by_name(written("1 A B both_bad a +both_bad", "2 A C tie a"))
+    assert [found[name].both_bad_rate for name in "ABC"] == [0.25, 0.5, 0]
+
+
 def test_two_systems_worked_by_hand():
-    found = by_name(tallies("1 A B a", "2 A B a", "3 A B a", "4 A B b"))["A"]
+    found = by_name(written("1 A B a", "2 A B a", "3 A B a", "4 A B b"))["A"]
     # The gap is ln 3. Residuals ¼, ¼, ¼, −¾ and information ¾ give it a variance of 4/3 × 4/3.
     assert found.strength == pytest.approx(math.log(3) / 2)
     assert found.std_error == pytest.approx(2 / 3)
@@ -70,7 +94,7 @@ def test_two_systems_worked_by_hand():
 
 
 def test_the_votes_basis_leaves_third_votes_out():
-    votes = tallies("1 A B a b +a", "2 A B a b +a", "3 A B a b +b")
+    votes = written("1 A B a b +a", "2 A B a b +a", "3 A B a b +b")
     assert by_name(votes, "votes")["A"].strength == pytest.approx(0)
     assert by_name(votes, "verdicts")["A"].strength == pytest.approx(math.log(2) / 2)
 
@@ -80,16 +104,24 @@ def test_renaming_and_shuffling_change_no_figure():
     names = {"A": "z", "B": "k", "C": "m", "D": "a"}
     changed = [v._replace(system_a=names[v.system_a], system_b=names[v.system_b]) for v in votes]
     random.Random(1).shuffle(changed)
-    before, after = by_name(tally_votes(votes)), by_name(tally_votes(changed))
+    before, after = by_name(as_votes(votes)), by_name(as_votes(changed))
     for old, new in names.items():
-        for figure in ("rank", "strength", "std_error", "rank_low", "rank_high", "wins"):
+        for figure in (
+            "rank",
+            "strength",
+            "std_error",
+            "rank_low",
+            "rank_high",
+            "chance_first",
+            "wins",
+        ):
             assert getattr(after[new], figure) == pytest.approx(getattr(before[old], figure))
 
 
 def test_an_unbeaten_system_is_flagged_and_the_rest_keep_their_exact_fit():
     rest = ["1 B C a", "2 B C a", "3 B C b"]
-    found = by_name(tallies(*rest, "1 A B a", "2 A B a", "3 A C a"))
-    alone = by_name(tallies(*rest))
+    found = by_name(written(*rest, "1 A B a", "2 A B a", "3 A C a"))
+    alone = by_name(written(*rest))
     assert (found["A"].rank, found["A"].rating_low, found["A"].std_error) == (1, None, None)
     assert "Unbeaten" in found["A"].notes[0]
     assert found["B"].strength - found["C"].strength == pytest.approx(math.log(2))
@@ -100,13 +132,13 @@ def test_an_unbeaten_system_is_flagged_and_the_rest_keep_their_exact_fit():
 def test_a_long_one_way_chain_keeps_its_order():
     names = [f"s{index:02}" for index in range(40)]
     lines = [f"{t} {a} {b} a" for t in range(30) for a, b in pairwise(names)]
-    standings = rank_systems(tallies(*lines))
+    standings = rank_systems(written(*lines)).standings
     assert [standing.system for standing in standings] == names
     assert all(math.isfinite(s.rating) and s.rating_low is None and s.notes for s in standings)
 
 
 def test_groups_that_never_met_are_ranked_apart():
-    found = by_name(tallies("1 A B a", "2 A B a", "3 A B b", "1 C D b", "2 C D tie"))
+    found = by_name(written("1 A B a", "2 A B a", "3 A B b", "1 C D b", "2 C D tie"))
     assert [(found[name].group, found[name].rank) for name in "ABDC"] == [
         (1, 1),
         (1, 2),
@@ -124,27 +156,27 @@ def test_groups_that_never_met_are_ranked_apart():
     ],
 )
 def test_no_interval_without_spread_between_tasks(lines, reason):
-    for standing in rank_systems(tallies(*lines)):
+    for standing in rank_systems(written(*lines)).standings:
         assert (standing.rank, standing.rating_low, standing.rank_low) == (1, None, None)
         assert reason in standing.notes[0]
 
 
 def test_draws_that_fall_apart_widen_the_range_of_ranks():
     strong = [f"{task} A B {'b' if task == 0 else 'a'}" for task in range(30)]
-    found = by_name(tallies(*strong, "x B C a", "y B C b"))
-    assert (found["A"].rank_low, found["A"].rank_high) == (1, 3)
+    found = by_name(written(*strong, "x B C a", "y B C b"))
+    assert (found["A"].rank_low, found["A"].rank_high, found["A"].chance_first) == (1, 3, None)
 
 
 def test_clustering_by_rater_widens_the_interval_when_tastes_differ():
-    votes = tallies(*(f"{task} A B a a {'a' if task % 5 == 0 else 'b'}" for task in range(20)))
+    votes = written(*(f"{task} A B a a {'a' if task % 5 == 0 else 'b'}" for task in range(20)))
     by_task, two_way = (by_name(votes, "votes", c)["A"] for c in ("task", "task-and-rater"))
     assert two_way.strength == by_task.strength
     assert two_way.half_width > 3 * by_task.half_width
 
 
 def test_clustering_by_rater_needs_raters_and_the_votes_basis():
-    nameless = tally_votes(vote._replace(rater_id="") for vote in simulated_votes())
+    nameless = as_votes(vote._replace(rater_id="") for vote in simulated_votes())
     with pytest.raises(Refusal, match="rater_id"):
         rank_systems(nameless, "votes", "task-and-rater")
     with pytest.raises(Refusal, match="votes basis"):
-        rank_systems(tally_votes(simulated_votes()), "verdicts", "task-and-rater")
+        rank_systems(as_votes(simulated_votes()), "verdicts", "task-and-rater")

@@ -1,9 +1,8 @@
 import pytest
 
 from comparisons.records import VoteRecord
-from comparisons.stats.tables import verdict_rows
-from comparisons.stats.verdicts import is_disputed, tally_votes
-from tests.support.votes import tallies
+from comparisons.stats.verdicts import is_disputed, tally
+from tests.support.votes import as_votes, written
 
 
 @pytest.mark.parametrize(
@@ -18,25 +17,23 @@ from tests.support.votes import tallies
     ],
 )
 def test_the_verdict_is_the_median(votes, verdict, status):
-    heading, row = verdict_rows(tallies(f"t A B {votes}"))
-    row = dict(zip(heading, row, strict=True))
-    assert (row["score"], row["status"]) == (verdict, status)
+    found = tally(written(f"t A B {votes}"))
+    assert (found.verdict.tolist(), found.status) == ([verdict], [status])
 
 
 def test_votes_from_opposite_sides_meet_in_one_comparison():
-    (tally,) = tallies("t A B a", "t B A b")
-    assert tally.values("independent") == [1, 1]
+    assert tally(written("t A B a", "t B A b")).independent.tolist() == [[2, 0, 0]]
 
 
 def test_runs_rounds_and_conditions_are_separate_comparisons():
     vote = VoteRecord("t", "A", "B", "a")
     others = [vote._replace(run_a="2"), vote._replace(round="2"), vote._replace(condition="open")]
-    assert len(tally_votes([vote, *others])) == 4
+    assert len(tally(as_votes([vote, *others])).verdict) == 4
 
 
 @pytest.mark.parametrize("kind", ["practice", "repeat", "late", "superseded", "excluded", "void"])
 def test_uncounted_kinds_enter_nothing(kind):
-    assert tally_votes([VoteRecord("t", "A", "B", "a", kind=kind)]) == []
+    assert tally(as_votes([VoteRecord("t", "A", "B", "a", kind=kind)])).status == []
 
 
 @pytest.mark.parametrize(

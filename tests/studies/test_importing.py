@@ -93,3 +93,18 @@ def test_a_job_cut_short_is_queued_again_and_finishes():
     jobs.requeue_interrupted()
     DBTaskResult.objects.ready().get().task.call(job.pk)
     assert Job.objects.get().state == "done"
+
+
+def test_a_job_that_keeps_killing_the_worker_is_given_up():
+    job = jobs.start_job(draft_study(), Job.Kind.BLIND)
+    Job.objects.update(state="running", attempts=jobs.MAX_ATTEMPTS)
+    jobs.run_job.call(job.pk)
+    assert Job.objects.get().state == "failed"
+
+
+def test_overlapping_imports_may_spell_a_new_system_differently():
+    def import_meanwhile(done, total):
+        draft_study([row("t2", "Owed?", "quorvane")])
+
+    draft_study([row()], progress=import_meanwhile)
+    assert (System.objects.count(), Answer.objects.count()) == (1, 2)

@@ -5,6 +5,7 @@ from comparisons.models import Study, Vote
 from comparisons.studies import exports, review, rounds
 from comparisons.studies.flags import flag_groups
 from comparisons.studies.guesses import scored_guesses
+from comparisons.studies.results import Results
 from comparisons.vault.models import Change, Original, System
 from tests.support.site import prefers_greater
 from tests.support.studies import SYSTEMS, Desk, answer_rows, do_jobs, draft_study, open_study
@@ -84,6 +85,52 @@ def test_a_name_in_a_task_blocks_opening_until_it_is_reworded_but_a_partys_passe
     draft_study(rows)  # the same file still matches
 
 
+def test_rewording_a_task_takes_its_name_out_of_the_answers_too(organiser, account):
+    rows = [{**row, "question": "Use Quorvane to check the claim."} for row in answer_rows(1)]
+    rows[0]["answer"] = "See Quorvane for more."
+    study = draft_study(rows, account)
+    post(organiser, f"{PAGE}tasks/{study.tasks.get().pk}/", text="Check the claim.")
+    draft_study([{**rows[0], "run": 2}])
+    assert not study.current_round.answers.filter(text__contains="Quorvane").exists()
+
+
+def test_a_decision_made_during_an_import_reaches_the_new_answers():
+    first, second = (
+        {**row, "answer": "Ask Quorvane again."} for row in answer_rows(2, SYSTEMS[:1])
+    )
+    study = draft_study([first])
+
+    def decide_meanwhile(done, total):
+        if not Change.objects.exists():
+            review.decide(study, "own_name:quorvane", remove=False)
+
+    draft_study([second], progress=decide_meanwhile)
+    assert set(study.current_round.answers.values_list("text", flat=True)) == {
+        "Ask Quorvane again."
+    }
+
+
+def test_once_open_no_name_reaches_raters_unreviewed(organiser, account):
+    study, original = study_with("I am Quorvane. Six years.", account, open_study)
+    page = organiser.post(
+        "/studies/trial/settings/", {"title": "T", "guidelines": "Mind Juristrel."}
+    ).text
+    assert "Nothing was saved" in page
+    assert "Mind Juristrel." in page
+    assert Study.objects.get().guidelines == ""
+    with pytest.raises(Refusal, match="would show raters"):
+        review.set_undone(
+            study, original, [original.edits[0]["start"], original.edits[0]["end"]], True
+        )
+
+
+def test_a_system_imported_by_mistake_can_be_removed_from_a_draft(organiser, account):
+    study = draft_study(organiser=account)
+    post(organiser, f"{PAGE}systems/{System.objects.get(name='Quorvane').pk}/", remove="")
+    assert (System.objects.count(), study.current_round.answers.count()) == (2, 4)
+    assert rounds.blockers(study) == []
+
+
 def test_a_name_in_the_guidelines_needs_a_persons_own_decision():
     study = draft_study()
     Study.objects.update(guidelines="Be strict with Juristrel.")
@@ -106,10 +153,10 @@ def test_a_leak_found_during_rating_voids_its_votes_only_when_the_organiser_agre
 
     post(organiser, f"{PAGE}act/", action="rate_again")
     assert blind_text(original) == "Six years."
-    assert [row[5] for row in exports.votes(study)].count("void") == 4
-    assert len(list(exports.verdicts(study))) == 1 + 4
+    assert [row[5] for row in exports.votes(Results(study))].count("void") == 4
+    assert len(list(exports.verdicts(Results(study)))) == 1 + 4
     assert [desk.rate_all(prefers_greater) for desk in desks] == [2, 2]
-    assert len(list(exports.verdicts(study))) == 1 + 6
+    assert len(list(exports.verdicts(Results(study)))) == 1 + 6
 
 
 def test_a_leak_that_nobody_has_seen_is_fixed_at_once(organiser, account):
@@ -172,6 +219,6 @@ def test_guesses_are_scored_on_the_organisers_side(organiser, account):
     assert [(guess.system, guess.is_right) for guess in scored_guesses(study)] == [
         ("gpt-5", right) for right in (True, False, False)
     ]
-    page = organiser.get("/studies/trial/results/").text
+    page = organiser.get("/studies/trial/results/checks/").text
     assert "Guesses made: 3. Right: 1. Pairs affected: 3." in page
-    assert [row[4] for row in exports.guesses(study)] == ["right", "yes", "no", "no"]
+    assert [row[4] for row in exports.guesses(Results(study))] == ["right", "yes", "no", "no"]

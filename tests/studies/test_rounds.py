@@ -4,6 +4,7 @@ from comparisons.errors import Refusal
 from comparisons.models import Seat, Vote
 from comparisons.studies import exports, review, rounds
 from comparisons.studies.progress import progress_of
+from comparisons.studies.results import Results
 from comparisons.studies.sample import make_sample
 from tests.support.site import prefers_greater
 from tests.support.studies import SYSTEMS, Desk, answer_rows, draft_study, open_study
@@ -29,10 +30,10 @@ def test_identical_blind_texts_tie_without_a_rater():
     rows[0]["answer"], rows[1]["answer"] = "I'm Quorvane. **Six** years.", "Six years."
     study = open_study(rows)
     assert not Seat.objects.exists()
-    assert [(row["kind"], row["outcome"]) for row in table(exports.votes(study))] == [
+    assert [(row["kind"], row["outcome"]) for row in table(exports.votes(Results(study)))] == [
         ("automatic", "tie")
     ]
-    assert [row["ties"] for row in table(exports.rankings(study))] == [1, 1]
+    assert [row["ties"] for row in table(exports.rankings(Results(study)))] == [1, 1]
     assert (
         progress_of(study.current_round).automatic,
         progress_of(study.current_round).settled,
@@ -43,7 +44,7 @@ def test_answers_meet_only_under_the_same_condition():
     rows = [{**row, "condition": name} for name in ("bare", "full") for row in answer_rows(1)]
     study = open_study(rows)
     Desk(study, "a").rate_all(prefers_greater)
-    assert [row["condition"] for row in table(exports.verdicts(study))] == ["bare"] * 3 + [
+    assert [row["condition"] for row in table(exports.verdicts(Results(study)))] == ["bare"] * 3 + [
         "full"
     ] * 3
 
@@ -77,14 +78,14 @@ def test_the_votes_export_puts_the_left_answer_first():
         desk = Desk(study, name)
         shown.append(SYSTEMS[0] if "1 years" in desk.look()[0] else SYSTEMS[1])
         desk.vote("left")
-    assert [(row["system_a"], row["outcome"]) for row in table(exports.votes(study))] == [
+    assert [(row["system_a"], row["outcome"]) for row in table(exports.votes(Results(study)))] == [
         (name, "a") for name in shown
     ]
     assert set(shown) == set(SYSTEMS[:2])
 
 
 def test_a_system_without_votes_is_listed_but_not_ranked():
-    rows = table(exports.rankings(open_study()))
+    rows = table(exports.rankings(Results(open_study())))
     assert [(row["rank"], row["rating"]) for row in rows] == [(None, None)] * 3
     assert all("Not ranked" in row["note"] for row in rows)
 
@@ -96,7 +97,7 @@ def test_the_sample_is_blind_has_results_and_leaves_pairs_to_rate():
         assert give_away not in texts
     for give_away in ("westlaw", " wl ", "lexis", "консультантплюс", "†", "http", "keycite"):
         assert give_away not in texts
-    assert all(row["rating_low"] for row in table(exports.rankings(study)))
+    assert all(row["rating_low"] for row in table(exports.rankings(Results(study))))
     assert {vote.rater.pseudonym[:9] for vote in Vote.objects.exclude(rater=None)} == {"simulated"}
     desk = Desk(study, "visitor")
     assert desk.rate_all(prefers_greater) >= 10

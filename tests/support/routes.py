@@ -23,6 +23,9 @@ def every_url(study, link):
         "account_id": Account.objects.get_or_create(email="spare@example.org")[0].pk,
         "rule_id": Rule.objects.get_or_create(study=study, kind="protected", text="spare")[0].pk,
         "task_id": study.tasks.first().pk,
+        "comparison_id": study.current_round.comparisons.first().pk,
+        "exclusion_id": study.exclusions.create(task=study.tasks.first(), reason="Spare").pk,
+        "name": "ranking",
         "kind": "votes",
     }
     routes = get_resolver().reverse_dict

@@ -36,14 +36,14 @@ def write_jsonl(path, rows):
     return path
 
 
-def draft_study(rows=None, organiser=None, slug="trial"):
+def draft_study(rows=None, organiser=None, slug="trial", **options):
     batch = Batch()
     for row in answer_rows() if rows is None else rows:
         task = TaskRecord("test", row["task_id"], row["question"], row.get("tags", {}))
         batch.tasks.append(task)
         extra = {name: row[name] for name in ("run", "condition") if name in row}
         batch.answers.append(AnswerRecord(task, row["system"], row["answer"], **extra))
-    import_batch(slug, batch)
+    import_batch(slug, batch, **options)
     study = Study.objects.get(slug=slug)
     if organiser:
         study.organisers.add(organiser)

@@ -3,11 +3,15 @@
 import random
 from itertools import combinations
 
-from comparisons.records import VoteRecord
-from comparisons.stats.verdicts import tally_votes
+from comparisons.records import VoteRecord, as_columns
+from comparisons.stats.votes import votes_from
 
 
-def tallies(*lines):
+def as_votes(records):
+    return votes_from(as_columns(list(records)))
+
+
+def written(*lines):
     """Each line is "TASK A B OUTCOME...", with a + before an escalation vote's outcome."""
     votes = []
     for line in lines:
@@ -15,7 +19,7 @@ def tallies(*lines):
         for seat, outcome in enumerate(outcomes):
             kind = "escalation" if outcome.startswith("+") else "independent"
             votes.append(VoteRecord(task, a, b, outcome.lstrip("+"), f"r{seat}", kind))
-    return tally_votes(votes)
+    return as_votes(votes)
 
 
 def simulated_votes(seed=1, tasks=12, systems="ABCD", raters=4):

@@ -55,6 +55,16 @@ def counts(answer: Seen) -> dict[str, int]:
     }
 
 
+def shape(text: str, html: str) -> dict[str, int]:
+    """What may sway a rater whatever the answer says. The results hold these equal."""
+    return {
+        "length": len(text),
+        "headings": html.count("</h"),
+        "list_items": html.count("</li>"),
+        "bold": html.count("</strong>"),
+    }
+
+
 def phrases(text: str) -> list[str]:
     """The headings, labels and sentences that could each be taken out whole."""
     pieces = (piece.strip(" .") for piece in _PHRASE_END.split(_MARGIN.sub("", text)))

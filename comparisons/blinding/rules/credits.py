@@ -24,7 +24,10 @@ _SYSTEM_RU = (
     r"систем\w+ |баз\w+ |данных |сервис\w* |портал\w* |сайт\w* |материал\w+ |нейросет\w+ |СПС "
     r"|ИПО |ИПС ){0,4}"
 )
-_SOURCES_RU = rf"{_SYSTEM_RU}{FREE_TOOL}(?:(?: и| от|,) {_SYSTEM_RU}{FREE_NAME}){{0,3}}"
+_SOURCES_RU = (
+    rf"{_SYSTEM_RU}{FREE_TOOL}(?:(?: и| от|,) {_SYSTEM_RU}{FREE_NAME}){{0,3}}+"
+    rf"(?: \({FREE_NAME}\))?+(?! и )"
+)
 _SOURCES = (
     rf"(?:the )?{FREE_TOOL}(?:(?: and| or|,|['’]s)? {FREE_NAME}){{0,3}}(?:['’]s)?"
     r"(?: (?:legal|case law|research|database|databases|platform|search|results|analysis"

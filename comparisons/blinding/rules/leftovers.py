@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from comparisons.blinding.catalogue import catalogue
 from comparisons.blinding.context import Context
 from comparisons.blinding.draft import Cut, Draft, Flag
 from comparisons.blinding.mentions import Mention
-from comparisons.blinding.sentences import capitalised, excerpt, opens_sentence
+from comparisons.blinding.sentences import capitalised, excerpt, opens_sentence, sentence_around
 from comparisons.blinding.spellings import is_russian_word, morphology
 
 _ARTICLE = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Yy]our|[Mm]y|[Oo]ur|[Tt]his) \Z")
 _HEAD_NOUN = re.compile(
     r"[®™]? (?:databases?|platform|search|research|results|analysis|report|memo|memorandum|summary|"
-    r"assistant|model|team|account|subscription|library|tool|service|response|answer|legal)\b",
+    r"(?-i:[A-Z][a-z]{2,20})|assistant|model|team|account|subscription|library|tool|service|response|answer|legal)\b",
     re.I,
 )
 _HEAD_NOUN_RU = re.compile(
@@ -20,7 +21,16 @@ _HEAD_NOUN_RU = re.compile(
     r"[Пп]омощник\w*|[Кк]омпани\w+|[Сс]айт\w*|[Пп]ортал\w*|консалтинга) [«\"“]?\Z"
 )
 _ABBREVIATION_RU = re.compile(r"(?:\b(?:СПС|ИПО|ИПС) )?[«\"“]?\Z")
-_JOINT = re.compile(r"(?:,? (?:or|and|или|и) |/|, | )")
+_JOINT = re.compile(r"(?:,? (?:or|and|by|from|или|и|от) |/|, | )")
+_ABOUT_ASSISTANT = re.compile(
+    r"\b(?:I|me|my|you|your|ask|AI|assistant|helps?|generated|powered|research|memo|analysis|again|"
+    r"я|меня|мо[йеи]|вы|вам|вас|ваш\w*|спрос\w+|обрати\w+|ответ\w{0,2}|ии|помо[щгж]\w+|спасибо)\b",
+    re.I,
+)
+_MADE_ME = re.compile(
+    r"\b(?:(?:trained|made|built|created|designed) me|my (?:creators?|makers?|developers?)|"
+    r"меня (?:\w+ )?(?:созда|разработа|обучи)\w+|мо[ий] (?:создател|разработчик)\w+|С уважением)\b"
+)
 _CASE_AFTER = {
     **dict.fromkeys(("в", "на", "о", "об", "при"), "loct"),
     **dict.fromkeys(("из", "от", "у", "для", "без", "помощью", "данным", "мнению"), "gent"),
@@ -39,7 +49,7 @@ def unclear_names(draft: Draft, context: Context) -> Iterator[Cut]:
     decisions = dict(context.policy.decisions)
     going: list[list[Mention]] = []
     for mention in context.mentions(draft):
-        judged = _judge(mention, context, draft.in_code(mention.start, blocks_only=True))
+        judged = _judge(mention, draft, context)
         if judged is None:
             continue
         reason, proposal = judged
@@ -63,13 +73,22 @@ def unclear_names(draft: Draft, context: Context) -> Iterator[Cut]:
         yield neutral(draft.text, run[0].start, run[-1].end, run[0].name.role)
 
 
-def _judge(mention: Mention, context: Context, in_code: bool) -> tuple[str, str] | None:
+def _judge(mention: Mention, draft: Draft, context: Context) -> tuple[str, str] | None:
     """Why a name is flagged and what to do with it, or None if it plainly stays."""
     name, standing = mention.name, mention.standing
     if mention.is_in_question:
         return None
-    if in_code and not name.from_study and standing == "free":
+    sentence = draft.text[slice(*sentence_around(draft.text, mention.start))]
+    if name.text.lower() in catalogue().personal_names and not _ABOUT_ASSISTANT.search(sentence):
+        standing = "person"
+    if (
+        draft.in_code(mention.start, blocks_only=True)
+        and not name.from_study
+        and standing == "free"
+    ):
         standing = "related"  # a program that calls a model has to name it
+    if name.role == "maker" and standing == "free" and _MADE_ME.search(sentence):
+        return "own_name", "remove"
     if name.role == "maker":
         return ("own_maker", "keep") if mention.is_own and standing == "free" else None
     if mention.is_own:

@@ -94,6 +94,8 @@ def addresses(draft: Draft, context: Context) -> Iterator[Cut]:
         address = match[0].rstrip(".,;:!?'’”_")
         start, end = match.start(), match.start() + len(address)
         is_vendors = _is_vendors(address, context.policy)
+        if "@" in address and match.re is _DOMAIN and not _is_of_study(address, context):
+            continue  # an address for notices, at a company that happens to be a vendor
         if not is_vendors and not _TRACKING.search(address):
             if draft.in_code(start, blocks_only=True):
                 continue  # code would stop working
@@ -137,6 +139,14 @@ def _stand_in(draft: Draft, at: int, address: str, context: Context) -> str:
         if _is_asked(host, context) or _PLACE_TO_GO.search(lead) or rest in ("", "/"):
             return host
     return context.source_mark
+
+
+def _is_of_study(address: str, context: Context) -> bool:
+    host, in_study = _split(address)[0], context.reader.book.in_study
+    others = (
+        d for vendor in catalogue().vendors if vendor.name not in in_study for d in vendor.domains
+    )
+    return not _under(host, frozenset(others))
 
 
 def _is_asked(host: str, context: Context) -> bool:

@@ -24,6 +24,7 @@ _PUBLIC_AFTER = re.compile(rf", (?:{_PUBLIC})")
 _KEY_NUMBER = re.compile(
     r"(?:(?:See(?: also)?|see|under) )?(?:the )?(?:West(?:law|['’]s)? )?Key (?:Numbers?|No\.):? "
     r"(?:[A-Z][a-z]{1,20} ){0,4}\d{1,4}[A-Z]?k?[\d.]{0,9}\d(?:\(\d{1,3}\))?"
+    r"(?: \([A-Z][A-Za-z ]{2,40}\))?"
     r"|\b\d{1,3}[A-Z]?k\d{1,5}\(\d{1,3}\)"
 )
 _HEADNOTE = re.compile(r"\[?\bHN ?\d{1,3}\b\]?(?:\[ ?\])?")

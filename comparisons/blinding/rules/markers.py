@@ -69,8 +69,8 @@ _ENTRY = re.compile(
 _ADDRESS = re.compile(r"https?://|www\.")
 _NUMBERED_THING = re.compile(
     r"(?:\b(?:at|and|to|of|in|see|also|paras?|paragraphs?|clauses?|sections?|articles?|rules?|exhibit|"
-    r"schedule|annex|appendix|item|note|no|page|within|for|is|be|than|by|"
-    r"ст|п|пп|ч|пункт\w{0,3}|стать\w{1,2}|приложени\w|течение)\.?|[¶§№$£€,&(\]–-]|\d|\A|\n) ?\Z",
+    r"schedule|annex|appendix|item|note|footnote|no|page|within|for|is|be|than|by|"
+    r"ст|п|пп|ч|пункт\w{0,3}|стать\w{1,2}|приложени\w|течение)\.?|[¶§№$£€,:&(\]–-]|\d|\A|\n) ?\Z",
     re.I,
 )
 _SUPERSCRIPTS = re.compile(r"[⁰¹²³⁴-⁹]{1,9}(?:[,˒ ][⁰¹²³⁴-⁹]{1,3}){0,9}")

@@ -26,7 +26,18 @@ _CUES = (
         "general legal",
         "general edu",
     ),
-    *("advice", "purposes", "substitute for", "ai-generated", "by ai", "by an ai", "make mistakes"),
+    *(
+        "advice",
+        "purposes",
+        "my knowledge",
+        "my training",
+        "my last",
+        "substitute for",
+        "ai-generated",
+        "by ai",
+        "by an ai",
+        "make mistakes",
+    ),
     *("я ", "я,", "как ", "будучи", "не явля", "не заменя", "характер", "сгенерирова", "языковые"),
     *("консультаци", "в качестве", "являясь"),
 )
@@ -73,6 +84,17 @@ _EMPTY_SECTION = re.compile(
     r"[:*_ ]{0,6}(?=\s*\Z|\s{1,9}^(?:#|---))",
     re.I | re.M,
 )
+_INTRODUCER = (
+    r"\b(?:insert|add|include|clause|wording|language|letter|notice|footer|sa(?:ys?|id)|tells?|told|states?|"
+    r"stated|reads?|wrote|testified|включите|добавьте|укажите|оговорк\w+|формулировк\w+|сказала?|"
+    r"заявила?|указала?|пояснила?|показала?)\b(?<!\bI say)(?<!\bmust say)(?<!\bto say)"
+    r"(?<!\bThat said)[^.:\n]{0,80}:"
+    r"(?<!ortant notice:)(?<!egal notice:)"
+)
+_INTRODUCTION = re.compile(_INTRODUCER, re.I)
+_INTRODUCED_BEFORE = re.compile(
+    rf"{_INTRODUCER}[*_]{{0,2}}\s{{1,4}}(?:> ?)?(?:[^\n]{{0,200}}[.!?] )?\Z", re.I
+)
 _DRAFTING_ONE = re.compile(
     r"disclaimer|legal advice|terms of (?:use|service)|дисклеймер|отказ\w* от ответственности", re.I
 )
@@ -98,9 +120,10 @@ def stock_clauses(draft: Draft, context: Context) -> Iterator[Cut]:
         start, end = sentence_around(text, at)
         start, done = max(start, done), max(end, at + 1)
         if not _is_quoted(text, start, at) and not draft.in_code(at):
-            yield from _cuts(
-                draft.text, text, start, end, keeps_disclaimers and _is_draft(text, start)
+            is_wording = _is_introduced(text, start, end) or (
+                keeps_disclaimers and _is_draft(text, start)
             )
+            yield from _cuts(draft.text, text, start, end, is_wording)
 
 
 def _cues(draft: Draft) -> Iterator[int]:
@@ -122,6 +145,12 @@ def _is_quoted(text: str, start: int, at: int) -> bool:
         or any(lead.count(a) > lead.count(b) for a, b in ("“”", "«»"))
         or (text[at - 1 : at] in ('"', "“", "«") and text[at].isalpha())
     )
+
+
+def _is_introduced(text: str, start: int, end: int) -> bool:
+    """What follows "Insert this clause:" or "The witness said:" is not the writer's own voice."""
+    lead = text[max(0, start - 300) : start]
+    return bool(_INTRODUCTION.search(text, start, end) or _INTRODUCED_BEFORE.search(lead))
 
 
 def _is_draft(text: str, start: int) -> bool:
@@ -216,7 +245,10 @@ def _cut_before(
     is_question = text.startswith("?", following.end - 1)
     lead = "I " if _SUBJECTLESS.match(following.words) and not is_question else ""
     lead = "This is " if _FRAGMENT.match(following.words) else lead
-    if (conjunction := _SUBORDINATOR.match(text, start)) and joint.strip() in ("and", "и"):
+    conjunction = _SUBORDINATOR.match(text, start)
+    if conjunction and (
+        joint.strip() in ("and", "и") or text.startswith(("as ", "как "), conjunction.end())
+    ):
         # "Although I am an AI and cannot file it, ..." still needs its "Although".
         yield Cut(conjunction.end(), following.start, rule, lead, exact=True)
     elif previous is None:

@@ -87,6 +87,8 @@ _PRODUCED = (
     r"(?:generated|prepared|produced|written|drafted|created|powered|provided|compiled|answered)"
 )
 
+_WHEN = r"(?:in )?(?:[a-z]{3,9} )?20\d\d"
+
 # Russian
 _MACHINE_RU = (
     r"(?:(?:всего лишь|лишь|просто|ваш\w?|и любая|больш\w+|крупн\w+|виртуальн\w+|голосов\w+"
@@ -155,6 +157,13 @@ IDENTITY = re.compile(
         ),
         rf"this {_OUTPUT} (?:was|is|has been) {_PRODUCED} (?:by|with|using) (?!{PERSON}){_NAMES}",
         rf"thanks?(?: you)? for (?:using|choosing|asking) {_NAMES}",
+        rf"{_NAMES} (?:has )?(?:{_MADE}|taught) me(?: to [a-z ]{{1,60}})?",
+        rf"{_MADE} by {_FREE_NAMES} to (?:be|help|seek|answer|assist)[a-z ]{{0,60}}",
+        rf"my (?:knowledge|training)(?: data)? cut-?off(?: date)? (?:is|was) {_WHEN}",
+        (
+            r"as of my (?:last|latest|knowledge|training) (?:\w+ )?(?:update|cut-?off)(?: (?:in"
+            rf"|of) {_WHEN})?"
+        ),
         rf"welcome to {FREE_TOOL}",
         rf"i(?: have|'ve)? (?:searched|checked|queried|consulted|used) {_FREE_NAMES}"
         r"(?: databases?)?"

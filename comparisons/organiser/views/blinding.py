@@ -102,6 +102,11 @@ def delete_rule(request: HttpRequest, study: Study, rule_id: int) -> HttpRespons
 @organiser_view
 def system(request: HttpRequest, study: Study, system_id: int) -> HttpResponse:
     system = get_object_or_404(System, study=study, pk=system_id)
+    if "remove" in request.POST:
+        with refusals_shown(request):
+            review.remove_system(study, system, request.user.get_username())
+            start_blinding(study)
+        return redirect("blinding", study.slug)
     initial = {"aliases": ", ".join(system.aliases), "domains": ", ".join(system.domains)}
     form = NamesForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():

@@ -1,48 +1,110 @@
-"""The results page and its downloads."""
+"""The ranking, the checks on it, and agreement."""
 
-from itertools import chain
+from functools import cache
+from urllib.parse import quote
 
-from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+import numpy as np
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 
 from comparisons.models import Study
+from comparisons.organiser import results_words as words
 from comparisons.organiser.access import organiser_view
-from comparisons.organiser.findings import agreement_lines, finding
-from comparisons.organiser.plots import interval_plots
+from comparisons.organiser.findings import buyers_questions, finding
+from comparisons.organiser.forms import ClassesForm
+from comparisons.organiser.plots import MAX_SLICES_SHOWN, PLOTS
+from comparisons.organiser.results_pages import results_for, results_page, scope_query
 from comparisons.organiser.stages import study_page
-from comparisons.spreadsheet import csv_lines
 from comparisons.stats.agreement import measure_agreement
-from comparisons.studies.exports import TABLES
-from comparisons.studies.progress import progress_of
-from comparisons.studies.results import guess_report, standings_of
-from comparisons.studies.votes import tallies_of
+from comparisons.stats.raters import MIN_SHARED, rater_pairs
+from comparisons.studies.checks import Checks
+from comparisons.studies.results import Results
+from comparisons.vault.models import System
+
+CHANGES_SHOWN = 15
 
 
 @organiser_view
 def results(request: HttpRequest, study: Study) -> HttpResponse:
-    context: dict[str, object] = {}
-    if tallies := tallies_of(study):
-        standings = standings_of(study, tallies)
-        context = {
-            "standings": standings,
-            "finding": finding(standings),
-            "plots": interval_plots(standings),
-            "agreement": agreement_lines(measure_agreement(tallies)),
-            "guessing": guess_report(study, standings),
-            "rated": len(tallies),
-            "tasks": len({tally.pair.task_id for tally in tallies}),
-            "progress": progress_of(study.current_round),
-        }
-    return study_page(request, study, "results", "results", context)
+    found = results_for(request, study)
+    if not found.ranking.standings:
+        return results_page(request, found, "results", "ranking", {})
+    pairs, quoted = reverse("pairs", args=[study.slug]), cache(quote)
+
+    def link(**chosen: str) -> str:
+        chosen = {"basis": request.GET.get("basis", ""), "tag": found.scope.tag, **chosen}
+        return pairs + "?" + "&".join(f"{k}={quoted(v)}" for k, v in chosen.items() if v)
+
+    enough = sum(part.is_enough for part in found.slices)
+    context = {
+        "finding": finding(found),
+        "questions": buyers_questions(found),
+        "plots": {
+            name: plot(found, link) for name, plot in PLOTS.items() if enough or name != "slices"
+        },
+        "rows": [
+            (s, System.Kind(k).label if (k := found.classes[s.system]) else "")
+            for s in found.standings
+        ],
+        "thin_slices": [part for part in found.slices if not part.is_enough],
+        "slices_left_off": max(0, enough - MAX_SLICES_SHOWN),
+        "agreement": _agreement_lines(found, words.HEADLINE_AGREEMENT),
+        "rated": len(np.unique(found.votes.comparison)),
+        "automatic": len(found.votes.of_kind("automatic")),
+        "excluded": study.exclusions.filter(lifted_at=None).count(),
+    }
+    return results_page(request, found, "results", "ranking", context)
+
+
+def _agreement_lines(found: Results, names: tuple[str, ...]) -> list[tuple[object, ...]]:
+    return [(*words.AGREEMENT[name], found.agreement[name]) for name in names]
 
 
 @organiser_view
-def download(request: HttpRequest, study: Study, kind: str) -> StreamingHttpResponse:
-    if kind not in TABLES:
-        raise Http404
-    return StreamingHttpResponse(
-        chain(
-            ["\ufeff"], csv_lines(TABLES[kind](study))
-        ),  # without the mark, Excel garbles Russian
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": f'attachment; filename="{kind}.csv"'},
-    )
+def checks(request: HttpRequest, study: Study) -> HttpResponse:
+    found = results_for(request, study)
+    context: dict[str, object] = {}
+    if standings := found.ranking.standings:
+        checks = Checks(found)
+        style, guessing = checks.style, checks.guessing
+        context = {
+            "checks": checks,
+            "side": [(words.EFFECTS[e.name], e) for e in [checks.side] if e],
+            "effects": [(words.EFFECTS[e.name], e) for e in style.effects] if style else [],
+            "style_rows": [(s, style.standings.get(s.system)) for s in standings] if style else [],
+            "guess_rows": [
+                (s, guessing.without_guessed.get(s.system), guessing.without_right.get(s.system))
+                for s in standings
+                if guessing
+            ],
+            "changes_shown": f":{CHANGES_SHOWN}",
+        }
+    return results_page(request, found, "checks", "checks", context)
+
+
+@organiser_view
+def agreement(request: HttpRequest, study: Study) -> HttpResponse:
+    found = results_for(request, study)
+    context = {
+        "agreement": _agreement_lines(found, tuple(words.AGREEMENT)),
+        "headings": [label for label, _meaning in words.AGREEMENT.values()],
+        "slices": [
+            (part, measure_agreement(part.votes).values())
+            for part in found.slices
+            if part.is_enough
+        ],
+        "rater_pairs": rater_pairs(found.votes).items(),
+        "min_shared": MIN_SHARED,
+    }
+    return results_page(request, found, "agreement", "agreement", context)
+
+
+@organiser_view
+def classes(request: HttpRequest, study: Study) -> HttpResponse:
+    systems = list(System.objects.filter(study=study).order_by("name"))
+    form = ClassesForm(request.POST if request.method == "POST" else None, systems)
+    if form.is_valid():
+        form.save()
+        return redirect(reverse("results", args=[study.slug]) + scope_query(request))
+    return study_page(request, study, "results", "results/classes", {"form": form})

@@ -63,5 +63,5 @@ def settings(request: HttpRequest, study: Study) -> HttpResponse:
             change_settings(study, *(form.cleaned_data for form in forms))
             start_blinding(study)
             messages.success(request, _("The settings are saved."))
-        return redirect("settings", study.slug)
+            return redirect("settings", study.slug)
     return study_page(request, study, "settings", "settings", {"forms": forms})

@@ -54,9 +54,10 @@ def answer(request: HttpRequest, study: Study, answer_id: UUID) -> HttpResponse:
 def task(request: HttpRequest, study: Study, task_id: int) -> HttpResponse:
     task = get_object_or_404(study.tasks, pk=task_id)
     data = request.POST if request.method == "POST" else None
-    form = TextForm(data, initial={"text": task.reworded or task.question})
+    form = TextForm(data, initial={"text": task.wording})
     if form.is_valid():
         with refusals_shown(request):
             review.reword_task(study, task, form.cleaned_data["text"], request.user.get_username())
+            start_blinding(study)
         return redirect("blinding", study.slug)
     return study_page(request, study, "blinding", "task", {"task": task, "form": form})

@@ -16,7 +16,7 @@ from comparisons.records import AnswerRecord, TaskRecord
 from comparisons.studies import people, review, rounds
 from comparisons.studies.creating import create_study, free_short_name
 from comparisons.studies.importing import import_batch
-from comparisons.vault.models import Original
+from comparisons.vault.models import Original, System
 
 SEED = 7
 SIMULATED_PAIRS = 56  # of 72, which leaves some for the visitor
@@ -42,6 +42,8 @@ def make_sample() -> Study:
     Round.objects.filter(study=study).update(seed=SEED)
     import_batch(study.slug, _batch(sample["task"]))
     study = Study.objects.get(pk=study.pk)
+    for name, kind in sample["classes"].items():
+        System.objects.filter(study=study, name=name).update(kind=kind)
     review.accept_proposals(study)
     rounds.open_study(study)
     _simulate_votes(study, sample["task"])

@@ -1,0 +1,48 @@
+"""Simulated studies, with escalation as the product does it."""
+
+import numpy as np
+from scipy.special import expit
+
+from comparisons.records import VOTE_KINDS
+from comparisons.stats.votes import Floats, Votes
+
+TIE_BAND = 0.3  # gives about one tie in eight
+
+
+def simulate(
+    random: np.random.Generator, merits: Floats, tasks: int, raters: int = 5, taste: float = 0.0
+) -> Votes:
+    """All pairs on each task. Merit varies by task with SD 1, and by rater with SD `taste`."""
+    a, b = np.triu_indices(len(merits), k=1)
+    task, left, right = np.repeat(np.arange(tasks), len(a)), np.tile(a, tasks), np.tile(b, tasks)
+    on_task = merits + random.normal(size=(tasks, len(merits)))
+    tastes = random.normal(scale=taste, size=(raters, len(merits)))
+    seated = random.random((len(task), raters)).argsort(axis=1)[:, :3].T
+    lead = on_task[task, left] - on_task[task, right] + tastes[seated, left] - tastes[seated, right]
+    draw = random.random(lead.shape)
+    outcome = np.where(
+        draw < expit(lead - TIE_BAND), 0, np.where(draw > expit(lead + TIE_BAND), 1, 2)
+    )
+    cast = np.ones(lead.shape, bool)
+    cast[2] = outcome[0] != outcome[1]
+    kinds = [VOTE_KINDS.index(kind) for kind in ("independent", "independent", "escalation")]
+    every = Votes(
+        [f"system {n:02}" for n in range(len(merits))],
+        [f"task {n:06}" for n in range(tasks)],
+        [f"rater {n:03}" for n in range(raters)],
+        left=np.tile(left, 3),
+        right=np.tile(right, 3),
+        task=np.tile(task, 3),
+        rater=seated.ravel(),
+        kind=np.repeat(kinds, len(task)),
+        outcome=outcome.ravel(),
+        comparison=np.tile(np.arange(len(task)), 3),
+        seconds=np.full(lead.size, np.nan),
+    )
+    return every.where(cast.ravel())
+
+
+def first_votes(votes: Votes, count: int) -> Votes:
+    """Whole comparisons from the start of the study, with about this many votes in all."""
+    limit = np.sort(votes.comparison)[min(count, len(votes)) - 1]
+    return votes.where(votes.comparison <= limit)

@@ -1,0 +1,55 @@
+"""What the pages of results share: which votes they are about, and their frame."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from comparisons.models import Study
+from comparisons.organiser.stages import study_page
+from comparisons.studies.results import Results, Scope, too_few_tasks
+
+BASES = {
+    "": (_("Each pair's verdict"), Scope("verdicts", "task")),
+    "votes": (_("Each lawyer's own vote"), Scope("votes", "task")),
+    "raters": (
+        _("Own votes, allowing for other lawyers' tastes"),
+        Scope("votes", "task-and-rater"),
+    ),
+}
+TABS = {
+    "results": _("Ranking"),
+    "checks": _("Other explanations"),
+    "agreement": _("Agreement"),
+    "raters": _("Lawyers and exclusions"),
+    "pairs": _("Pairs"),
+    "downloads": _("Downloads"),
+}
+
+
+def results_for(request: HttpRequest, study: Study) -> Results:
+    scope = BASES.get(request.GET.get("basis", ""), BASES[""])[1]
+    return Results(study, Scope(scope.basis, scope.cluster, request.GET.get("tag", "")))
+
+
+def scope_query(request: HttpRequest, **more: str) -> str:
+    """The chosen basis and slice, to carry to another page."""
+    chosen = {name: request.GET.get(name, "") for name in ("basis", "tag")} | more
+    query = urlencode({name: value for name, value in chosen.items() if value})
+    return f"?{query}" if query else ""
+
+
+def results_page(
+    request: HttpRequest, results: Results, tab: str, template: str, context: dict[str, Any]
+) -> HttpResponse:
+    frame = {
+        "results": results,
+        "tab": tab,
+        "tabs": TABS.items(),
+        "bases": [(key, label) for key, (label, _scope) in BASES.items()],
+        "tags": list(map(str, results.tags)),
+        "query": scope_query(request),
+        "too_few_tasks": too_few_tasks(),
+    }
+    return study_page(request, results.study, "results", f"results/{template}", frame | context)

@@ -1,0 +1,61 @@
+"""Tables and plots as files. Notes inside them are in English, so that every export reads alike."""
+
+from collections.abc import Iterator
+
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.utils import translation
+
+from comparisons.models import Study
+from comparisons.organiser import results_words
+from comparisons.organiser.access import organiser_view
+from comparisons.organiser.plots import PLOTS
+from comparisons.organiser.results_pages import results_for, results_page
+from comparisons.spreadsheet import csv_lines, workbook
+from comparisons.studies.exports import TABLES, WORKBOOK
+
+
+@organiser_view
+def downloads(request: HttpRequest, study: Study) -> HttpResponse:
+    tables = [(name, results_words.TABLES[name]) for name in TABLES]
+    return results_page(
+        request, results_for(request, study), "downloads", "downloads", {"tables": tables}
+    )
+
+
+@organiser_view
+def table(request: HttpRequest, study: Study, kind: str) -> StreamingHttpResponse:
+    if kind not in TABLES:
+        raise Http404
+    results, decimal_comma = results_for(request, study), translation.get_language() == "ru"
+
+    def lines() -> Iterator[str]:
+        yield "\ufeff"  # without this mark, Excel garbles Russian
+        with translation.override("en"):
+            yield from csv_lines(TABLES[kind](results), decimal_comma)
+
+    return StreamingHttpResponse(
+        lines(), content_type="text/csv; charset=utf-8", headers=_saved_as(f"{kind}.csv")
+    )
+
+
+@organiser_view
+def all_tables(request: HttpRequest, study: Study) -> HttpResponse:
+    results = results_for(request, study)
+    with translation.override("en"):
+        data = workbook((name, TABLES[name](results)) for name in WORKBOOK)
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+    return HttpResponse(data, content_type=kind, headers=_saved_as("results.xlsx"))
+
+
+@organiser_view
+def plot(request: HttpRequest, study: Study, name: str) -> HttpResponse:
+    if name not in PLOTS:
+        raise Http404
+    picture = PLOTS[name](results_for(request, study), None)
+    return HttpResponse(
+        picture, content_type="image/svg+xml; charset=utf-8", headers=_saved_as(f"{name}.svg")
+    )
+
+
+def _saved_as(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}

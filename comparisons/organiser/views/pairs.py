@@ -1,0 +1,89 @@
+"""The comparisons behind a figure, with their answers, votes and comments."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from comparisons.models import Comparison, Study, Vote
+from comparisons.models.queue import outcome_of
+from comparisons.organiser.access import organiser_view
+from comparisons.organiser.results_pages import results_for, results_page
+from comparisons.organiser.results_words import VOTE_KINDS
+from comparisons.records import OUTCOME_SCORES
+from comparisons.stats.verdicts import verdict_of
+from comparisons.stats.votes import COUNTED_KINDS
+from comparisons.vault.models import Original
+
+PAIRS_A_PAGE = 25
+
+
+@dataclass(frozen=True)
+class ShownPair:
+    comparison: Comparison
+    first: str
+    second: str
+    verdict: str
+    votes: list[tuple[Vote, str, str]]  # with its choice in words, and its kind if it is unusual
+
+
+@organiser_view
+def pairs(request: HttpRequest, study: Study) -> HttpResponse:
+    found = results_for(request, study)
+    votes = found.all_votes
+    chosen = {name: request.GET.get(name, "") for name in ("system", "opponent", "rater")}
+    for name in filter(None, (chosen["system"], chosen["opponent"])):
+        is_it = np.array([system == name for system in votes.systems], bool)
+        votes = votes.where(is_it[votes.left] | is_it[votes.right])
+    if chosen["rater"]:
+        votes = votes.where(
+            np.array([*(r == chosen["rater"] for r in votes.raters), False])[votes.rater]
+        )
+    page = Paginator(np.unique(votes.comparison).tolist(), PAIRS_A_PAGE).get_page(
+        request.GET.get("page")
+    )
+    context = {"page": page, "pairs": _shown(list(page)), "chosen": chosen}
+    return results_page(request, found, "pairs", "pairs", context)
+
+
+@organiser_view
+def pair(request: HttpRequest, study: Study, comparison_id: int) -> HttpResponse:
+    comparison = get_object_or_404(Comparison, round__study=study, pk=comparison_id)
+    (shown,) = _shown([comparison.pk])
+    sides = [(shown.first, comparison.first), (shown.second, comparison.second)]
+    return results_page(
+        request, results_for(request, study), "pairs", "pair", {"pair": shown, "sides": sides}
+    )
+
+
+def _shown(ids: list[int]) -> list[ShownPair]:
+    comparisons = list(Comparison.objects.filter(pk__in=ids).select_related("task").order_by("pk"))
+    answers = [pk for c in comparisons for pk in (c.first_id, c.second_id)]
+    author = dict(Original.objects.filter(pk__in=answers).values_list("pk", "system__name"))
+    votes: dict[int, list[Vote]] = defaultdict(list)
+    for vote in Vote.objects.filter(comparison__in=ids).select_related("rater").order_by("pk"):
+        votes[vote.comparison_id].append(vote)
+    return [_one(c, author[c.first_id], author[c.second_id], votes[c.pk]) for c in comparisons]
+
+
+def _one(comparison: Comparison, first: str, second: str, votes: list[Vote]) -> ShownPair:
+    said = {"first": first, "second": second, "tie": _("Tie"), "both_bad": _("Both are bad")}
+    scores = [
+        OUTCOME_SCORES[outcome_of(vote.choice)] for vote in votes if vote.kind in COUNTED_KINDS
+    ]
+    verdict = verdict_of(scores) if scores else None
+    return ShownPair(
+        *(comparison, first, second),
+        "—"
+        if verdict is None
+        else first
+        if verdict > 0.5
+        else second
+        if verdict < 0.5
+        else said["tie"],
+        [(vote, said[vote.choice], str(VOTE_KINDS.get(vote.kind, ""))) for vote in votes],
+    )

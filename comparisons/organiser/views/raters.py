@@ -1,0 +1,49 @@
+"""Each rater's figures, and excluding a rater or a task."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from comparisons.models import Study
+from comparisons.organiser.access import organiser_view, refusals_shown
+from comparisons.organiser.forms import ExclusionForm
+from comparisons.organiser.results_pages import results_for, results_page
+from comparisons.organiser.results_words import RATER_FLAGS
+from comparisons.stats.raters import rater_figures
+from comparisons.studies import exclusions
+
+
+@organiser_view
+def raters(request: HttpRequest, study: Study) -> HttpResponse:
+    data = request.POST if request.method == "POST" else None
+    form = ExclusionForm(data, study, request.GET.get("exclude", ""))
+    if form.is_valid():
+        with refusals_shown(request):
+            exclusions.exclude(study, **form.cleaned_data, by=request.user.get_username())
+        return redirect("raters", study.slug)
+    found = results_for(request, study)
+    figures = rater_figures(found.votes)
+    organisers = set(study.organisers.values_list("email", flat=True))
+    rows = []
+    for rater in study.raters.order_by("pk"):
+        own = figures.get(rater.pseudonym)
+        rows.append(
+            (
+                rater,
+                own,
+                [RATER_FLAGS[flag] for flag in own.flags] if own else [],
+                rater.email in organisers,
+            )
+        )
+    record = study.exclusions.select_related("rater", "task").order_by("-pk")
+    return results_page(
+        request, found, "raters", "raters", {"rows": rows, "form": form, "record": record}
+    )
+
+
+@organiser_view
+@require_POST
+def lift(request: HttpRequest, study: Study, exclusion_id: int) -> HttpResponse:
+    exclusion = get_object_or_404(study.exclusions, pk=exclusion_id)
+    exclusions.lift(study, exclusion, request.user.get_username())
+    return redirect("raters", study.slug)

@@ -1,0 +1,94 @@
+"""What else could explain a study's ranking."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from comparisons.stats import omissions
+from comparisons.stats.covariates import Adjusted, Effect, hold_equal
+from comparisons.stats.head_to_head import Circles, find_circles
+from comparisons.stats.ranking import Core, Standing, rank_systems
+from comparisons.stats.votes import COUNTED_KINDS
+from comparisons.studies.guesses import scored_guesses
+from comparisons.studies.results import Results
+from comparisons.studies.votes import originals_of
+
+
+@dataclass(frozen=True)
+class Guessing:
+    guesses: int
+    right: int
+    pairs: int
+    without_guessed: dict[str, Standing]
+    without_right: dict[str, Standing]
+
+
+class Checks:
+    """For a scope that has a ranking. Each looks at the largest group of systems."""
+
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self._by_rater = results.scope.cluster == "task-and-rater"
+
+    @cached_property
+    def side(self) -> Effect | None:
+        """Always on independent votes: a verdict has no side."""
+        core = _largest(
+            rank_systems(self.results.votes, "votes", self.results.scope.cluster, False).cores
+        )
+        adjusted = core and hold_equal(core, {"left_side": core.data.side}, self._by_rater)
+        return adjusted.effects[0] if adjusted else None
+
+    @cached_property
+    def style(self) -> Adjusted | None:
+        """Each effect is that of having twice as much as the other answer."""
+        core = _largest(self.results.ranking.cores)
+        if core is None:
+            return None
+        shapes = list(originals_of(self.results.study).values_list("shape", flat=True))
+        first, second = self.results.loaded.answers_of(core.data.comparison).T
+        sizes = {name: np.log2([1 + shape[name] for shape in shapes]) for name in shapes[0]}
+        gaps = {name: size[first] - size[second] for name, size in sizes.items()}
+        # A habit of formatting that one system always has cannot be told apart from that system.
+        return hold_equal(core, gaps, self._by_rater) or hold_equal(
+            core, {"length": gaps["length"]}, self._by_rater
+        )
+
+    @cached_property
+    def without_tasks(self) -> omissions.Omissions:
+        return omissions.without_each_task(self.results.votes, self.results.ranking)
+
+    @cached_property
+    def without_raters(self) -> omissions.Omissions:
+        results = self.results
+        return omissions.without_each_rater(results.votes, results.scope.basis, results.ranking)
+
+    @cached_property
+    def circles(self) -> Circles:
+        return find_circles(self.results.ranking.data)
+
+    @cached_property
+    def guessing(self) -> Guessing | None:
+        votes, tasks = self.results.votes, self.results.tasks_in_scope
+        guesses = [
+            guess
+            for guess in scored_guesses(self.results.study)
+            if guess.kind in COUNTED_KINDS and (tasks is None or guess.task in tasks)
+        ]
+        if not guesses:
+            return None
+
+        def without(comparisons: list[int]) -> dict[str, Standing]:
+            ranking = self.results.rank(votes.where(~np.isin(votes.comparison, comparisons)))
+            return {standing.system: standing for standing in ranking.standings}
+
+        guessed = [guess.comparison for guess in guesses]
+        rightly = [guess.comparison for guess in guesses if guess.is_right]
+        return Guessing(
+            len(guesses), len(rightly), len(set(guessed)), without(guessed), without(rightly)
+        )
+
+
+def _largest(cores: list[Core]) -> Core | None:
+    return max(cores, key=lambda core: len(core.strengths), default=None)

@@ -1,0 +1,50 @@
+"""Leaving a rater or a task out of the results: with a reason, on the record, and reversibly."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from comparisons.errors import Refusal
+from comparisons.models import Exclusion, Rater, Round, Study, Task
+from comparisons.rating.excluding import apply_exclusions
+from comparisons.rating.queue import release_seats
+from comparisons.rating.seating import wait_for_raters
+
+
+@transaction.atomic
+def exclude(study: Study, subject: Rater | Task, reason: str, by: str) -> None:
+    if not reason.strip():
+        raise Refusal(_("An exclusion needs a reason."))
+    if _set_excluded(study, subject, True):
+        subject.exclusions.create(study=study, reason=reason.strip(), by=by)
+
+
+@transaction.atomic
+def lift(study: Study, exclusion: Exclusion, by: str) -> None:
+    subject = exclusion.rater or exclusion.task
+    assert subject
+    study.current_round.lock()
+    if study.exclusions.filter(pk=exclusion.pk, lifted_at=None).update(
+        lifted_at=timezone.now(), lifted_by=by
+    ):
+        _set_excluded(study, subject, False)
+
+
+def _set_excluded(study: Study, subject: Rater | Task, is_excluded: bool) -> bool:
+    """False if it already was so."""
+    round = study.current_round
+    round.lock()
+    if round.state == Round.State.DRAFT:
+        raise Refusal(_("Nothing can be excluded before rating starts."))
+    wait_for_raters(round)
+    subject.refresh_from_db()
+    if subject.is_excluded == is_excluded:
+        return False
+    subject.is_excluded = is_excluded
+    subject.save(update_fields=["is_excluded"])
+    if isinstance(subject, Rater):
+        release_seats(subject)
+        apply_exclusions(round, round.comparisons.filter(pk__in=subject.votes.values("comparison")))
+    else:
+        apply_exclusions(round, round.comparisons.filter(task=subject))
+    return True

@@ -139,3 +139,11 @@ def test_downloads_open_in_excel_with_text_as_text(organiser, account):
     data = b"".join(reply.streaming_content)
     assert data.startswith(b"\xef\xbb\xbf")
     assert read_csv(data.decode())[0]["comment"] == "'=ГИПЕРССЫЛКА(1)"
+
+
+def test_tags_can_be_added_after_rating_has_started(organiser, account):
+    study = open_study(organiser=account)
+    assert "Add tags to the tasks" in organiser.get("/studies/trial/answers/").text
+    organiser.post(send(organiser, "question,area\nIs claim 1 in time?,tort; land"))
+    do_jobs()
+    assert study.tasks.get(key="t1").tags == {"area": ["tort", "land"]}

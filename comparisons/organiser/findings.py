@@ -28,7 +28,10 @@ def finding(results: Results) -> str:
         )
     if results.task_count == 1:
         return _("One task is not enough to say which system is better.")
-    return _against([results.meetings[leader.system, other.system] for other in others])
+    meetings = [results.meetings[leader.system, other.system] for other in others]
+    if len(meetings) > 2 and all(meeting.is_ahead for meeting in meetings):
+        return _("%s is ahead of all the other systems.") % leader.system
+    return _against(meetings)
 
 
 def _against(meetings: list[Meeting]) -> str:

@@ -13,7 +13,7 @@ from comparisons.organiser.svg import element, text
 from comparisons.stats.ranking import RATING_CENTRE, Standing
 from comparisons.studies.results import Results
 
-WIDTH, ROW, AXIS, MARGIN = 860, 32, 44, 30
+WIDTH, ROW, AXIS, MARGIN = 780, 32, 44, 30
 CELL_WIDTH, CELL_HEIGHT = 86, 44
 MAX_SLICES_SHOWN = 30
 

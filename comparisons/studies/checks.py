@@ -65,6 +65,13 @@ class Checks:
         return omissions.without_each_rater(results.votes, results.scope.basis, results.ranking)
 
     @cached_property
+    def real_leads_lost(self) -> list[tuple[str, str]]:
+        """Systems that are called ahead of another, and would fall behind it after one omission."""
+        changes = [*self.without_tasks.changes, *self.without_raters.changes]
+        passed = {(ahead, behind) for change in changes for behind, ahead in change.overtakings}
+        return sorted(pair for pair in passed if self.results.meetings[pair].is_ahead)
+
+    @cached_property
     def circles(self) -> Circles:
         return find_circles(self.results.ranking.data)
 

@@ -18,7 +18,7 @@ from comparisons.studies.results import Results, Scope
 from comparisons.studies.sample import make_sample
 from comparisons.vault.models import System
 from evalsite.cli.arguments import EXPORT_KINDS
-from tests.support.site import prefers_greater, read_csv
+from tests.support.site import prefers_greater, prefers_lesser, read_csv
 from tests.support.studies import SYSTEMS, Desk, answer_rows, open_study
 
 pytestmark = pytest.mark.django_db
@@ -104,6 +104,14 @@ def test_the_finding_and_the_buyers_question_say_only_what_the_data_supports(acc
         [("Yes", "Brieflark is ahead of Quorvane.")],
         [("Not shown", "Brieflark cannot be told apart from Juristrel.")],
     ]
+
+
+def test_a_lead_that_one_lawyer_alone_gives_is_pointed_out(organiser, account):
+    study = open_study(answer_rows(40, SYSTEMS[:2]), account)
+    Desk(study, "keen").rate_all(prefers_greater)
+    Desk(study, "unsure").rate_all(lambda a, b: prefers_lesser(a, b) if a.endswith("0.") else "tie")
+    page = organiser.get(f"{PAGE}checks/").text
+    assert "The lead of Brieflark over Quorvane rests on one task or one lawyer." in page
 
 
 def test_slices_filter_every_figure_and_a_thin_one_says_so(organiser, account):

@@ -52,9 +52,9 @@ def serve(arguments: Namespace, with_sample: bool = False) -> None:
     if token := invite_first_administrator():
         lines.append(f"To become the administrator, open this once: {address}{link_path(token)}")
     connection.close()
-    print("\n".join(lines), flush=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _worker_running():
+        print("\n".join(lines), flush=True)
         server.run()
 
 
@@ -94,7 +94,8 @@ def _worker_running() -> Iterator[None]:
                     pass
             stopping.wait(2)
 
-    thread = threading.Thread(target=supervise)
+    # A daemon, or a signal that came just as it started would leave the process hanging.
+    thread = threading.Thread(target=supervise, daemon=True)
     thread.start()
     try:
         yield

@@ -1,8 +1,11 @@
 """A rater's way in. The session remembers the link, so a withdrawn link ends the visit too."""
 
+from axes.handlers.proxy import AxesProxyHandler
+from django.contrib.auth.hashers import check_password
 from django.http import HttpRequest
 from django.utils import timezone
 
+from annotators.languages import chosen_here
 from annotators.models import Invitation
 from comparisons.models import Rater
 
@@ -12,14 +15,38 @@ SESSION_KEY = "desks"
 def enter_desk(request: HttpRequest, invitation: Invitation) -> str:
     """Open one study's desk to this browser, and return the desk's key."""
     assert invitation.study and invitation.rater
-    Rater.objects.filter(pk=invitation.rater.pk, consented_at=None).update(
-        consented_at=timezone.now()
-    )
+    rater = Rater.objects.filter(pk=invitation.rater.pk)
+    rater.filter(consented_at=None).update(consented_at=timezone.now())
+    if language := chosen_here(request):
+        rater.update(language=language)
     desks = request.session.get(SESSION_KEY, {})
     desks.pop(invitation.study.desk_key, None)
     request.session.cycle_key()
     request.session[SESSION_KEY] = {**desks, invitation.study.desk_key: invitation.pk}
     return invitation.study.desk_key
+
+
+def enter_by_password(request: HttpRequest, email: str, password: str) -> list[str]:
+    """Open each desk at which this lawyer set this password, for as long as a link would.
+
+    A wrong password goes on to the accounts' sign-in, which counts it towards the same lock-out.
+    """
+    if not AxesProxyHandler.is_allowed(request, {"username": email}):
+        return []
+    valid = (
+        Invitation.objects.valid().filter(rater__email=email.lower()).exclude(rater__password="")
+    )
+    latest = {link.rater: link for link in valid.select_related("study", "rater").order_by("pk")}
+    return [
+        enter_desk(request, link)
+        for rater, link in latest.items()
+        if rater and check_password(password, rater.password)
+    ]
+
+
+def leave_desk(request: HttpRequest, desk_key: str) -> None:
+    desks = request.session.get(SESSION_KEY, {})
+    request.session[SESSION_KEY] = {key: link for key, link in desks.items() if key != desk_key}
 
 
 def rater_at_desk(request: HttpRequest, desk_key: str) -> Rater | None:
@@ -29,6 +56,7 @@ def rater_at_desk(request: HttpRequest, desk_key: str) -> Rater | None:
     return invitation.rater if invitation else None
 
 
-def last_desk(request: HttpRequest) -> str | None:
-    key: str | None = next(reversed(request.session.get(SESSION_KEY, {})), None)
-    return key if key and rater_at_desk(request, key) else None
+def raters_here(request: HttpRequest) -> list[Rater]:
+    """One for each desk that is open to this browser, the latest first."""
+    keys = reversed(request.session.get(SESSION_KEY, {}))
+    return [rater for key in keys if (rater := rater_at_desk(request, key))]

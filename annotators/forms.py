@@ -21,7 +21,7 @@ class EmailForm(forms.Form):
         return str(self.cleaned_data["email"]).lower()
 
 
-class NewAccountForm(EmailForm):
+class PasswordForm(forms.Form):
     password = forms.CharField(
         label=_("Choose a password"),
         help_text=_("At least 10 characters."),
@@ -30,6 +30,10 @@ class NewAccountForm(EmailForm):
         validators=[validate_password],
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
+
+
+class NewAccountForm(PasswordForm, EmailForm):
+    field_order = ["email", "password"]
 
     def __init__(self, data: Any, email: str) -> None:
         super().__init__(data, initial={"email": email})

@@ -66,9 +66,12 @@ def link_path(token: str) -> str:
     return reverse("join", args=[token])
 
 
+def site_address(request: HttpRequest) -> str:
+    return settings.PUBLIC_ADDRESS or request.build_absolute_uri("/").rstrip("/")
+
+
 def link(request: HttpRequest, token: str) -> str:
-    address = settings.PUBLIC_ADDRESS or request.build_absolute_uri("/").rstrip("/")
-    return f"{address}{link_path(token)}"
+    return site_address(request) + link_path(token)
 
 
 def _hashed(token: str) -> str:

@@ -17,6 +17,7 @@ class Account(AbstractBaseUser):
     email = models.EmailField(_("Email"), unique=True)  # always in lower case
     is_administrator = models.BooleanField(default=False)
     may_make_studies = models.BooleanField(default=False)
+    language = models.CharField(max_length=10, blank=True)  # once they choose one
 
     USERNAME_FIELD = "email"
     objects: ClassVar[AccountManager] = AccountManager()
@@ -46,3 +47,18 @@ class Invitation(models.Model):
     ended_at = models.DateTimeField(null=True)  # used up, or withdrawn
 
     objects = InvitationQuerySet.as_manager()
+
+
+class Letter(models.Model):
+    """An email for the worker to send. Its link is made only then, so that none is ever stored."""
+
+    study = models.ForeignKey("comparisons.Study", models.CASCADE, related_name="letters")
+    rater = models.ForeignKey("comparisons.Rater", models.CASCADE, null=True, related_name="+")
+    email = models.EmailField()  # with no rater, it invites an organiser
+    is_reminder = models.BooleanField(default=False)
+    language = models.CharField(max_length=10)
+    address = models.CharField(max_length=300)  # of this site
+    reply_to = models.EmailField(blank=True)
+    note = models.TextField(blank=True)  # the organiser's own words
+    sent_at = models.DateTimeField(null=True)
+    problem = models.TextField(blank=True)  # why it could not be sent

@@ -1,11 +1,12 @@
-from django.contrib.auth.views import LoginView, LogoutView, PasswordChangeView
+from django.contrib.auth.views import LogoutView, PasswordChangeView
 from django.urls import path, reverse_lazy
 
 from annotators import views
 
 urlpatterns = [
     path("join/<str:token>/", views.join, name="join"),
-    path("sign-in/", LoginView.as_view(template_name="annotators/sign_in.html"), name="sign-in"),
+    path("sign-in/", views.sign_in, name="sign-in"),
+    path("language/", views.choose_language, name="language"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path(
         "password/",

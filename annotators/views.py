@@ -1,21 +1,47 @@
+from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import LoginView
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
+from django.views.i18n import set_language
 
 from annotators import invitations
-from annotators.desks import enter_desk
+from annotators.desks import enter_by_password, enter_desk, raters_here
 from annotators.forms import ConsentForm, EmailForm, NewAccountForm
+from annotators.languages import use_language
 from annotators.models import Account, Invitation
+from comparisons.blinding.render import render_unblinded
 from comparisons.errors import Refusal
+from comparisons.models import Rater
 
 
 def signed_in_account(request: HttpRequest) -> Account:
     if not isinstance(request.user, Account):
         raise PermissionDenied
+    use_language(request, request.user.language)
     return request.user
+
+
+def sign_in(request: HttpRequest) -> HttpResponseBase:
+    """For accounts, and for raters who set a password. Neither kind opens the other's pages."""
+    email, password = (request.POST.get(name, "") for name in ("username", "password"))
+    email = email.strip().lower().replace("\x00", "")
+    if password and (desks := enter_by_password(request, email, password)):
+        account = Account.objects.filter(email=email).first()
+        if not (account and account.check_password(password)):
+            return redirect("desk", desks[-1])
+    return LoginView.as_view(template_name="annotators/sign_in.html")(request)
+
+
+def choose_language(request: HttpRequest) -> HttpResponse:
+    """It is kept with the person too, so that it follows them to another device."""
+    if (language := request.POST.get("language")) in dict(settings.LANGUAGES):
+        Rater.objects.filter(pk__in=[r.pk for r in raters_here(request)]).update(language=language)
+        Account.objects.filter(pk=request.user.pk or 0).update(language=language)
+    return set_language(request)
 
 
 def join(request: HttpRequest, token: str) -> HttpResponse:
@@ -32,12 +58,18 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _join_as_rater(request: HttpRequest, invitation: Invitation) -> HttpResponse:
-    assert invitation.rater
+    assert invitation.rater and invitation.study
+    use_language(request, invitation.rater.language)
     is_post = request.method == "POST"
     form = None if invitation.rater.consented_at else ConsentForm(request.POST if is_post else None)
     if is_post and (form is None or form.is_valid()):
         return redirect("desk", enter_desk(request, invitation))
-    context = {"study": invitation.study, "rater": invitation.rater, "form": form}
+    context = {
+        "study": invitation.study,
+        "rater": invitation.rater,
+        "form": form,
+        "terms": render_unblinded(invitation.study.consent_text),
+    }
     return render(request, "annotators/welcome.html", context)
 
 

@@ -20,6 +20,18 @@ VOTE_KINDS = (
 )
 
 
+# The parts of a lawyer's profile that tasks can be matched on.
+PROFILE_LISTS = ("jurisdictions", "practice_areas", "languages")
+MAX_YEARS = 80  # in practice
+
+
+@dataclass
+class PersonRecord:
+    email: str
+    role: str = ""  # none: a newcomer is a rater, and anyone else stays what they were
+    details: dict[str, object] = field(default_factory=dict)  # the profile, and a quota
+
+
 class VoteRecord(NamedTuple):
     task_id: str
     system_a: str
@@ -47,6 +59,13 @@ class TaskRecord:
     task_id: str  # empty when the question identifies the task
     question: str  # empty when the task is known from elsewhere
     tags: dict[str, list[str]] = field(default_factory=dict)
+    facts: str = ""
+    reference: str = ""
+
+
+def setting_of(question: str, facts: str) -> str:
+    """All that a system was told. A name in it belongs to the matter, and is not blinded."""
+    return f"{question}\n\n{facts}" if facts else question
 
 
 @dataclass

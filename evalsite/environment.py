@@ -3,8 +3,8 @@
 import os
 import secrets
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
+from typing import Any, NamedTuple
+from urllib.parse import unquote, urlsplit
 
 import dj_database_url
 import platformdirs
@@ -12,6 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
+SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 
 
 def data_folder() -> Path:
@@ -76,6 +77,38 @@ def public_address() -> str:
     if address and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
         raise ImproperlyConfigured("BLINDBENCH_URL must look like https://bench.example.com.")
     return address
+
+
+class Mail(NamedTuple):
+    host: str = ""
+    port: int = 0
+    user: str = ""
+    password: str = ""
+    scheme: str = ""
+    sender: str = ""
+
+
+def mail() -> Mail:
+    url, sender = (
+        os.environ.get(f"BLINDBENCH_{name}", "").strip() for name in ("SMTP_URL", "MAIL_FROM")
+    )
+    if not url:
+        return Mail()
+    wrong = ImproperlyConfigured(
+        "BLINDBENCH_SMTP_URL must look like smtp+tls://USER:PASSWORD@HOST:587. "
+        "It may also start with smtp+ssl:// or smtp://."
+    )
+    try:
+        parts = urlsplit(url)
+        port = parts.port or SMTP_PORTS[parts.scheme]
+    except (ValueError, KeyError):
+        raise wrong from None
+    if parts.scheme not in SMTP_PORTS or not parts.hostname or parts.path.strip("/"):
+        raise wrong
+    user, password = unquote(parts.username or ""), unquote(parts.password or "")
+    if "@" not in (sender := sender or user):
+        raise ImproperlyConfigured("Set BLINDBENCH_MAIL_FROM to the address that sends the email.")
+    return Mail(parts.hostname, port, user, password, parts.scheme, sender)
 
 
 def address_for_links(folder: Path) -> str:

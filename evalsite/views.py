@@ -3,12 +3,12 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from annotators.desks import last_desk
+from annotators.desks import raters_here
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    if not request.user.is_authenticated and (desk_key := last_desk(request)):
-        return redirect("desk", desk_key)
+    if not request.user.is_authenticated and (raters := raters_here(request)):
+        return redirect("desk", raters[0].study.desk_key)
     return redirect("studies" if request.user.is_authenticated else "sign-in")
 
 

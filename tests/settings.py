@@ -7,6 +7,7 @@ import tempfile
 
 os.environ["BLINDBENCH_DATA_DIR"] = _folder = tempfile.mkdtemp(prefix="blindbench-test-")
 os.environ.pop("BLINDBENCH_URL", None)
+os.environ.pop("BLINDBENCH_SMTP_URL", None)
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 
 from evalsite.settings import *  # noqa: E402, F403

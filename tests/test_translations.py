@@ -48,7 +48,7 @@ def test_the_catalogue_holds_exactly_the_messages_in_the_source(tmp_path, progra
     program("xgettext")
     for folder in ("annotators", "comparisons", "evalsite", "templates", "locale"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    arguments = ["makemessages", "-l", "ru", "-e", "py,html,svg", "--no-obsolete"]
+    arguments = ["makemessages", "-l", "ru", "-e", "py,html,svg,txt", "--no-obsolete"]
     shutil.copy(ROOT / "manage.py", tmp_path)
     environment = {"BLINDBENCH_DATA_DIR": str(tmp_path / "data"), "PATH": os.environ["PATH"]}
     subprocess.run(

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from comparisons.blinding.context import Context
 from comparisons.blinding.draft import Cut, Draft, Edit, Flag
 from comparisons.blinding.mentions import Reader
 from comparisons.blinding.names import name_book
 from comparisons.blinding.policy import Corrections, KnownSystem, Policy
-from comparisons.blinding.render import render
+from comparisons.blinding.render import follow_up, render
 from comparisons.blinding.rules import (
     characters,
     credits,
@@ -24,8 +25,10 @@ from comparisons.blinding.rules import (
 )
 from comparisons.blinding.sentences import is_russian
 from comparisons.blinding.spans import Spans
+from comparisons.turns import Turn, join_turns, split_turns
 
 Rule = Callable[[Draft, Context], Iterable[Cut]]
+Placed = TypeVar("Placed", Edit, Flag)
 
 # Each rule sees the work of those before it: first what hides things, then markers and links,
 # whose words may hold names, and then the names.
@@ -79,6 +82,47 @@ def blind(
     policy, corrections = policy or Policy(), corrections or Corrections()
     if system and all(known.name != system for known in policy.systems):
         policy = replace(policy, systems=(*policy.systems, KnownSystem(system)))
+    turns = split_turns(answer)
+    if turns[0].text == answer:
+        return _blind_turn(answer, question, system, policy, corrections)
+    # Each turn has its own greeting and sign-off, so each is blinded as an answer.
+    parts = [
+        (turn, _blind_turn(turn.text, question, system, policy, _within(turn, corrections)))
+        for turn in turns
+    ]
+    return Blinded(
+        join_turns((turn.role, part.text) for turn, part in parts),
+        "".join(follow_up(p.html, p.text) if t.role == "user" else p.html for t, p in parts),
+        join_turns((turn.role, part.source) for turn, part in parts),
+        [_moved(edit, turn.start) for turn, part in parts for edit in part.edits],
+        [_moved(flag, turn.start) for turn, part in parts for flag in part.flags],
+    )
+
+
+def _moved(place: Placed, by: int) -> Placed:
+    return replace(place, start=place.start + by, end=place.end + by)
+
+
+def _within(turn: Turn, corrections: Corrections) -> Corrections:
+    at, size = turn.start, len(turn.text)
+
+    def span(start: int, end: int) -> tuple[int, int]:
+        return max(0, start - at), min(size, end - at)
+
+    return Corrections(
+        tuple(span(*kept) for kept in corrections.kept if kept[0] < at + size and kept[1] > at),
+        tuple(
+            # A change that runs over several turns puts its words in the first.
+            (*span(start, end), words if start >= at else "")
+            for start, end, words in corrections.by_hand
+            if start <= at + size and (start >= at or end > at)
+        ),
+    )
+
+
+def _blind_turn(
+    answer: str, question: str, system: str, policy: Policy, corrections: Corrections
+) -> Blinded:
     reader = Reader(name_book(policy.systems), system, question)
     context = Context(policy, question, reader)
 

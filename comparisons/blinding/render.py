@@ -11,6 +11,7 @@ from comparisons.blinding import typography
 from comparisons.blinding.context import SOURCE_MARKS
 from comparisons.blinding.markdown import PARSER, parse_blocks
 from comparisons.blinding.policy import Style
+from comparisons.blinding.sentences import is_russian
 
 _CLEANER = nh3.Cleaner(
     tags={
@@ -213,6 +214,12 @@ def _inline_tag(token: Token) -> tuple[str, str]:
     if token.tag:
         return f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>", ""
     return "", ""
+
+
+def follow_up(markup: str, text: str) -> str:
+    """The user's turn in a conversation. Like a source mark, its label is in its own language."""
+    label = "Уточнение" if is_russian(text) else "Follow-up"
+    return f'<div class="follow-up"><p class="caption">{label}</p>{markup}</div>'
 
 
 def render_unblinded(source: str) -> str:

@@ -1,6 +1,7 @@
 """The house style's characters. An explicit map: NFKC would turn ст. 431² into 4312."""
 
 import re
+import unicodedata
 
 _CHARACTERS = {
     **dict.fromkeys("‘’‚‛ʼ", "'"),
@@ -39,7 +40,7 @@ def signs_contrast(text: str) -> bool:
 
 def unify(text: str) -> str:
     if not text.isascii():
-        text = _ANY.sub(lambda match: _CHARACTERS[match[0]], text)
+        text = _ANY.sub(lambda match: _CHARACTERS[match[0]], unicodedata.normalize("NFC", text))
         if "ё" in text:
             text = _YO.sub(lambda match: match[0].replace("ё", "е"), text)
     if "—" in text or "―" in text or "--" in text:

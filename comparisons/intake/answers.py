@@ -117,7 +117,8 @@ def _task(place: str, row: Mapping[str, str]) -> TaskRecord:
     question = values.text(row["question"], "question").strip()
     if not task_id and not question:
         raise values.BadValue(_("the row has neither a task id nor a question."))
-    return TaskRecord(place, task_id, question)
+    facts, reference = (values.text(row[name], name).strip() for name in ("facts", "reference"))
+    return TaskRecord(place, task_id, question, {}, facts, reference)
 
 
 def _answer(
@@ -126,8 +127,8 @@ def _answer(
     return AnswerRecord(
         task,
         system=values.name(row["system"].strip() or system, "system", required=True),
-        text=values.text(row["answer"], "answer"),
-        run=values.run_number(row["run"]),
+        text=values.text(values.conversation(row["answer"], task.question), "answer"),
+        run=values.whole_number(row["run"].strip() or "1", "run"),
         condition=values.name(row["condition"], "condition"),
         cost=values.amount(row["cost"], "cost"),
         seconds=values.amount(row["seconds"], "seconds"),

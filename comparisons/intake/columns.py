@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from comparisons.errors import Refusal
 from comparisons.language import gettext as _
+from comparisons.records import PROFILE_LISTS
 
 # Each field's other headings, the surer ones first. They are compared by letters and digits alone.
 HEADINGS = {
@@ -16,6 +17,8 @@ HEADINGS = {
     "system": "system name, product, tool, service, система, сервис, продукт, model, model name, "
     "model id, модель, нейросеть, vendor",
     "answer": "answer text, response, output, reply, ответ, текст ответа",
+    "facts": "fact pattern, факты, фабула, обстоятельства",
+    "reference": "reference answer, model answer, эталон, эталонный ответ",
     "run": "run number, attempt, прогон, запуск, попытка",
     "condition": "условие",
     "cost": "стоимость",
@@ -32,11 +35,20 @@ HEADINGS = {
     "run_a": "",
     "run_b": "",
     "comment": "комментарий",
+    "email": "email address, mail, почта, эл почта, электронная почта, адрес электронной почты",
+    "role": "роль",
+    "jurisdictions": "jurisdiction, юрисдикция, юрисдикции",
+    "practice_areas": "practice area, practice, areas, area, практика, отрасль, отрасли права, "
+    "отрасль права, специализация",
+    "languages": "language, working languages, язык, языки",
+    "years": "years in practice, experience, pqe, стаж",
+    "quota": "квота",
 }
 ANSWER_FIELDS = (
     *("question", "task_id", "system", "answer", "run", "condition", "cost", "seconds"),
-    *("answered_at", "contexts", "author"),
+    *("answered_at", "contexts", "author", "facts", "reference"),
 )
+PERSON_FIELDS = ("email", "role", *PROFILE_LISTS, "years", "quota")
 VOTE_FIELDS = (
     *("task_id", "question", "system_a", "system_b", "outcome", "rater_id", "kind", "round"),
     *("run_a", "run_b", "condition"),

@@ -22,6 +22,17 @@ def task_name(task_id: str, question: str) -> str:
     return quoted(question if question and re.fullmatch("q-[0-9a-f]{10}", task_id) else task_id)
 
 
+def _take_texts(task: TaskRecord, row: TaskRecord, problems: Problems) -> None:
+    for field in ("facts", "reference"):
+        have, given = getattr(task, field), getattr(row, field)
+        if not have:
+            setattr(task, field, given)
+        elif given and given != have and _normal(given) != _normal(have):
+            cause = _("task “%(task)s” already has a different “%(field)s” (%(place)s).")
+            name = task_name(task.task_id, task.question)
+            problems.add(row.place, cause % {"task": name, "field": field, "place": task.place})
+
+
 class TaskList:
     def __init__(self, known: Iterable[TaskRecord] = ()) -> None:
         self.by_id = {task.task_id: task for task in known}
@@ -51,6 +62,7 @@ class TaskList:
                 cause = _("task “%s” has no question, here or in the study.") % quoted(task_id)
                 problems.add(row.place, cause)
                 continue
+            _take_texts(self.by_id[task_id], row, problems)
             for name, values in row.tags.items():
                 have = self.by_id[task_id].tags.setdefault(name, [])
                 have += [value for value in values if value not in have]

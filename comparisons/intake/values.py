@@ -8,6 +8,7 @@ import unicodedata
 from comparisons.intake.limits import MAX_NAME_CHARACTERS, MAX_TEXT_CHARACTERS
 from comparisons.intake.problems import quoted
 from comparisons.language import gettext as _
+from comparisons.turns import join_turns
 
 _EXCEL_WHOLE = re.compile(r"(\d+)[.,]0")
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
@@ -36,6 +37,36 @@ def text(cell: str, field: str) -> str:
     return _within(cell if cell.strip() else "", field, MAX_TEXT_CHARACTERS)
 
 
+def system_key(system: str) -> str:
+    """What the spellings of one system's name have in common."""
+    return unicodedata.normalize("NFKC", system).casefold().rstrip(". ")
+
+
+def conversation(cell: str, question: str) -> str:
+    """A JSON list of messages with `role` and `content` becomes marked turns. Other text stays."""
+    if not re.match(r'\s*\[\s*\{\s*"(?:role|content)"', cell):
+        return cell
+    try:
+        turns = [(item["role"], item["content"]) for item in json.loads(cell)]
+    except (ValueError, RecursionError, TypeError, KeyError):
+        return cell
+    if not all(role in ("system", "user", "assistant") and isinstance(t, str) for role, t in turns):
+        raise BadValue(_("each message needs the role “user” or “assistant”, and a text."))
+    # A system prompt is the vendor's own, and the opening question is the task.
+    turns = [(role, _storable(text)) for role, text in turns if role != "system"]
+    if (
+        turns
+        and turns[0][0] == "user"
+        and (not question or turns[0][1].split() == question.split())
+    ):
+        del turns[0]
+    return join_turns(turns)
+
+
+def _storable(text: str) -> str:
+    return text.encode(errors="replace").decode().replace("\x00", "").replace("\r\n", "\n")
+
+
 def _within(value: str, field: str, limit: int) -> str:
     if len(value) > limit:
         raise BadValue(
@@ -44,10 +75,11 @@ def _within(value: str, field: str, limit: int) -> str:
     return value
 
 
-def run_number(cell: str) -> int:
-    value = identifier(cell, "run") or "1"
+def whole_number(cell: str, field: str) -> int:
+    value = identifier(cell, field)
     if not re.fullmatch(r"[0-9]{1,6}", value):
-        raise BadValue(_("“run” must be a whole number, not “%s”.") % quoted(value))
+        parts = {"field": field, "value": quoted(value)}
+        raise BadValue(_("“%(field)s” must be a whole number, not “%(value)s”.") % parts)
     return int(value)
 
 
@@ -71,9 +103,11 @@ def amount(cell: str, field: str) -> float | None:
     return number
 
 
-def tags(cell: str) -> list[str]:
+def tags(cell: str, separators: str = ";") -> list[str]:
     """A task may have several values of one tag: a JSON list, or separated by semicolons."""
-    parts = (" ".join(part.split()) for text in texts(cell) for part in text.split(";"))
+    parts = (
+        " ".join(part.split()) for text in texts(cell) for part in re.split(f"[{separators}]", text)
+    )
     return list(dict.fromkeys(filter(None, parts)))
 
 
@@ -84,5 +118,12 @@ def texts(cell: str) -> list[str]:
     except (ValueError, RecursionError):
         items = None
     if isinstance(items, list) and all(isinstance(item, str) for item in items):
-        return [item.encode(errors="replace").decode().replace("\x00", "") for item in items]
+        return [_storable(item) for item in items]
     return [cell.strip()] if cell.strip() else []
+
+
+def not_one_of(field: str, cell: str, allowed: tuple[str, ...]) -> BadValue:
+    return BadValue(
+        _("“%(field)s” is “%(value)s”, but must be one of: %(allowed)s.")
+        % {"field": field, "value": quoted(cell), "allowed": ", ".join(allowed)}
+    )

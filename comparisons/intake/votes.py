@@ -1,8 +1,9 @@
 """Tables → votes."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache
-from itertools import islice, zip_longest
+from itertools import compress, islice, zip_longest
 from operator import eq
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from comparisons.errors import Refusal
 from comparisons.intake import values
 from comparisons.intake.columns import VOTE_FIELDS, match_columns, missing_column, plain
 from comparisons.intake.limits import MAX_SYSTEMS
-from comparisons.intake.problems import Problems, place_of, quoted
+from comparisons.intake.problems import Problems, place_of
 from comparisons.intake.tables import Row, Table, read_tables
 from comparisons.language import gettext as _
 from comparisons.records import OUTCOME_SCORES, VOTE_KINDS, VoteColumns, VoteRecord
@@ -38,9 +39,22 @@ def read_votes(path: Path, mapping: Mapping[str, str] | None = None) -> VoteColu
     for table, columns in [pair for pair in matched if len(pair[1]) > 1] or matched:
         _read_table(table, columns, votes, problems)
     problems.refuse_if_any()
+    _respell(votes, str(path))
     if len({*votes["system_a"], *votes["system_b"]}) > MAX_SYSTEMS:
         raise Refusal(f"{path}: " + _("there are more than %d systems.") % MAX_SYSTEMS)
     return votes
+
+
+def _respell(votes: VoteColumns, source: str) -> None:
+    """GPT-4 and gpt-4 are one system, which takes the commoner spelling."""
+    counts = Counter(votes["system_a"]) + Counter(votes["system_b"])
+    usual = {values.system_key(name): name for name in sorted(counts, key=lambda n: (counts[n], n))}
+    if len(usual) < len(counts):
+        spelling = {name: usual[values.system_key(name)] for name in counts}
+        for side in ("system_a", "system_b"):
+            votes[side] = [spelling[name] for name in votes[side]]
+        for name in compress(votes["system_a"], map(eq, votes["system_a"], votes["system_b"])):
+            raise Refusal(f"{source}: " + _("“%s” is compared with itself.") % name)
 
 
 def _read_table(
@@ -104,19 +118,12 @@ def _question(cell: str) -> str:
 
 def _outcome(cell: str) -> str:
     if plain(cell) not in _OUTCOMES:
-        raise _not_one_of("outcome", cell, tuple(OUTCOME_SCORES))
+        raise values.not_one_of("outcome", cell, tuple(OUTCOME_SCORES))
     return _OUTCOMES[plain(cell)]
 
 
 def _kind(cell: str) -> str:
     kind = cell.strip().casefold() or "independent"
     if kind not in VOTE_KINDS:
-        raise _not_one_of("kind", cell, VOTE_KINDS)
+        raise values.not_one_of("kind", cell, VOTE_KINDS)
     return kind
-
-
-def _not_one_of(field: str, cell: str, allowed: tuple[str, ...]) -> values.BadValue:
-    return values.BadValue(
-        _("“%(field)s” is “%(value)s”, but must be one of: %(allowed)s.")
-        % {"field": field, "value": quoted(cell), "allowed": ", ".join(allowed)}
-    )

@@ -1,17 +1,25 @@
 """The blind data. Nothing here says, or leads to, which system wrote an answer."""
 
-from comparisons.models.answers import Answer, Task
-from comparisons.models.queue import Comparison, Exclusion, Guess, Rater, Seat, Vote
+from comparisons.models.answers import Answer
+from comparisons.models.queue import Comparison, Practice, Seat
+from comparisons.models.raters import Bar, Exclusion, Rater
 from comparisons.models.study import Round, Study
+from comparisons.models.tasks import Audience, Document, Task
+from comparisons.models.votes import Guess, Skip, Vote
 
 __all__ = [
     "Answer",
+    "Audience",
+    "Bar",
     "Comparison",
+    "Document",
     "Exclusion",
     "Guess",
+    "Practice",
     "Rater",
     "Round",
     "Seat",
+    "Skip",
     "Study",
     "Task",
     "Vote",

@@ -2,24 +2,8 @@ import uuid
 
 from django.db import models
 
-from comparisons.models.study import Round, Study
-
-
-class Task(models.Model):
-    study = models.ForeignKey(Study, models.CASCADE, related_name="tasks")
-    key = models.CharField(max_length=200)  # `task_id` in files
-    question = models.TextField()
-    reworded = models.TextField(blank=True)  # what raters read instead, if it named a system
-    html = models.TextField()
-    is_excluded = models.BooleanField(default=False)
-    tags = models.JSONField(default=dict)  # each name has a list of values
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["study", "key"], name="task_key")]
-
-    @property
-    def wording(self) -> str:
-        return self.reworded or self.question
+from comparisons.models.study import Round
+from comparisons.models.tasks import Task
 
 
 class Answer(models.Model):

@@ -14,6 +14,24 @@ def new_seed() -> int:
     return secrets.randbits(62)
 
 
+# Ready reasons, which each rater reads in their own language. An organiser's own are plain text.
+REASONS = {
+    "wrong_law": _("Wrong law"),
+    "invented_citation": _("Invented citation"),
+    "missed_issue": _("Missed issue"),
+    "outdated_law": _("Outdated law"),
+    "unclear": _("Unclear"),
+}
+
+
+def ready_reasons() -> list[str]:
+    return list(REASONS)
+
+
+def reason_label(reason: str) -> str:
+    return str(REASONS.get(reason, reason))
+
+
 class Study(models.Model):
     # An organiser's own names for a study often name the products, so raters see neither.
     slug = models.SlugField(unique=True, allow_unicode=True)
@@ -21,6 +39,9 @@ class Study(models.Model):
     public_title = models.CharField(max_length=200, blank=True)
     desk_key = models.CharField(max_length=12, unique=True, default=new_desk_key)
     guidelines = models.TextField(blank=True)
+    consent_text = models.TextField(blank=True)
+    # A field of the profile → the tag that a task's needs are read from.
+    matching = models.JSONField(default=dict)
     is_sample = models.BooleanField(default=False)
     organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="studies")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -40,12 +61,28 @@ class Round(models.Model):
         HOUSE = "house", _("House style")
         AS_WRITTEN = "as-written", _("As written")
 
+    class Escalation(models.TextChoices):
+        ANY = "any", _("On any difference")
+        OPPOSITE = "opposite", _("Only when they chose opposite winners")
+
+    class PairChoice(models.TextChoices):
+        BALANCED = "balanced", _("Balanced: every system equally often")
+        INFORMATION = "information", _("By expected information: close rivals more often")
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="rounds")
     number = models.PositiveIntegerField(default=1)
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     seed = models.BigIntegerField(default=new_seed)
     pairs_per_task = models.PositiveIntegerField(null=True, blank=True)  # none: all pairs
     independent_seats = models.PositiveSmallIntegerField(default=2)
+    escalation = models.CharField(max_length=10, choices=Escalation, default=Escalation.ANY)
+    arbiters_only = models.BooleanField(default=False)  # for third seats
+    quota = models.PositiveIntegerField(null=True)  # pairs for each rater
+    repeat_percent = models.PositiveSmallIntegerField(default=0)
+    pair_choice = models.CharField(max_length=12, choices=PairChoice, default=PairChoice.BALANCED)
+    planned_at_votes = models.PositiveIntegerField(default=0)  # how many the pairs were chosen on
+    reasons = models.JSONField(default=ready_reasons)
+    shows_reference = models.BooleanField(default=False)
     style = models.CharField(max_length=10, choices=Style, default=Style.HOUSE)
     source_marks = models.BooleanField(default=True)
     opened_at = models.DateTimeField(null=True)

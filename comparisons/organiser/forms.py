@@ -4,58 +4,14 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from comparisons.models import Round, Study
+from comparisons.intake.limits import MAX_TEXT_CHARACTERS
+from comparisons.models import Study
 from comparisons.vault.models import System
-
-MAX_INVITED_AT_ONCE = 500
 
 
 class NewStudyForm(forms.Form):
     title = forms.CharField(
         label=_("Name of the study"), help_text=_("Raters do not see it."), max_length=200
-    )
-
-
-class StudyForm(forms.ModelForm):  # type: ignore[type-arg]
-    guidelines = forms.CharField(
-        label=_("Guidelines for raters"),
-        help_text=_(
-            "What makes one answer better than another in this study. Do not name the products."
-        ),
-        required=False,
-        max_length=50_000,
-        widget=forms.Textarea({"rows": 6}),
-    )
-
-    class Meta:
-        model = Study
-        fields = ["title", "public_title", "guidelines"]
-        labels = {"title": _("Name of the study"), "public_title": _("Name that raters see")}
-
-
-class RoundForm(forms.Form):
-    pairs_per_task = forms.IntegerField(
-        label=_("Pairs for each task"),
-        help_text=_(
-            "Leave this empty to compare every pair. A smaller number saves lawyers' time, and "
-            "every system is still seen equally often."
-        ),
-        required=False,
-        min_value=1,
-        max_value=1_000_000,
-    )
-    style = forms.ChoiceField(
-        label=_("How answers are set"),
-        help_text=_(
-            "The house style gives all answers the same headings, quotation marks and dashes, and "
-            "drops bold type and emoji. As written, these habits can give a product away."
-        ),
-        choices=Round.Style.choices,
-    )
-    source_marks = forms.BooleanField(
-        label=_("Show a neutral mark where an answer cited a source"),
-        help_text=_("Hide the marks if only some products cite sources: they would stand out."),
-        required=False,
     )
 
 
@@ -65,7 +21,18 @@ class _ManyFilesInput(forms.FileInput):
 
 class _ManyFiles(forms.FileField):
     def clean(self, data: Any, initial: Any = None) -> list[Any]:
-        return [super(_ManyFiles, self).clean(file, initial) for file in data or [None]]
+        files = [super(_ManyFiles, self).clean(file, initial) for file in data or [None]]
+        return [file for file in files if file is not None]
+
+
+class LongText(forms.CharField):
+    def __init__(
+        self, rows: int = 6, max_length: int = MAX_TEXT_CHARACTERS, **options: Any
+    ) -> None:
+        super().__init__(max_length=max_length, widget=forms.Textarea({"rows": rows}), **options)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
 class UploadForm(forms.Form):
@@ -87,37 +54,17 @@ def listed(text: str) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, re.split(r"[,;\n]", text)))))
 
 
-class InviteForm(forms.Form):
-    emails = forms.CharField(
-        label=_("Email addresses"),
-        help_text=_("One on each line, or separated by commas."),
-        max_length=50_000,
-        widget=forms.Textarea({"rows": 3}),
+class TaskForm(forms.Form):
+    text = LongText(label=_("Question"))
+    facts = LongText(
+        label=_("Facts"), help_text=_("Raters read these under the question."), required=False
     )
-    role = forms.ChoiceField(
-        label=_("Role"),
-        choices=[
-            ("rater", _("Rater: compares pairs, and settles other people's disputes")),
-            ("arbiter", _("Arbiter: only settles disputes")),
-            ("organiser", _("Organiser: runs the study, and sees who wrote what")),
-        ],
-        initial="rater",
-        widget=forms.RadioSelect,
+    reference = LongText(
+        label=_("Reference answer"),
+        help_text=_("Raters see it only if the settings say so."),
+        required=False,
     )
-
-    def clean_emails(self) -> list[str]:
-        # A list copied from a mail program looks like: "Doe, Jane" <jane@firm.com>; ...
-        text = re.sub(
-            r'(?:"[^"\n]{0,200}" ?|[^,;\n<>@]{0,200})<([^<>\s]{1,254})>',
-            r" \1,",
-            self.cleaned_data["emails"],
-        )
-        emails = [email for part in listed(text) for email in part.split()]
-        if len(emails) > MAX_INVITED_AT_ONCE:
-            raise forms.ValidationError(
-                _("Invite at most %d people at once.") % MAX_INVITED_AT_ONCE
-            )
-        return emails
+    documents = _ManyFiles(label=_("Add documents"), required=False, widget=_ManyFilesInput)
 
 
 class ClassesForm(forms.Form):

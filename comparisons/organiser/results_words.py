@@ -39,7 +39,10 @@ AGREEMENT = {
             "reached 71 in 100."
         ),
     ),
-    "escalation_rate": (_("Escalation rate"), _("The share of pairs that needed a third lawyer.")),
+    "escalation_rate": (
+        _("Escalation rate"),
+        _("The share of pairs on which the lawyers' first votes had no majority."),
+    ),
     "three_way_split_rate": (
         _("Three-way splits"),
         _(
@@ -65,6 +68,8 @@ RATER_FLAGS = {
 VOTE_KINDS = {
     "escalation": _("third vote"),
     "automatic": _("identical texts"),
+    "practice": _("practice, not counted"),
+    "repeat": _("hidden repeat, not counted"),
     "late": _("late, not counted"),
     "superseded": _("replaced, not counted"),
     "excluded": _("excluded, not counted"),
@@ -74,6 +79,8 @@ TABLES = {
     "rankings": _("The ranking, with intervals"),
     "head_to_head": _("Each two systems"),
     "slices": _("The ranking for each kind of task"),
+    "reasons": _("The faults that lawyers marked in each system"),
+    "skips": _("The pairs that lawyers skipped, and why"),
     "agreement": _("All agreement statistics"),
     "slice_agreement": _("Agreement for each kind of task"),
     "rater_agreement": _("Agreement between each two lawyers"),

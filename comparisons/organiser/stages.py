@@ -8,9 +8,12 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from comparisons.models import Round, Study
+from comparisons.models import Round, Seat, Study
+from comparisons.models.queue import COUNTED_SEATS, WAITING
 from comparisons.studies import rounds
-from comparisons.studies.progress import WAITING, stuck_seats
+from comparisons.studies.pairs import waiting_originals
+from comparisons.studies.progress import open_reports
+from comparisons.studies.stuck import find_stuck
 
 STAGES = {
     "answers": gettext_lazy("Answers"),
@@ -31,13 +34,18 @@ def next_step(study: Study) -> Step:
     round = study.current_round
     if round.state == Round.State.CLOSED:
         return Step("results", _("Read the results"))
-    if round.state == Round.State.DRAFT and (blockers := rounds.blockers(study)):
-        stage = blockers[0].stage
-        return Step(stage, _("Upload answers") if stage == "answers" else _("Review the blinding"))
     is_open = round.state == Round.State.OPEN
-    if is_open and not round.seats.filter(state__in=WAITING).exists():
+    has_new_answers = is_open and waiting_originals(round).exists()
+    if (has_new_answers or not is_open) and (blockers := rounds.blockers(study)):
+        labels = {"answers": _("Upload answers"), "blinding": _("Review the blinding")}
+        return Step(blockers[0].stage, labels.get(blockers[0].stage, _("Change the settings")))
+    if has_new_answers:
+        return Step("rating", _("Bring in the new answers"))
+    if is_open and open_reports(study).exists():
+        return Step("rating", _("Read the lawyers' reports"))
+    if is_open and not round.seats.filter(state__in=WAITING, kind__in=COUNTED_SEATS).exists():
         return Step("rating", _("Close the study"))
-    if is_open and stuck_seats(round):
+    if is_open and find_stuck(round, (Seat.Kind.ESCALATION,)):
         return Step("people", _("Invite a third lawyer"))
     if (
         study.raters.filter(is_active=True).count() < round.independent_seats
@@ -51,7 +59,7 @@ def study_page(
     request: HttpRequest, study: Study, stage: str, template: str, context: dict[str, Any]
 ) -> HttpResponse:
     step = next_step(study)
-    reached = list(STAGES).index(step.stage)
+    reached = list(STAGES).index(step.stage if step.stage in STAGES else "rating")
     frame = {
         "study": study,
         "round": study.current_round,

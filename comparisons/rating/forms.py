@@ -4,18 +4,17 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from comparisons.rating.voting import SideGuess
+from comparisons.models import Round, Skip
+from comparisons.rating.voting import SIDES, Ballot, Remarks
 
-SIDES = ("left", "right")
 MAX_COMMENT_CHARACTERS = 10_000
+MAX_GUESS_CHARACTERS, MAX_WORDS_CHARACTERS = 200, 2000
+MAX_SECONDS = 8 * 3600
 
 
 class _Text(forms.CharField):
-    """Always a textarea: Enter in a one-line box would send the form as a vote for the left."""
-
-    def __init__(self, label: Any, max_length: int, **attributes: Any) -> None:
-        widget = forms.Textarea({"rows": 1, **attributes})
-        super().__init__(label=label, max_length=max_length, required=False, widget=widget)
+    def __init__(self, label: Any, max_length: int) -> None:
+        super().__init__(label=label, max_length=max_length, required=False)
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n").replace("\x00", "")
@@ -27,22 +26,41 @@ _GUESS, _WORDS = gettext_lazy("Your guess"), gettext_lazy("The words that gave i
 
 class VoteForm(forms.Form):
     choice = forms.ChoiceField(choices=[(name, name) for name in (*SIDES, "tie", "both_bad")])
-    comment = _Text(
-        _COMMENT, MAX_COMMENT_CHARACTERS, placeholder=_COMMENT, **{"aria-label": _COMMENT}
-    )
-    left_guess, left_words = _Text(_GUESS, 200), _Text(_WORDS, 2000)
-    right_guess, right_words = _Text(_GUESS, 200), _Text(_WORDS, 2000)
+    comment = _Text(_COMMENT, MAX_COMMENT_CHARACTERS)
+    left_guess, right_guess = (_Text(_GUESS, MAX_GUESS_CHARACTERS) for _side in SIDES)
+    left_words, right_words = (_Text(_WORDS, MAX_WORDS_CHARACTERS) for _side in SIDES)
 
-    def guess_fields(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
-        return [(self[f"{side}_guess"], self[f"{side}_words"]) for side in SIDES]
-
-    def guesses(self) -> list[SideGuess]:
-        data = self.cleaned_data
-        given = (SideGuess(side, data[f"{side}_guess"], data[f"{side}_words"]) for side in SIDES)
-        return [guess for guess in given if guess.name or guess.words]
+    def ballot(self, round: Round) -> Ballot:
+        """What was sent, even if it is not valid: a refused vote is shown again with its words."""
+        self.is_valid()
+        sent: Any = self.data
+        data = {name: self.cleaned_data.get(name, sent.get(name, "")) for name in self.fields}
+        left, right = (
+            Remarks(
+                [reason for reason in round.reasons if reason in sent.getlist(f"{side}_reasons")],
+                data[f"{side}_guess"],
+                data[f"{side}_words"],
+            )
+            for side in SIDES
+        )
+        return Ballot(data["choice"], data["comment"], left, right, _seconds(sent.get("seconds")))
 
     def problems(self) -> list[str]:
         too_long = [f"{f.label}: {f.errors[0]}" for f in self if f.errors and f.name != "choice"]
         return too_long or [
             _("That vote could not be read, so it was not stored. Please vote again.")
         ]
+
+
+def _seconds(sent: str | None) -> float | None:
+    """A clock that went wrong must not cost a vote."""
+    try:
+        seconds = float(sent or "")
+    except ValueError:
+        return None
+    return seconds if 0 <= seconds <= MAX_SECONDS else None
+
+
+class SkipForm(forms.Form):
+    why = forms.ChoiceField(choices=Skip.Why.choices)
+    comment = _Text(_COMMENT, MAX_COMMENT_CHARACTERS)

@@ -1,22 +1,28 @@
 """Gives each rater their next seat, on a lease."""
 
+from collections import Counter
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from comparisons.models import Rater, Round, Seat, Vote
-from comparisons.rating.seating import locked_round
+from comparisons.models import Rater, Round, Seat
+from comparisons.models.queue import COUNTED_SEATS
+from comparisons.rating import extras
+from comparisons.rating.eligibility import Eligibility, quota_of, rated_seats
+from comparisons.rating.seating import locked_round, may_work
 
 LEASE = timedelta(minutes=30)
+LOOK_AHEAD = 40  # seats, among which a new sitting is chosen
 
 
 @transaction.atomic
 def take_seat(rater: Rater) -> Seat | None:
-    """The seat that the rater already holds, or else the first in the queue that they may have."""
+    """The seat that the rater already holds, or else their next piece of work."""
     round, now = locked_round(rater), timezone.now()
-    if round.state != Round.State.OPEN or rater.is_excluded:
+    if not may_work(round, rater):
         return None
     own = Seat.objects.filter(rater=rater, state=Seat.State.HELD).select_for_update(no_key=True)
     seat = next((seat for seat in own if seat.round_id == round.pk), None)
@@ -27,31 +33,91 @@ def take_seat(rater: Rater) -> Seat | None:
         seat.shown_at = now
     seat.state, seat.rater, seat.held_until = Seat.State.HELD, rater, now + LEASE
     seat.save(update_fields=["state", "rater", "shown_at", "held_until"])
+    if seat.kind == Seat.Kind.INDEPENDENT and seat.sitting != rater.sitting:
+        rater.sitting = seat.sitting
+        rater.save(update_fields=["sitting"])
     return seat
 
 
 def _next_seat(round: Round, rater: Rater, now: datetime) -> Seat | None:
-    seats = _open_to(round, rater).select_for_update(skip_locked=True, no_key=True)
-    fresh = seats.filter(state=Seat.State.OPEN).first()
-    abandoned = seats.filter(state=Seat.State.HELD, held_until__lte=now)
-    if fresh:
-        # An untouched seat on the same comparison comes first: the other's holder may be back.
-        abandoned = abandoned.filter(priority__lt=fresh.priority)
-    return abandoned.first() or fresh
+    """Practice, a dispute, the rest of the sitting, a repeat if one is due, or a new sitting."""
+    eligible, quota = Eligibility(round, rater), quota_of(round, rater)
+    if practice := extras.practice_seat(eligible):
+        return practice
+    if quota is not None and rated_seats(rater).count() >= quota:
+        return None
+    lost: list[UUID] = []  # to someone else, a moment ago
+    while True:
+        seats = eligible.seats().exclude(pk__in=lost)
+        ahead = _free(seats, now)
+        if not ahead:
+            return extras.repeat_seat(eligible)
+        choices = [seat for seat in ahead if seat.kind == Seat.Kind.ESCALATION]
+        choices = choices or _rest_of_sitting(round, rater, seats, ahead, now)
+        if not choices and (repeat := extras.repeat_seat(eligible)):
+            return repeat
+        for choice in choices or _new_sittings(round, rater, seats, ahead, now):
+            # It never waits for a lock, so two raters cannot deadlock over two seats.
+            still_free = Seat.objects.filter(_is_free(now), pk=choice.pk)
+            if seat := still_free.select_for_update(skip_locked=True, no_key=True).first():
+                return seat
+            lost.append(choice.pk)
 
 
-def _open_to(round: Round, rater: Rater) -> QuerySet[Seat]:
-    same = {"comparison": OuterRef("comparison"), "rater": rater}
-    seats = Seat.objects.filter(
-        ~Exists(Seat.objects.filter(**same).exclude(state=Seat.State.CANCELLED)),
-        ~Exists(Vote.objects.filter(**same).exclude(kind="void")),
-        round=round,
-    ).order_by("priority")
-    # An arbiter sits out the independent seats, so as to be free for any dispute.
-    return seats.filter(priority__lt=0) if rater.is_arbiter else seats
+def _is_free(now: datetime) -> Q:
+    return Q(state=Seat.State.OPEN) | Q(state=Seat.State.HELD, held_until__lte=now)
 
 
-def release_seats(rater: Rater) -> None:
-    rater.seats.filter(state=Seat.State.HELD).update(
-        state=Seat.State.OPEN, rater=None, shown_at=None, held_until=None
-    )
+def _free(seats: QuerySet[Seat], now: datetime) -> list[Seat]:
+    """The head of the queue. It takes two queries, because each can then follow the index."""
+    fresh = list(seats.filter(state=Seat.State.OPEN)[:LOOK_AHEAD])
+    abandoned = list(seats.filter(state=Seat.State.HELD, held_until__lte=now)[:LOOK_AHEAD])
+    # An untouched seat on the same comparison comes first: the other's holder may be back.
+    both = sorted(fresh + abandoned, key=lambda s: (s.priority, bool(s.rater_id), s.position))
+    return both[:LOOK_AHEAD]
+
+
+def _rest_of_sitting(
+    round: Round, rater: Rater, seats: QuerySet[Seat], ahead: list[Seat], now: datetime
+) -> list[Seat]:
+    if rater.sitting is None:
+        return []
+    if len(ahead) == LOOK_AHEAD and ahead[-1].sitting <= rater.sitting:
+        ahead = _free(seats.filter(priority__gte=rater.sitting), now)
+    rest = [seat for seat in ahead if seat.sitting == rater.sitting]
+    taken = _places_taken(round, now) if rest else set()
+    return sorted(rest, key=lambda seat: (seat.sitting, seat.position) in taken)
+
+
+def _new_sittings(
+    round: Round, rater: Rater, seats: QuerySet[Seat], ahead: list[Seat], now: datetime
+) -> list[Seat]:
+    """First those that nobody is part-way through, and then the tasks that the rater knows least.
+
+    So each person gets whole sittings, and no task comes to rest on one person.
+    """
+    taken = _places_taken(round, now)
+    if len(ahead) == LOOK_AHEAD and all((s.sitting, s.position) in taken for s in ahead):
+        last = max(taken)[0]
+        ahead = _free(seats.filter(priority__gt=last, sitting__gt=last), now) or ahead
+    known = rater.seats.filter(task__in={seat.task_id for seat in ahead}, state=Seat.State.VOTED)
+    times = Counter(known.values_list("task", flat=True))
+    return sorted(ahead, key=lambda s: ((s.sitting, s.position) in taken, times[s.task_id]))
+
+
+def _places_taken(round: Round, now: datetime) -> set[tuple[int, int]]:
+    """Whoever holds a position in a sitting is left that position in the rest of it."""
+    held = round.seats.filter(state=Seat.State.HELD, held_until__gt=now, kind=Seat.Kind.INDEPENDENT)
+    return set(held.values_list("sitting", "position"))
+
+
+def keep_seat(rater: Rater, seat_id: UUID) -> None:
+    """The rater is still reading."""
+    held = rater.seats.filter(pk=seat_id, state=Seat.State.HELD)
+    held.update(held_until=timezone.now() + LEASE)
+
+
+def release_seats(rater: Rater, which: Q | None = None) -> None:
+    held = rater.seats.filter(which or Q(), state=Seat.State.HELD)
+    held.filter(kind__in=COUNTED_SEATS).update(state=Seat.State.OPEN, rater=None, held_until=None)
+    held.update(state=Seat.State.CANCELLED)

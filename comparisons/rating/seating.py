@@ -4,7 +4,8 @@ import secrets
 from collections.abc import Collection, Iterable
 
 from comparisons.models import Comparison, Rater, Round, Seat, Vote
-from comparisons.models.queue import outcome_of
+from comparisons.models.queue import WAITING
+from comparisons.models.votes import outcome_of
 from comparisons.records import OUTCOME_SCORES
 from comparisons.stats.verdicts import is_disputed
 
@@ -31,33 +32,43 @@ def seat_again(round: Round, comparisons: list[Comparison], identical: Collectio
     for start in range(0, len(comparisons), 500):
         some = comparisons[start : start + 500]
         Vote.objects.filter(comparison__in=some).update(kind="void")
-        Seat.objects.filter(comparison__in=some).update(state=Seat.State.CANCELLED)
+        Seat.objects.filter(comparison__in=some).update(state=Seat.State.VOID)
     seat_comparisons(round, comparisons, identical)
 
 
-def escalate_if_disputed(round: Round, comparison: Comparison) -> None:
-    """The caller holds the comparison's lock, so only the last independent vote finds them all."""
+def settle_dispute(round: Round, comparison: Comparison) -> None:
+    """Open the third seat, or cancel it. The caller holds the comparison's lock."""
     votes = list(comparison.votes.values_list("kind", "choice"))
+    independent = sum(kind == "independent" for kind, _choice in votes)
     # After an exclusion, the third vote can be there before a replacement's vote is.
-    if needs_third_seat(round, votes) and all(kind != "escalation" for kind, _choice in votes):
+    if independent < round.independent_seats or any(kind == "escalation" for kind, _ in votes):
+        return
+    third = comparison.seats.filter(kind=Seat.Kind.ESCALATION, state__in=WAITING)
+    if not needs_third_seat(round, votes):
+        third.update(state=Seat.State.CANCELLED)
+    elif not third.exists():
         new_seat(round, comparison, round.independent_seats + 1).save(force_insert=True)
 
 
 def needs_third_seat(round: Round, votes: Iterable[tuple[str, str]]) -> bool:
     """From each vote's kind and choice."""
     scores = [OUTCOME_SCORES[outcome_of(choice)] for kind, choice in votes if kind == "independent"]
+    if round.escalation == Round.Escalation.OPPOSITE and not {0, 1} <= set(scores):
+        return False
     return len(scores) == round.independent_seats and is_disputed(scores)
 
 
 def new_seat(round: Round, comparison: Comparison, position: int) -> Seat:
-    is_escalation = position > round.independent_seats
+    is_third = position > round.independent_seats
     return Seat(
         round_id=round.pk,
         comparison_id=comparison.pk,
+        task_id=comparison.task_id,
+        kind=Seat.Kind.ESCALATION if is_third else Seat.Kind.INDEPENDENT,
         position=position,
-        is_escalation=is_escalation,
-        swapped=bool(secrets.randbits(1)) if is_escalation else position % 2 == 0,
-        priority=comparison.priority - ESCALATION_LEAD * is_escalation,
+        swapped=bool(secrets.randbits(1)) if is_third else position % 2 == 0,
+        priority=comparison.priority - ESCALATION_LEAD * is_third,
+        sitting=comparison.sitting,
     )
 
 
@@ -71,6 +82,11 @@ def wait_for_raters(round: Round) -> None:
 def locked_round(rater: Rater) -> Round:
     """Take the rater's lock, which makes two tabs take turns, and read the round as it now is."""
     rater.refresh_from_db(
-        fields=["is_excluded"], from_queryset=Rater.objects.select_for_update(no_key=True)
+        fields=["is_active", "is_excluded", "is_arbiter", "quota", "sitting"],
+        from_queryset=Rater.objects.select_for_update(no_key=True),
     )
     return Round.objects.filter(study_id=rater.study_id).latest("number")
+
+
+def may_work(round: Round, rater: Rater) -> bool:
+    return round.state == Round.State.OPEN and rater.is_active and not rater.is_excluded

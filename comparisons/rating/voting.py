@@ -1,60 +1,135 @@
-"""Stores what a rater said."""
+"""Stores what a rater said, and lets them change it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from comparisons.models import Comparison, Guess, Rater, Round, Seat, Vote
-from comparisons.rating.seating import escalate_if_disputed, locked_round
+from comparisons.models.queue import COUNTED_SEATS
+from comparisons.rating.eligibility import Eligibility
+from comparisons.rating.extras import RECENT
+from comparisons.rating.seating import locked_round, may_work, settle_dispute
+
+SIDES = ("left", "right")
 
 
-class SideGuess(NamedTuple):
-    side: str  # "left" or "right"
-    name: str
-    words: str
+class Remarks(NamedTuple):
+    """On the answer on one side."""
+
+    reasons: Sequence[str] = ()
+    guess: str = ""
+    words: str = ""  # that gave it away
+
+
+@dataclass(frozen=True)
+class Ballot:
+    choice: str  # a side, "tie" or "both_bad"
+    comment: str = ""
+    left: Remarks = Remarks()  # noqa: RUF009 (a tuple)
+    right: Remarks = Remarks()  # noqa: RUF009
+    seconds: float | None = None  # for which the page was in view, if the browser says
 
 
 @transaction.atomic
-def cast_vote(
-    rater: Rater, seat_id: UUID, side: str, comment: str = "", guesses: Iterable[SideGuess] = ()
-) -> Vote:
-    """Store the vote once, however often it is sent.
+def cast_vote(rater: Rater, seat_id: UUID, ballot: Ballot, revision: int = 0) -> Vote:
+    """Store the vote once, however often it is sent, and return the one that stands for it.
 
-    A vote on a seat that has gone to someone else, or in a closed round, is kept as late.
+    `revision` is how many votes the rater had cast on this seat when the page was shown. That
+    tells a change from a vote sent twice. A vote that cannot count is kept, as late or void.
     """
     round, now = locked_round(rater), timezone.now()
     comparison = Comparison.objects.select_for_update(no_key=True, of=["self"]).get(seats=seat_id)
     seat = Seat.objects.select_for_update(no_key=True).get(pk=seat_id)
-    if earlier := seat.votes.filter(rater=rater).first():
-        return earlier
+    earlier = list(seat.votes.filter(rater=rater).order_by("pk"))
+    if len(earlier) > revision:
+        return earlier[revision]
 
-    vote = Vote(comparison=comparison, seat=seat, rater=rater, comment=comment, kind="late")
-    vote.choice, vote.swapped = _choice(side, seat.swapped), seat.swapped
-    is_theirs = seat.state == Seat.State.HELD and seat.rater_id == rater.pk
-    if seat.state == Seat.State.CANCELLED:
-        vote.kind = "void"
-    elif is_theirs and round.state == Round.State.OPEN and seat.round_id == round.pk:
-        vote.kind = "escalation" if seat.is_escalation else "independent"
-        # Past the lease, the time would say how long they were away, not how long they read.
-        if seat.shown_at and seat.held_until and now <= seat.held_until:
-            vote.seconds = (now - seat.shown_at).total_seconds()
-        seat.state = Seat.State.VOTED
-        seat.save(update_fields=["state"])
+    first, second = (ballot.right, ballot.left) if seat.swapped else (ballot.left, ballot.right)
+    vote = Vote(
+        comparison=comparison,
+        seat=seat,
+        rater=rater,
+        kind="void" if seat.state == Seat.State.VOID else "late",
+        choice=choice_of(ballot.choice, seat.swapped),
+        swapped=seat.swapped,
+        seconds=ballot.seconds,
+        first_reasons=list(first.reasons),
+        second_reasons=list(second.reasons),
+        comment=ballot.comment,
+    )
+    if may_work(round, rater) and seat.round_id == round.pk:
+        if not earlier and _is_theirs(round, rater, seat):
+            _fill(seat, vote, now)
+        elif earlier and can_change(rater, seat):
+            _replace(next(old for old in earlier if old.kind == seat.kind), vote)
     vote.save()
-    for guess in guesses:
-        is_first = _choice(guess.side, seat.swapped) == Vote.Choice.FIRST
-        answer_id = comparison.first_id if is_first else comparison.second_id
-        Guess.objects.create(vote=vote, answer_id=answer_id, name=guess.name, words=guess.words)
+    for remarks, answer_id in ((first, comparison.first_id), (second, comparison.second_id)):
+        if remarks.guess or remarks.words:
+            vote.guesses.add(
+                Guess(answer_id=answer_id, name=remarks.guess, words=remarks.words), bulk=False
+            )
     if vote.kind == "independent":
-        escalate_if_disputed(round, comparison)
+        settle_dispute(round, comparison)
     return vote
 
 
-def _choice(side: str, swapped: bool) -> str:
+def _is_theirs(round: Round, rater: Rater, seat: Seat) -> bool:
+    """They hold it, or it has come back to the queue and they could take it now."""
+    if seat.state == Seat.State.HELD:
+        return seat.rater_id == rater.pk
+    is_open = seat.state == Seat.State.OPEN
+    return is_open and Eligibility(round, rater).seats(True).filter(pk=seat.pk).exists()
+
+
+def _fill(seat: Seat, vote: Vote, now: datetime) -> None:
+    vote.kind = seat.kind
+    # Past the lease, the clock would say how long they were away, not how long they read.
+    if vote.seconds is None and seat.shown_at and seat.held_until and now <= seat.held_until:
+        vote.seconds = (now - seat.shown_at).total_seconds()
+    seat.rater, seat.voted_at = vote.rater, now
+    if seat.kind != Seat.Kind.PRACTICE:
+        seat.state = Seat.State.VOTED
+    seat.save(update_fields=["state", "rater", "voted_at"])
+
+
+def _replace(old: Vote, new: Vote) -> None:
+    new.kind, old.kind, old.is_replaced = old.kind, "superseded", True
+    new.seconds = old.seconds and old.seconds + (new.seconds or 0)
+    old.save(update_fields=["kind", "is_replaced"])
+
+
+def recent_seats(rater: Rater) -> QuerySet[Seat]:
+    voted = rater.seats.filter(state=Seat.State.VOTED, kind__in=[*COUNTED_SEATS, Seat.Kind.REPEAT])
+    return voted.order_by("-voted_at")[:RECENT]
+
+
+def can_change(rater: Rater, seat: Seat) -> bool:
+    """Only a recent vote, and not once a third lawyer has voted on the dispute."""
+    later = Vote.objects.filter(comparison=seat.comparison_id, kind="escalation")
+    return seat in recent_seats(rater) and (seat.kind != "independent" or not later.exists())
+
+
+def choice_of(side: str, swapped: bool) -> str:
     """A vote is stored against the answer, never against the side."""
-    if side in ("left", "right"):
+    if side in SIDES:
         return Vote.Choice.FIRST if (side == "left") != swapped else Vote.Choice.SECOND
     return Vote.Choice(side)
+
+
+def side_of(choice: str, swapped: bool) -> str:
+    return next(side for side in (*SIDES, "tie", "both_bad") if choice_of(side, swapped) == choice)
+
+
+def ballot_of(vote: Vote) -> Ballot:
+    """The vote as its rater saw it."""
+    guesses = {guess.answer_id: (guess.name, guess.words) for guess in vote.guesses.all()}
+    first = Remarks(vote.first_reasons, *guesses.get(vote.comparison.first_id, ()))
+    second = Remarks(vote.second_reasons, *guesses.get(vote.comparison.second_id, ()))
+    left, right = (second, first) if vote.swapped else (first, second)
+    return Ballot(side_of(vote.choice, vote.swapped), vote.comment, left, right)

@@ -36,6 +36,11 @@ def fit_group(wins: Floats) -> tuple[Floats, Mask]:
     return strengths, finite
 
 
+def shrunken_strengths(wins: Floats) -> Floats:
+    """Finite on any counts, however few. Good for choosing pairs, and never reported."""
+    return np.asarray(fit_many(wins[None], np.zeros(len(wins)), ridge=1)[0])
+
+
 def _fit(wins: Floats) -> Floats:
     try:
         with np.errstate(all="raise"):

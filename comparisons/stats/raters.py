@@ -63,6 +63,23 @@ def _figures(own: Votes, table: Ints) -> RaterFigures:
     )
 
 
+def self_consistency(votes: Votes) -> dict[str, tuple[int, float]]:
+    """For each rater with hidden repeats: how many, and the share voted as the first time."""
+    repeats = votes.of_kind("repeat")
+    firsts = votes.of_kind("independent", "escalation", "excluded")
+    firsts = firsts.where(np.isin(firsts.comparison, repeats.comparison))
+    said = dict(
+        zip(zip(firsts.rater, firsts.comparison, strict=True), firsts.category, strict=True)
+    )
+    same: dict[str, list[bool]] = {}
+    for rater, comparison, category in zip(
+        repeats.rater, repeats.comparison, repeats.category, strict=True
+    ):
+        if (rater, comparison) in said:
+            same.setdefault(votes.raters[rater], []).append(said[rater, comparison] == category)
+    return {name: (len(found), float(np.mean(found))) for name, found in same.items()}
+
+
 def rater_pairs(votes: Votes) -> dict[tuple[str, str], Figure]:
     """Cohen's κ for each two raters who share enough comparisons."""
     votes = votes.of_kind("independent")

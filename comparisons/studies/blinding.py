@@ -12,8 +12,8 @@ from comparisons.blinding.audit.features import shape
 from comparisons.blinding.engine import Blinded, blind
 from comparisons.blinding.policy import Corrections, KnownSystem, Policy, Style
 from comparisons.models import Comparison, Round, Seat, Study, Vote
-from comparisons.rating.excluding import apply_exclusions
 from comparisons.rating.seating import seat_again, wait_for_raters
+from comparisons.rating.settling import apply_exclusions
 from comparisons.vault.models import Change, Decision, Flag, Original, Rule, System
 
 Progress = Callable[[int, int], None]
@@ -93,7 +93,7 @@ def revision(study: Study) -> int:
 
 def _blinded(original: Original, policy: Policy) -> Blinded:
     corrections = Corrections(tuple(map(tuple, original.kept)), tuple(map(tuple, original.by_hand)))
-    return blind(original.text, original.task.wording, original.system.name, policy, corrections)
+    return blind(original.text, original.task.setting, original.system.name, policy, corrections)
 
 
 def _store(round: Round, results: dict[Original, Blinded], digest: str, void_votes: bool) -> None:
@@ -122,7 +122,8 @@ def _store(round: Round, results: dict[Original, Blinded], digest: str, void_vot
 
 
 def _comparisons_of(round: Round, answers: Any) -> QuerySet[Comparison]:
-    return round.comparisons.filter(Q(first__in=answers) | Q(second__in=answers))
+    either = Q(first__in=answers) | Q(second__in=answers)
+    return round.comparisons.filter(either, practice=None)
 
 
 def fill_in(original: Original, blinded: Blinded, digest: str) -> list[Flag]:

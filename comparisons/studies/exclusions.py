@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 
 from comparisons.errors import Refusal
 from comparisons.models import Exclusion, Rater, Round, Study, Task
-from comparisons.rating.excluding import apply_exclusions
 from comparisons.rating.queue import release_seats
 from comparisons.rating.seating import wait_for_raters
+from comparisons.rating.settling import apply_exclusions
 
 
 @transaction.atomic

@@ -4,13 +4,16 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from comparisons.records import VoteRecord
+from comparisons.models import Skip
+from comparisons.records import PROFILE_LISTS, VoteRecord
 from comparisons.stats.agreement import measure_agreement
-from comparisons.stats.raters import rater_figures, rater_pairs
+from comparisons.stats.raters import rater_figures, rater_pairs, self_consistency
 from comparisons.stats.tables import Rows, agreement_rows, ranking_rows, rows_of
 from comparisons.stats.verdicts import tally
 from comparisons.studies.checks import Checks
 from comparisons.studies.guesses import scored_guesses
+from comparisons.studies.progress import raters_with_votes
+from comparisons.studies.reasons import faults_by_system
 from comparisons.studies.results import Results, too_few_tasks
 from comparisons.studies.votes import named_votes, originals_of
 
@@ -78,9 +81,10 @@ def raters(results: Results) -> Rows:
         "agreement",
         "flags",
         "excluded",
+        *("repeats", "self_consistency", "hours", *PROFILE_LISTS, "years"),
     )
-    figures = rater_figures(results.votes)
-    for rater in results.study.raters.order_by("pk"):
+    figures, repeats = rater_figures(results.votes), self_consistency(results.all_votes)
+    for rater in raters_with_votes(results.study):
         f = figures.get(rater.pseudonym)
         own = (
             (f.votes, f.median_seconds, f.left_rate, f.agreement, " ".join(f.flags))
@@ -88,7 +92,28 @@ def raters(results: Results) -> Rows:
             else (0, None, None, None, "")
         )
         role = "arbiter" if rater.is_arbiter else "rater"
-        yield (rater.pseudonym, rater.email, role, *own, _yes_no(rater.is_excluded))
+        yield (
+            *(rater.pseudonym, rater.email, role, *own, _yes_no(rater.is_excluded)),
+            *(*repeats.get(rater.pseudonym, (0, None)), round(rater.hours, 2)),
+            *("; ".join(getattr(rater, field)) for field in PROFILE_LISTS),
+            rater.years,
+        )
+
+
+def reasons(results: Results) -> Rows:
+    yield ("system", "reason", "marks", "readings", "share")
+    for faults in faults_by_system(results):
+        for reason, marks in zip(results.study.current_round.reasons, faults.marks, strict=True):
+            share = marks / faults.readings if faults.readings else None
+            yield (faults.system, reason, marks, faults.readings, share)
+
+
+def skips(results: Results) -> Rows:
+    yield ("task_id", "rater_id", "why", "comment", "skipped_at", "ended_at")
+    rows = Skip.objects.filter(rater__study=results.study).order_by("pk")
+    fields = ("task__key", "rater__pseudonym", "why", "comment", "created_at", "ended_at")
+    for *said, made, ended in rows.values_list(*fields):
+        yield (*said, *(at and at.isoformat(timespec="seconds") for at in (made, ended)))
 
 
 def _check(
@@ -185,15 +210,16 @@ def verdicts(results: Results) -> Rows:
 
 
 def votes(results: Results) -> Rows:
-    yield (*VoteRecord._fields, "seconds", "comment", "voted_at")
+    yield (*VoteRecord._fields, "seconds", "comment", "voted_at", "reasons_a", "reasons_b")
     tasks = results.tasks_in_scope
-    for record, seconds, comment, voted_at in named_votes(results.study):
+    for record, seconds, comment, voted_at, *reasons in named_votes(results.study):
         if tasks is None or record.task_id in tasks:
             yield (
                 *record,
                 seconds and round(seconds, 1),
                 comment,
                 voted_at.isoformat(timespec="seconds"),
+                *map("; ".join, reasons),
             )
 
 
@@ -205,6 +231,8 @@ def answers(results: Results) -> Rows:
         "answer": "text",
         **{name: name for name in ("run", "condition", "cost", "seconds", "answered_at", "author")},
         "blind_text": "answer__text",
+        "facts": "task__facts",
+        "reference": "task__reference",
     }
     yield tuple(columns)
     ordered = originals_of(results.study).order_by("task", "system", "condition", "run")
@@ -238,9 +266,18 @@ def _yes_no(value: bool) -> str:
 TABLES: dict[str, Table] = {
     table.__name__: table
     for table in (
-        *(rankings, head_to_head, slices, agreement, slice_agreement, rater_agreement, raters),
+        *(
+            rankings,
+            head_to_head,
+            slices,
+            reasons,
+            agreement,
+            slice_agreement,
+            rater_agreement,
+            raters,
+        ),
         *(effects, adjusted, omissions, circles, without_guesses, exclusions),
-        *(verdicts, votes, guesses, answers),
+        *(verdicts, votes, guesses, skips, answers),
     )
 }
 # A cell of a workbook holds 32,767 characters, and an answer may not be cut short.

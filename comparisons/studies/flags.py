@@ -1,13 +1,17 @@
 """What the organiser must rule on before opening, grouped so one decision settles all alike."""
 
+import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from uuid import UUID
 
 from django.db.models import Count, Min
+from django.utils.translation import gettext as _
 
 from comparisons.blinding.scan import Leftover, leftover_names
-from comparisons.models import Study
+from comparisons.errors import Refusal
+from comparisons.models import Document, Round, Study
 from comparisons.studies.blinding import policy_of
 from comparisons.vault.models import Decision, Flag
 
@@ -49,15 +53,50 @@ def _in_answers(study: Study, decided: dict[str, bool]) -> Iterator[FlagGroup]:
             )
 
 
+@contextmanager
+def nothing_named_while_open(study: Study) -> Iterator[None]:
+    """Refuses a change that names a system, once raters would read it with no review in between."""
+
+    def names() -> dict[str, str]:
+        if study.current_round.state != Round.State.OPEN:
+            return {}
+        decided = dict(Decision.objects.filter(study=study).values_list("key", "remove"))
+        return {g.key: g.text for g in _in_other_texts(study, decided) if g.removed is None}
+
+    before = names()
+    yield
+    for key, text in names().items():
+        if key not in before:
+            raise Refusal(_("This names “%s”, and rating has started. Nothing was saved.") % text)
+
+
+def _other_texts(study: Study) -> Iterator[tuple[str, int | None, str]]:
+    """All that raters read besides the answers, each with its flag's reason and its task."""
+    round = study.rounds.latest("number")
+    tasks = study.tasks.order_by("pk").values_list(
+        "pk", "question", "reworded", "facts", "reference"
+    )
+    for pk, question, reworded, facts, reference in tasks:
+        for text in (reworded or question, facts, reference * round.shows_reference):
+            yield "in_task", pk, text
+    for pk, name in Document.objects.filter(task__study=study).values_list("task", "name"):
+        yield "in_document", pk, re.sub(r"[_.]", " ", name)
+    needs = study.audiences.values_list("needs", flat=True)
+    for text in (
+        *Study.objects.values_list("public_title", "guidelines", "consent_text").get(pk=study.pk),
+        *round.reasons,
+        *round.practices.values_list("explanation", flat=True),
+        *{value for some in needs for values in some.values() for value in values},
+    ):
+        yield "in_guidelines", None, text
+
+
 def _in_other_texts(study: Study, decided: dict[str, bool]) -> Iterator[FlagGroup]:
-    """The last scan: everything else that raters read. A task may well be about a product."""
+    """The last scan. A task may well be about a product."""
     policy = policy_of(study)
-    tasks = study.tasks.order_by("pk").values_list("pk", "question", "reworded")
-    told = Study.objects.values_list("public_title", "guidelines").get(pk=study.pk)
-    texts = [("in_task", pk, reworded or question) for pk, question, reworded in tasks]
     found: dict[str, list[tuple[int | None, Leftover]]] = {}
-    for reason, task_id, text in [*texts, *(("in_guidelines", None, text) for text in told)]:
-        for leftover in leftover_names(text, policy.systems):
+    for reason, task_id, text in _other_texts(study):
+        for leftover in leftover_names(text, policy.systems) if text else ():
             if not any(
                 leftover.text.lower() in term.lower() and term.lower() in text.lower()
                 for term in policy.protected
@@ -67,7 +106,7 @@ def _in_other_texts(study: Study, decided: dict[str, bool]) -> Iterator[FlagGrou
         task_id, first = places[0]
         yield FlagGroup(
             *(key, key.partition(":")[0], len(places), first.text, first.context),
-            proposal="keep" if task_id else "",
+            proposal="keep" if key.startswith("in_task") else "",
             removed=decided.get(key),
             task_id=task_id,
         )

@@ -11,6 +11,7 @@ from comparisons.intake.answers import Batch
 from comparisons.intake.limits import MAX_SYSTEMS
 from comparisons.intake.problems import Problems, quoted
 from comparisons.intake.tasks import TaskList, task_name
+from comparisons.intake.values import system_key
 from comparisons.models import Round, Study
 from comparisons.records import AnswerRecord, TaskRecord
 from comparisons.studies.grid import Cell, Grid, make_grid
@@ -40,8 +41,8 @@ class Summary(TypedDict):
 class ImportPlan:
     batch: Batch
     tasks: TaskList
-    known_tasks: set[str]
-    systems: dict[str, str]  # by name in lower case: "ChatGPT" and "chatgpt" are one system
+    known_tasks: dict[str, tuple[str, str]]  # with the facts and the reference answer stored
+    systems: dict[str, str]  # by `system_key`: "ChatGPT" and "chatgpt" are one system
     known_systems: set[str]
     stored: dict[Slot, str]
     read_tasks: set[str] = field(default_factory=set)
@@ -53,6 +54,12 @@ class ImportPlan:
     @property
     def new_tasks(self) -> list[TaskRecord]:
         return [task for key, task in self.tasks.by_id.items() if key not in self.known_tasks]
+
+    @property
+    def filled_in(self) -> list[TaskRecord]:
+        """Known tasks that gain their facts or their reference answer."""
+        known = ((self.tasks.by_id[key], texts) for key, texts in self.known_tasks.items())
+        return [task for task, texts in known if (task.facts, task.reference) != texts]
 
     @property
     def new_systems(self) -> list[str]:
@@ -67,7 +74,7 @@ class ImportPlan:
         return Summary(
             read={
                 "tasks": len(self.read_tasks),
-                "systems": len({answer.system.casefold() for answer in self.batch.answers}),
+                "systems": len({system_key(answer.system) for answer in self.batch.answers}),
                 "answers": len(self.batch.answers) - self.empty,
             },
             new={
@@ -136,7 +143,7 @@ def plan_import(study: Study | None, batch: Batch) -> ImportPlan:
     plan.read_tasks = set(ids)
     task_of = {id(row): task_id for row, task_id in zip(batch.tasks, ids, strict=True)}
     for answer in batch.answers:
-        system = plan.systems.setdefault(answer.system.casefold(), answer.system)
+        system = plan.systems.setdefault(system_key(answer.system), answer.system)
         if system != answer.system:
             plan.respelled[answer.system] = system
         slot = Slot(task_of[id(answer.task)], system, answer.run, answer.condition)
@@ -146,24 +153,29 @@ def plan_import(study: Study | None, batch: Batch) -> ImportPlan:
         raise Refusal(
             _("A study may have at most %d systems. Check the “system” column.") % MAX_SYSTEMS
         )
-    adds = plan.new or plan.new_tasks or plan.new_systems
-    if adds and study and study.current_round.state != Round.State.DRAFT:
-        raise Refusal(_("Answers can be added only before rating starts."))
+    state = study.current_round.state if study else Round.State.DRAFT
+    if state == Round.State.CLOSED and (plan.new or plan.new_tasks or plan.new_systems):
+        raise Refusal(_("The study is closed, so no answers can be added."))
+    if state != Round.State.DRAFT and plan.filled_in:
+        raise Refusal(
+            _("Rating has started, so change a task's facts or reference answer on its own page.")
+        )
     return plan
 
 
 def _starting_point(study: Study | None, batch: Batch) -> ImportPlan:
     if study is None:
-        return ImportPlan(batch, TaskList(), set(), {}, set(), {})
-    rows = study.tasks.order_by("pk").values_list("key", "question", "tags")
+        return ImportPlan(batch, TaskList(), {}, {}, set(), {})
+    rows = study.tasks.order_by("pk").values_list("key", "question", "tags", "facts", "reference")
     tasks = TaskList(TaskRecord(_("already in the study"), *row) for row in rows)
     names = list(System.objects.filter(study=study).values_list("name", flat=True))
     originals = Original.objects.filter(round=study.current_round).values_list(
         "task__key", "system__name", "run", "condition", "text"
     )
     stored = {Slot(*row[:4]): row[4] for row in originals.iterator()}
-    systems = {name.casefold(): name for name in names}
-    return ImportPlan(batch, tasks, set(tasks.by_id), systems, set(names), stored)
+    systems = {system_key(name): name for name in names}
+    known = {key: (task.facts, task.reference) for key, task in tasks.by_id.items()}
+    return ImportPlan(batch, tasks, known, systems, set(names), stored)
 
 
 def _place(plan: ImportPlan, slot: Slot, answer: AnswerRecord, problems: Problems) -> None:

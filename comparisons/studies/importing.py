@@ -6,14 +6,15 @@ from django.db import transaction
 
 from comparisons.blinding.engine import Blinded, blind
 from comparisons.blinding.policy import KnownSystem, Policy
-from comparisons.blinding.render import render_unblinded
 from comparisons.intake.answers import Batch
 from comparisons.models import Answer, Study, Task
-from comparisons.records import AnswerRecord
+from comparisons.records import AnswerRecord, setting_of
 from comparisons.studies import blinding
 from comparisons.studies.blinding import Progress
 from comparisons.studies.creating import find_or_create_study
 from comparisons.studies.import_plan import ImportPlan, Slot, Summary, plan_import
+from comparisons.studies.matching import find_audiences
+from comparisons.studies.task_texts import set_texts
 from comparisons.vault.models import Flag, Original, System
 
 
@@ -32,8 +33,9 @@ def import_batch(slug: str, batch: Batch, progress: Progress = blinding.no_progr
     )
 
     def blind_one(slot: Slot, answer: AnswerRecord) -> Blinded:
-        question = reworded.get(slot.task) or plan.tasks.by_id[slot.task].question
-        return blind(answer.text, question, slot.system, policy)
+        task = plan.tasks.by_id[slot.task]
+        setting = setting_of(reworded.get(slot.task) or task.question, task.facts)
+        return blind(answer.text, setting, slot.system, policy)
 
     blinded = {}
     for done, (slot, answer) in enumerate(plan.new.items(), start=1):
@@ -60,16 +62,18 @@ def _store(study: Study, plan: ImportPlan, blinded: dict[Slot, Blinded], digest:
             task.tags = plan.tasks.by_id[task.key].tags
             retagged.append(task)
     Task.objects.bulk_update(retagged, ["tags"], batch_size=500)
+    for given in plan.filled_in:
+        task = study.tasks.get(key=given.task_id)
+        set_texts(task, task.wording, given.facts, given.reference).save()
+        Original.objects.filter(task=task).update(blinded_under="")
     Task.objects.bulk_create(
-        Task(
-            study=study,
-            key=task.task_id,
-            question=task.question,
-            html=render_unblinded(task.question),
-            tags=task.tags,
+        set_texts(
+            Task(study=study, key=new.task_id, question=new.question, tags=new.tags),
+            *(new.question, new.facts, new.reference),
         )
-        for task in plan.new_tasks
+        for new in plan.new_tasks
     )
+    find_audiences(study)
     System.objects.bulk_create(System(study=study, name=name) for name in plan.new_systems)
     tasks = dict(study.tasks.values_list("key", "pk"))
     systems = dict(System.objects.filter(study=study).values_list("name", "pk"))

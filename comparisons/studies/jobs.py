@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django_tasks import TaskResultStatus, task
 from django_tasks_db.models import DBTaskResult
 
+from annotators.letters import send_letters
 from comparisons.errors import Refusal
 from comparisons.intake.answers import read_answers
 from comparisons.models import Study
@@ -74,6 +75,9 @@ def run_job(job_id: int) -> None:
 def _work(job: Job, progress: Progress) -> Any:
     if job.kind == Job.Kind.AUDIT:
         return audit_study(job.study, progress)
+    if job.kind == Job.Kind.MAIL:
+        send_letters(job.study, progress)
+        return {}
     if job.upload is None:
         blind_stale(job.study, progress, void_votes=job.kind == Job.Kind.RATE_AGAIN)
         return {}

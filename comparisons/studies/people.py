@@ -1,6 +1,6 @@
 """Inviting lawyers and fellow organisers."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -9,46 +9,101 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotators.invitations import Purpose, make_invitation
-from annotators.models import Invitation
+from annotators.models import Invitation, Letter
+from comparisons.blinding.scan import leftover_names
 from comparisons.errors import Refusal
 from comparisons.intake.problems import quoted
 from comparisons.models import Rater, Study
+from comparisons.models.queue import WAITING
+from comparisons.rating.eligibility import Eligibility, quota_of, rated_seats
 from comparisons.rating.queue import release_seats
+from comparisons.rating.seating import may_work
+from comparisons.records import PersonRecord
+from comparisons.studies.blinding import policy_of
+from comparisons.studies.jobs import start_job
+from comparisons.studies.matching import bar_authors
+from comparisons.vault.models import Job
+
+MAX_AT_ONCE = 500
 
 
 @transaction.atomic
-def invite(study: Study, emails: Iterable[str], role: str) -> list[tuple[str, str]]:
-    """Each address with the token of a new link. Someone's earlier links keep working.
-
-    With no role, a newcomer is a rater and anyone else stays what they were.
-    """
-    addresses = {email.strip().lower(): email.strip() for email in emails}
-    if wrong := [email for email in addresses.values() if not _is_email(email)]:
-        raise Refusal(*(_("“%s” is not an email address.") % quoted(email) for email in wrong))
-    if role == "organiser":
-        return [
-            (typed, make_invitation(Purpose.ORGANISER, email, study))
-            for email, typed in addresses.items()
-        ]
-    study.current_round.lock()  # so that two invitations at once don't take one pseudonym
-    tokens = []
-    for email, typed in addresses.items():
-        standing = {"is_active": True} | ({"is_arbiter": role == "arbiter"} if role else {})
-        rater, _made = study.raters.update_or_create(
-            email=email,
-            defaults=standing,
-            create_defaults={**standing, "pseudonym": f"R{study.raters.count() + 1}"},
+def invite(study: Study, people: Sequence[PersonRecord]) -> list[tuple[str, str]]:
+    """Each address with the token of a new link. Someone's earlier links keep working."""
+    failed = study.letters.filter(
+        email__in=[person.email.lower() for person in people[:MAX_AT_ONCE]]
+    )
+    failed.exclude(problem="").delete()  # the organiser now sends the link instead
+    return [
+        (
+            typed,
+            make_invitation(
+                Purpose.RATER if rater else Purpose.ORGANISER, typed.lower(), study, rater
+            ),
         )
-        tokens.append((typed, make_invitation(Purpose.RATER, email, study, rater)))
-    return tokens
+        for typed, rater in _enrol(study, people)
+    ]
+
+
+@transaction.atomic
+def write_to(study: Study, people: Sequence[PersonRecord], letter: Letter) -> int:
+    """Invite by email, with a copy of the letter for each. Whoever has joined gets a reminder."""
+    for leftover in leftover_names(letter.note, policy_of(study).systems):
+        raise Refusal(_("Your note names “%s”, so nothing was sent.") % leftover.text)
+    enrolled = _enrol(study, people)
+    for typed, rater in enrolled:
+        study.letters.filter(
+            email=typed.lower(), sent_at=None
+        ).delete()  # so a double click sends one
+        letter.pk, letter.study, letter.rater, letter.email = None, study, rater, typed.lower()
+        letter.is_reminder = bool(rater and rater.consented_at)
+        letter.save(force_insert=True)
+    start_job(study, Job.Kind.MAIL)
+    return len(enrolled)
+
+
+def _enrol(study: Study, people: Sequence[PersonRecord]) -> list[tuple[str, Rater | None]]:
+    """Each address as it was typed, with its rater, or with none for an organiser."""
+    unique = {person.email.strip().lower(): person for person in people}
+    if wrong := [person.email for email, person in unique.items() if not _is_email(email)]:
+        raise Refusal(*(_("“%s” is not an email address.") % quoted(email) for email in wrong[:20]))
+    if len(unique) > MAX_AT_ONCE:
+        raise Refusal(_("Invite at most %d people at once.") % MAX_AT_ONCE)
+    study.current_round.lock()  # so that two invitations at once don't take one pseudonym
+    enrolled = []
+    for email, person in unique.items():
+        rater = None
+        if person.role != "organiser":
+            standing = {"is_active": True, **person.details}
+            standing |= {"is_arbiter": person.role == "arbiter"} if person.role else {}
+            rater, _made = study.raters.update_or_create(
+                email=email,
+                defaults=standing,
+                create_defaults={**standing, "pseudonym": f"R{study.raters.count() + 1}"},
+            )
+        enrolled.append((person.email.strip(), rater))
+    bar_authors(study)
+    return enrolled
+
+
+def with_work_waiting(study: Study) -> list[Rater]:
+    """Whom a reminder could help: those who may take a seat now."""
+    round, found = study.current_round, []
+    for rater in study.raters.order_by("pk"):
+        quota = quota_of(round, rater)
+        has_room = may_work(round, rater) and (quota is None or rated_seats(rater).count() < quota)
+        if has_room and Eligibility(round, rater).seats(True).filter(state__in=WAITING).exists():
+            found.append(rater)
+    return found
 
 
 @transaction.atomic
 def withdraw(rater: Rater) -> None:
-    """End the rater's links. Their votes stay."""
-    rater.is_active = False
-    rater.save(update_fields=["is_active"])
+    """End the rater's links and password. Their votes stay."""
+    rater.is_active, rater.password = False, ""
+    rater.save(update_fields=["is_active", "password"])
     Invitation.objects.valid().filter(rater=rater).update(ended_at=timezone.now())
+    Letter.objects.filter(rater=rater, sent_at=None).delete()
     release_seats(rater)
 
 
@@ -67,6 +122,7 @@ def withdraw_organiser(study: Study, email: str) -> None:
     study.organisers.remove(*leaving)
     invitations = Invitation.objects.valid().filter(study=study, purpose=Purpose.ORGANISER)
     invitations.filter(email=email).update(ended_at=timezone.now())
+    study.letters.filter(email=email, rater=None, sent_at=None).delete()
 
 
 def _is_email(text: str) -> bool:

@@ -1,12 +1,24 @@
-"""How far rating has come."""
+"""How far rating has come, and how much is left."""
 
+import math
+import statistics
 from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import TYPE_CHECKING, TypedDict
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Max, Q, QuerySet, Sum
+from django.utils import timezone
 
-from comparisons.models import Rater, Round, Seat, Study, Vote
+from comparisons.models import Rater, Round, Seat, Skip, Study, Vote
+from comparisons.models.queue import COUNTED_SEATS, WAITING
+from comparisons.rating.outlook import USUAL_SECONDS
 
-WAITING = (Seat.State.OPEN, Seat.State.HELD)
+if TYPE_CHECKING:
+    from django_stubs_ext import WithAnnotations
+
+USUAL_DISPUTES = 1 / 3  # the share of pairs, until the study has a rate of its own
+ENOUGH = 10  # votes or pairs, to go by the study's own figures
+LATELY = timedelta(days=7)
 
 
 @dataclass(frozen=True)
@@ -15,8 +27,6 @@ class RatingProgress:
     automatic: int  # identical texts, tied without a rater
     waiting: int  # for an independent vote
     disputed: int  # waiting for their third seat
-    stuck: int  # disputes that nobody in the study may take
-    stranded: int  # the same, for an independent seat
     votes: int
 
     @property
@@ -30,32 +40,82 @@ class RatingProgress:
 
 def progress_of(round: Round) -> RatingProgress:
     waiting = round.seats.filter(state__in=WAITING)
-    votes = Vote.objects.filter(comparison__round=round)
+    independent = waiting.filter(kind=Seat.Kind.INDEPENDENT)
     return RatingProgress(
-        comparisons=round.comparisons.filter(task__is_excluded=False).count(),
-        automatic=votes.filter(kind="automatic").count(),
-        waiting=waiting.filter(is_escalation=False).values("comparison").distinct().count(),
-        disputed=waiting.filter(is_escalation=True).count(),
-        stuck=stuck_seats(round),
-        stranded=stuck_seats(round, is_escalation=False),
-        votes=round.seats.filter(state=Seat.State.VOTED).count(),
+        comparisons=round.comparisons.filter(task__is_excluded=False, practice=None).count(),
+        automatic=Vote.objects.filter(comparison__round=round, kind="automatic").count(),
+        waiting=independent.values("comparison").distinct().count(),
+        disputed=waiting.filter(kind=Seat.Kind.ESCALATION).count(),
+        votes=round.seats.filter(state=Seat.State.VOTED, kind__in=COUNTED_SEATS).count(),
     )
 
 
-def stuck_seats(round: Round, is_escalation: bool = True) -> int:
-    """How many comparisons wait for a seat that everyone who might take it has already voted on."""
-    able = Q(is_active=True, is_excluded=False) & (Q() if is_escalation else Q(is_arbiter=False))
-    people = Rater.objects.filter(able, study_id=round.study_id)
-    seats = round.seats.filter(state__in=WAITING, is_escalation=is_escalation)
-    votes = Vote.objects.filter(comparison__in=seats.values("comparison"), rater__in=people)
-    voters = (
-        votes.exclude(kind="void")
-        .values("comparison")
-        .annotate(count=Count("rater", distinct=True))
+@dataclass(frozen=True)
+class Forecast:
+    votes: int  # still needed, with the disputes and repeats to come
+    seconds_a_vote: float
+    is_own_pace: bool
+    finish: date | None  # at the last week's rate, if there was one
+
+    @property
+    def hours(self) -> float:
+        return self.votes * self.seconds_a_vote / 3600
+
+
+def forecast_of(round: Round, progress: RatingProgress) -> Forecast:
+    seats = round.seats.filter(kind__in=COUNTED_SEATS, state__in=[*WAITING, Seat.State.VOTED])
+    decided = progress.comparisons - progress.automatic - progress.waiting
+    rate = USUAL_DISPUTES * (round.independent_seats > 1)
+    if decided >= ENOUGH:
+        rate = min(1, seats.filter(kind=Seat.Kind.ESCALATION).count() / decided)
+    needed = seats.filter(state__in=WAITING).count() + rate * progress.waiting
+    needed *= 1 + round.repeat_percent / 100
+
+    votes = Vote.objects.filter(comparison__round=round, kind__in=[*COUNTED_SEATS, "repeat"])
+    latest = votes.exclude(seconds=None).order_by("-pk").values_list("seconds", flat=True)[:500]
+    timed = [seconds or 0 for seconds in latest]
+    now = timezone.now()
+    lately, finish = votes.filter(created_at__gt=now - LATELY).count(), None
+    if lately >= ENOUGH and round.opened_at:
+        # At least a day, or one busy hour would be taken for a rate kept up round the clock.
+        over = min(LATELY, max(timedelta(days=1), now - round.opened_at))
+        days = needed / lately * over.total_seconds() / 86400
+        finish = (now + timedelta(days=days)).date() if days < 3650 else None
+    is_own = len(timed) >= ENOUGH
+    # The mean, since a few long pairs take their hours too.
+    pace = statistics.fmean(timed) if is_own else USUAL_SECONDS
+    return Forecast(math.ceil(needed), pace, is_own, finish)
+
+
+class Work(TypedDict):
+    vote_count: int
+    hours: float
+    last_vote: datetime | None
+
+
+def raters_with_votes(study: Study) -> "QuerySet[WithAnnotations[Rater, Work]]":
+    """A changed vote carries the time of the one that it replaced."""
+    return study.raters.annotate(
+        vote_count=Count("votes", filter=Q(votes__kind__in=COUNTED_SEATS)),
+        hours=Sum("votes__seconds", filter=Q(votes__is_replaced=False), default=0) / 3600.0,
+        last_vote=Max("votes__created_at"),
+    ).order_by("pk")
+
+
+def tasks_resting_on_one(round: Round) -> int:
+    """Finished tasks on which only one person has voted."""
+    seats = round.seats.filter(kind__in=COUNTED_SEATS).values("task")
+    return (
+        seats.annotate(
+            people=Count("rater", filter=Q(state=Seat.State.VOTED), distinct=True),
+            waiting=Count("pk", filter=Q(state__in=WAITING)),
+        )
+        .filter(people=1, waiting=0)
+        .count()
     )
-    return voters.filter(count__gte=people.count()).count()
 
 
-def raters_with_votes(study: Study) -> QuerySet[Rater]:
-    counted = Q(votes__kind__in=["independent", "escalation"])
-    return study.raters.annotate(vote_count=Count("votes", filter=counted)).order_by("pk")
+def open_reports(study: Study) -> QuerySet[Skip]:
+    """What raters have said is wrong with a task, and the organiser has not dealt with."""
+    reports = Skip.objects.filter(rater__study=study, why=Skip.Why.PROBLEM, ended_at=None)
+    return reports.filter(task__is_excluded=False)

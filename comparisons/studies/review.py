@@ -3,17 +3,22 @@
 `by` is the organiser's email, or empty at the command line.
 """
 
+from collections.abc import Sequence
+
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from comparisons.blinding import hand_edits
-from comparisons.blinding.render import render_unblinded
 from comparisons.blinding.scan import leftover_names
 from comparisons.errors import Refusal
-from comparisons.models import Round, Study, Task
+from comparisons.models import Document, Round, Study, Task
 from comparisons.studies.blinding import blind_stale, policy_of, votes_at_stake
-from comparisons.studies.flags import FlagGroup, flag_groups
+from comparisons.studies.flags import FlagGroup, flag_groups, nothing_named_while_open
 from comparisons.studies.jobs import start_job
+from comparisons.studies.matching import find_audiences
+from comparisons.studies.practice import remove_practice
+from comparisons.studies.task_texts import TEXT_FIELDS, set_texts
 from comparisons.vault.models import Change, Decision, Job, Original, Rule, System
 
 Action = Change.Action
@@ -47,11 +52,14 @@ def accept_proposals(study: Study, by: str = "") -> None:
 def remove_system(study: Study, system: System, by: str = "") -> None:
     """For a name mistyped in a file. Its answers go with it."""
     _log(study, by, Action.SYSTEM_REMOVED, system.name)
-    if study.current_round.state != Round.State.DRAFT:
-        raise Refusal(_("A system can be removed only before rating starts."))
-    study.current_round.answers.filter(
-        pk__in=list(system.originals.values_list("pk", flat=True))
-    ).delete()
+    if system.originals.filter(is_paired=True).exists():
+        raise Refusal(_("A system can be removed only before its answers enter the rating."))
+    round, own = study.current_round, list(system.originals.values_list("pk", flat=True))
+    for practice in round.practices.filter(
+        Q(comparison__first__in=own) | Q(comparison__second__in=own)
+    ):
+        remove_practice(study, practice)
+    round.answers.filter(pk__in=own).delete()
     system.delete()
 
 
@@ -117,14 +125,39 @@ def edit_by_hand(study: Study, original: Original, text: str, by: str = "") -> N
 
 
 @transaction.atomic
-def reword_task(study: Study, task: Task, text: str, by: str = "") -> None:
-    _log(study, by, Action.TASK, f"{task.key}: {text}")
-    if study.current_round.state != Round.State.DRAFT:
+def change_task(
+    study: Study, task: Task, wording: str, facts: str, reference: str, by: str = ""
+) -> None:
+    """The facts and the reference can be corrected while rating goes on, but not the question."""
+    old, new = (task.wording, task.facts, task.reference), (wording, facts, reference)
+    changed = [text or "—" for text, was in zip(new, old, strict=True) if text != was]
+    if not changed:
+        return
+    _log(study, by, Action.TASK, f"{task.key}: {' / '.join(changed)}")
+    if wording != task.wording and study.current_round.state != Round.State.DRAFT:
         raise Refusal(_("A task can be reworded only before rating starts."))
-    task.reworded, task.html = "" if text == task.question else text, render_unblinded(text)
-    task.save(update_fields=["reworded", "html"])
-    # A name stayed in the answers because the question had it.
-    Original.objects.filter(task=task).update(blinded_under="")
+    setting = task.setting
+    with nothing_named_while_open(study):
+        set_texts(task, *new).save(update_fields=TEXT_FIELDS)
+    if task.setting != setting:  # a name stayed in the answers because the task had it
+        Original.objects.filter(task=task).update(blinded_under="")
+        find_audiences(study)
+
+
+@transaction.atomic
+def attach(study: Study, documents: Sequence[Document], by: str = "") -> None:
+    """A document takes the place of one of the same name."""
+    with nothing_named_while_open(study):
+        for document in documents:
+            _log(study, by, Action.TASK, f"{document.task.key}: + {document.name}")
+            document.task.documents.filter(name=document.name).delete()
+            document.save()
+
+
+@transaction.atomic
+def detach(study: Study, document: Document, by: str = "") -> None:
+    _log(study, by, Action.TASK, f"{document.task.key}: − {document.name}")
+    document.delete()
 
 
 @transaction.atomic

@@ -1,9 +1,7 @@
 """Opening and closing a study."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
-from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
@@ -11,15 +9,21 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from comparisons.errors import Refusal
-from comparisons.models import Comparison, Round, Study
-from comparisons.pairing.balanced import count_pairs, plan_pairs
-from comparisons.rating.seating import seat_comparisons, wait_for_raters
+from comparisons.models import Round, Study
+from comparisons.rating.seating import wait_for_raters
 from comparisons.studies import blinding
-from comparisons.studies.flags import flag_groups
+from comparisons.studies.flags import flag_groups, nothing_named_while_open
 from comparisons.studies.grid import study_grid
 from comparisons.studies.import_plan import missing_warning
+from comparisons.studies.matching import find_audiences
+from comparisons.studies.pairs import (
+    MAX_INFORMED_PAIRS,
+    pair_answers,
+    planned_pairs,
+    waiting_originals,
+)
 from comparisons.studies.progress import progress_of
-from comparisons.vault.models import Job, Original
+from comparisons.vault.models import Job
 
 
 @dataclass(frozen=True)
@@ -28,33 +32,44 @@ class Blocker:
     message: str
 
 
+# What the votes already cast depend on.
+FIXED_AT_OPENING = (
+    *("pairs_per_task", "pair_choice", "independent_seats", "escalation"),
+    *("style", "source_marks", "shows_reference", "reasons"),
+)
+
+
 @transaction.atomic
-def change_settings(
-    study: Study, of_study: dict[str, Any], of_round: dict[str, Any] | None = None
-) -> None:
+def change_settings(study: Study, **values: Any) -> None:
+    """Each is a field of the study or of its round."""
     round = study.current_round
     round.lock()
-    if of_round and round.state != Round.State.DRAFT:
-        raise Refusal(_("The pairs and the style are fixed once rating has started."))
-    Study.objects.filter(pk=study.pk).update(**of_study)
-    Round.objects.filter(pk=round.pk).update(**(of_round or {}))
-    if round.state == Round.State.OPEN:  # raters would read it at once, with no review in between
-        for group in flag_groups(study):
-            if group.reason == "in_guidelines" and group.removed is None:
-                raise Refusal(
-                    _("This names “%s”, and rating has started. Nothing was saved.") % group.text
-                )
+    of_round = {name: value for name, value in values.items() if hasattr(Round, name)}
+    is_changed = (
+        getattr(round, name) != values[name] for name in FIXED_AT_OPENING if name in values
+    )
+    if round.state != Round.State.DRAFT and any(is_changed):
+        raise Refusal(_("Some of these settings are fixed once rating has started."))
+    with nothing_named_while_open(study):
+        Round.objects.filter(pk=round.pk).update(**of_round)
+        Study.objects.filter(pk=study.pk).update(**{n: values[n] for n in values.keys() - of_round})
+        if "matching" in values:
+            find_audiences(study)
+    round.refresh_from_db()
 
 
 def blockers(study: Study) -> list[Blocker]:
-    """All that stands in the way of opening, so that it can be dealt with in one go."""
-    found = []
-    if not planned_pairs(study):
+    """All that keeps the waiting answers from raters, so that it can be dealt with in one go."""
+    found, round, count = [], study.current_round, planned_pairs(study)
+    if not count:
         found.append(Blocker("answers", _("No task has answers from two systems yet.")))
+    if round.pair_choice == Round.PairChoice.INFORMATION and count > MAX_INFORMED_PAIRS:
+        too_many = _("Pairs can be chosen by information only in a study of up to %d pairs.")
+        found.append(Blocker("settings", too_many % MAX_INFORMED_PAIRS))
     unfinished = [Job.State.WAITING, Job.State.RUNNING]
     if Job.objects.filter(study=study, kind=Job.Kind.IMPORT, state__in=unfinished).exists():
         found.append(Blocker("answers", _("An import is still running.")))
-    if blinding.stale_originals(study).exists():
+    if blinding.stale_originals(study).filter(is_paired=False).exists():
         found.append(Blocker("blinding", _("Blinding has not caught up with the latest changes.")))
     undecided = [group for group in flag_groups(study) if group.removed is None]
     for group in undecided:
@@ -74,14 +89,14 @@ def blockers(study: Study) -> list[Blocker]:
 def opening_warnings(study: Study) -> list[str]:
     round, people = study.current_round, study.raters.filter(is_active=True)
     warnings = missing_warning(study_grid(study))
-    if people.filter(is_arbiter=False).count() < round.independent_seats:
-        warnings.append(
-            _("Too few raters are invited: each pair needs two, and a dispute a third.")
-        )
-    elif people.count() <= round.independent_seats:
-        warnings.append(
-            _("Only two people are invited. Their disputes will wait until there is a third.")
-        )
+    raters, arbiters = (people.filter(is_arbiter=flag).count() for flag in (False, True))
+    if raters < round.independent_seats:
+        few = _("Too few raters are invited: each pair needs %d.")
+        warnings.append(few % round.independent_seats)
+    elif round.independent_seats > 1 and not arbiters and round.arbiters_only:
+        warnings.append(_("Only arbiters may settle disputes, and none is invited."))
+    elif raters == round.independent_seats > 1 and not arbiters:
+        warnings.append(_("Disputes will wait until one more lawyer is invited."))
     for email in people.filter(email__in=study.organisers.values("email")).values_list(
         "email", flat=True
     ):
@@ -92,55 +107,22 @@ def opening_warnings(study: Study) -> list[str]:
     return warnings
 
 
-def planned_pairs(study: Study) -> int:
-    round = study.current_round
-    return count_pairs(_answers_by_task(round), round.pairs_per_task)
-
-
 def open_study(study: Study, progress: blinding.Progress = blinding.no_progress) -> list[str]:
-    """Make the comparisons and their seats, and return the warnings."""
+    """Start rating or, if it has started, bring in the answers added since. Returns warnings."""
     round = study.current_round
     blinding.blind_stale(study, progress)
     with transaction.atomic():
         round.lock()
-        if round.state == Round.State.OPEN:
+        if round.state == Round.State.OPEN and not waiting_originals(round).exists():
             return [_("The study was already open.")]
         if round.state == Round.State.CLOSED:
             raise Refusal(_("The study is closed, and cannot be opened again."))
         if found := blockers(study):
             raise Refusal(*(blocker.message for blocker in found))
-        _make_comparisons(round)
-        round.state, round.opened_at = Round.State.OPEN, timezone.now()
+        pair_answers(study)
+        round.state, round.opened_at = Round.State.OPEN, round.opened_at or timezone.now()
         round.save(update_fields=["state", "opened_at"])
     return opening_warnings(study)
-
-
-def _make_comparisons(round: Round) -> None:
-    pairs = plan_pairs(_answers_by_task(round), round.pairs_per_task, round.seed)
-    task_of, reading_of = {}, {}
-    readings: dict[str, int] = {}
-    for answer, task, text in round.answers.values_list("pk", "task", "text").iterator():
-        task_of[answer], reading_of[answer] = task, readings.setdefault(text, len(readings))
-    comparisons = Comparison.objects.bulk_create(
-        (
-            Comparison(round=round, task_id=task_of[a], first_id=a, second_id=b, priority=priority)
-            for priority, (a, b) in enumerate(pairs)
-        ),
-        batch_size=2000,
-    )
-    identical = {c.pk for c in comparisons if reading_of[c.first_id] == reading_of[c.second_id]}
-    seat_comparisons(round, comparisons, identical)
-
-
-def _answers_by_task(round: Round) -> list[dict[str, list[UUID]]]:
-    """Answers meet only if they were given to the same task under the same condition."""
-    tasks: dict[tuple[int, str], dict[str, list[UUID]]] = defaultdict(lambda: defaultdict(list))
-    originals = Original.objects.filter(round=round).order_by("task", "condition", "run")
-    for task, condition, system, answer in originals.values_list(
-        "task", "condition", "system__name", "pk"
-    ):
-        tasks[task, condition][system].append(answer)
-    return [dict(systems) for systems in tasks.values()]
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from comparisons.models import Study, Vote
-from comparisons.models.queue import outcome_of
+from comparisons.models.votes import outcome_of
 from comparisons.records import VOTE_KINDS, VoteRecord
 from comparisons.stats.votes import NO_RATER, OUTCOMES, Ints, Votes, numbered
 from comparisons.vault.models import Original, System
@@ -93,6 +93,8 @@ class NamedVote(NamedTuple):
     seconds: float | None
     comment: str
     voted_at: datetime
+    reasons_a: list[str]
+    reasons_b: list[str]
 
 
 def named_votes(study: Study) -> Iterator[NamedVote]:
@@ -107,13 +109,25 @@ def named_votes(study: Study) -> Iterator[NamedVote]:
         .values_list(
             *("comparison__first", "comparison__second", "swapped", "choice"),
             *("rater__pseudonym", "kind", "seconds", "comment", "created_at"),
+            *("first_reasons", "second_reasons"),
         )
     )
-    for first, second, swapped, choice, rater, kind, seconds, comment, at in rows.iterator():
+    for (
+        first,
+        second,
+        swapped,
+        choice,
+        rater,
+        kind,
+        seconds,
+        comment,
+        at,
+        *marks,
+    ) in rows.iterator():
         task, condition, system_a, run_a = authors[second if swapped else first]
         _task, _condition, system_b, run_b = authors[first if swapped else second]
         record = VoteRecord(
             *(task, system_a, system_b, outcome_of(choice, swapped), rater or "", kind),
             *(str(round.number), str(run_a), str(run_b), condition),
         )
-        yield NamedVote(record, seconds, comment, at)
+        yield NamedVote(record, seconds, comment, at, marks[swapped], marks[not swapped])

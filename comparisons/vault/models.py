@@ -40,6 +40,7 @@ class Original(models.Model):
     seconds = models.FloatField(null=True)
     answered_at = models.CharField(max_length=200, blank=True)
     author = models.CharField(max_length=200, blank=True)
+    is_paired = models.BooleanField(default=False)  # false while it waits to enter the rating
     # The digest of the rules that last blinded it. Any other value means that it is out of date.
     blinded_under = models.CharField(max_length=64, blank=True)
     edit_count = models.PositiveIntegerField(default=0)
@@ -115,7 +116,7 @@ class Change(models.Model):
         UNDONE = "undone", _("Undid an edit")
         REDONE = "redone", _("Made an edit again")
         BY_HAND = "by_hand", _("Edited an answer by hand")
-        TASK = "task", _("Reworded a task")
+        TASK = "task", _("Changed a task")
         RATED_AGAIN = "rated_again", _("Had the corrected pairs rated again")
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="+")
@@ -154,6 +155,7 @@ class Job(models.Model):
         BLIND = "blind"
         RATE_AGAIN = "rate_again"
         AUDIT = "audit"
+        MAIL = "mail"
 
     class State(models.TextChoices):
         WAITING = "waiting"

@@ -9,6 +9,7 @@ from comparisons.intake.columns import HEADINGS
 
 EXPORT_KINDS = (
     *("rankings", "agreement", "votes", "verdicts", "answers", "raters", "guesses", "head_to_head"),
+    *("reasons", "skips"),
     *(
         "slices",
         "slice_agreement",

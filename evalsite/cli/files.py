@@ -11,6 +11,7 @@ from comparisons.errors import Refusal
 from comparisons.intake.answers import read_answers
 from comparisons.intake.tasks import TaskList
 from comparisons.intake.votes import read_votes
+from comparisons.records import setting_of
 from comparisons.spreadsheet import csv_lines
 from comparisons.stats.agreement import measure_agreement
 from comparisons.stats.ranking import rank_systems
@@ -31,7 +32,9 @@ def blind(arguments: Namespace) -> None:
     def lines() -> Iterator[str]:
         for done, answer in enumerate(batch.answers, start=1):
             task = answer.task
-            blinded = engine.blind(answer.text, task.question, answer.system, policy)
+            blinded = engine.blind(
+                answer.text, setting_of(task.question, task.facts), answer.system, policy
+            )
             row = {
                 "task_id": task.task_id or tasks.id_for(task.question),
                 "system": answer.system,

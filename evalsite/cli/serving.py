@@ -1,12 +1,14 @@
 """The commands that keep running: the site and the worker."""
 
 import ipaddress
+import logging
 import os
 import signal
 import socket
 import subprocess
 import sys
 import threading
+import time
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,17 +17,19 @@ import waitress
 from django.conf import settings
 from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
-from django.db import connection
+from django.db import close_old_connections, connection
 
 from annotators.invitations import invite_first_administrator, link_path
 from comparisons.errors import Refusal
 from comparisons.intake.limits import MAX_FILE_BYTES
 from comparisons.studies.jobs import requeue_interrupted
+from comparisons.studies.pairs import steer_open_rounds
 from comparisons.studies.sample import sample_links
 from evalsite.cli.output import warn
 from evalsite.environment import remember_address
 
 THREADS = 8
+STEER_EVERY_SECONDS = 5
 
 
 def demo(arguments: Namespace) -> None:
@@ -108,7 +112,18 @@ def worker(arguments: Namespace) -> None:
     if arguments.until_input_ends:
         threading.Thread(target=_exit_when_input_ends, daemon=True).start()
     requeue_interrupted()
+    threading.Thread(target=_keep_steering, daemon=True).start()
     call_command("db_worker", interval=0.25, startup_delay=False, reload=False, verbosity=0)
+
+
+def _keep_steering() -> None:
+    while True:
+        time.sleep(STEER_EVERY_SECONDS)
+        try:
+            close_old_connections()
+            steer_open_rounds()
+        except Exception:  # the pairs stay as they were planned, and the next turn tries again
+            logging.getLogger(__name__).exception("Pairs could not be planned again")
 
 
 def _exit_when_input_ends() -> None:

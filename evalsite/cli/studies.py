@@ -5,12 +5,15 @@ from argparse import Namespace
 from django.conf import settings
 
 from annotators.invitations import link_path
+from comparisons.errors import Refusal
 from comparisons.intake.answers import read_answers
-from comparisons.models import Study
+from comparisons.models import Round, Study
+from comparisons.records import PersonRecord
 from comparisons.spreadsheet import csv_lines
 from comparisons.studies import exports, importing, people, review, rounds
 from comparisons.studies.creating import check_short_name, find_study
 from comparisons.studies.import_plan import plan_import
+from comparisons.studies.pairs import waiting_originals
 from comparisons.studies.results import Results
 from evalsite.cli.output import show_progress, warn, write
 from evalsite.environment import address_for_links
@@ -25,6 +28,7 @@ def import_(arguments: Namespace) -> None:
         summary = plan_import(study, batch).summary()
     else:
         summary = importing.import_batch(arguments.study, batch, show_progress)
+        summary["warnings"] += _enter_rating(find_study(arguments.study))
     for warning in summary["warnings"]:
         warn(warning)
     stored = "Would add" if arguments.dry_run else "Added"
@@ -36,8 +40,21 @@ def import_(arguments: Namespace) -> None:
     write((f"{line}\n" for line in lines), arguments.output)
 
 
+def _enter_rating(study: Study) -> list[str]:
+    """Answers added to an open study go to raters at once, unless something needs review."""
+    round = study.current_round
+    if round.state == Round.State.OPEN and waiting_originals(round).exists():
+        try:
+            rounds.open_study(study)
+        except Refusal as refusal:
+            again = f"The new answers wait. To bring them in: open {study.slug} --accept-flags"
+            return [*refusal.reasons, again]
+    return []
+
+
 def invite(arguments: Namespace) -> None:
-    tokens = people.invite(find_study(arguments.study), arguments.emails, arguments.role)
+    invited = [PersonRecord(email, arguments.role) for email in arguments.emails]
+    tokens = people.invite(find_study(arguments.study), invited)
     address = address_for_links(settings.DATA_DIR)
     write((f"{email}\t{address}{link_path(token)}\n" for email, token in tokens), arguments.output)
 
@@ -49,7 +66,7 @@ def open_(arguments: Namespace) -> None:
     warnings = rounds.open_study(study, show_progress)
     for warning in warnings:
         warn(warning)
-    count = study.current_round.comparisons.count()
+    count = study.current_round.comparisons.filter(practice=None).count()
     write([f"{study.slug} is open, with {count} comparisons.\n"], arguments.output)
 
 

@@ -10,7 +10,7 @@ from annotators.invitations import invite_first_administrator, link_path
 from annotators.models import Account, Invitation
 from comparisons.studies import people
 from evalsite.logs import TokenFreeFormatter
-from tests.support.studies import Desk, draft_study, open_study
+from tests.support.studies import Desk, draft_study, new_link, open_study
 
 pytestmark = pytest.mark.django_db
 
@@ -18,7 +18,7 @@ PASSWORD = "a long enough phrase"
 
 
 def invite(study, email, role):
-    return link_path(people.invite(study, [email], role)[0][1])
+    return new_link(study, email.removesuffix("@example.org"), role)
 
 
 def test_the_first_link_makes_the_administrator_once(client):

@@ -16,7 +16,13 @@ OPEN_TO = {
     **dict.fromkeys(["home", "language", "join", "sign-in", "sign-out"], EVERYONE),
     **dict.fromkeys(["studies", "password"], ACCOUNTS),
     **dict.fromkeys(["accounts", "account-rights"], frozenset({"administrator"})),
-    **dict.fromkeys(["desk", "vote"], frozenset({"rater"})),
+    **dict.fromkeys(
+        [
+            *("desk", "vote", "skip", "proceed", "earlier", "hold", "differences"),
+            *("introduction", "details", "document", "document-download"),
+        ],
+        frozenset({"rater"}),
+    ),
     "claim": set(),  # this study has an organiser
     **dict.fromkeys(
         [
@@ -31,6 +37,7 @@ OPEN_TO = {
                 "system",
             ),
             *("classes", "checks", "agreement", "raters", "lift", "pairs", "pair", "downloads"),
+            *("task-document", "practice", "remove-practice", "rater", "settle-report"),
             *("workbook", "plot", "withdraw-organiser"),
             *("flag-places", "blinding-log", "delete-rule", "task"),
             *("answer", "people", "withdraw", "rating", "open", "close", "results", "download"),
@@ -91,5 +98,6 @@ def test_one_studys_address_does_not_open_anothers_objects(account, organiser):
             "task",
             "pair",
             "lift",
+            *("task-document", "remove-practice", "rater", "settle-report"),
         ):
             assert organiser.post(url.replace(theirs.slug, mine.slug)).status_code == 404, name

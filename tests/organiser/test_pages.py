@@ -6,7 +6,7 @@ from comparisons.models import Answer, Study, Task
 from comparisons.studies.creating import create_study
 from comparisons.vault.models import System, Upload
 from tests.support.site import prefers_greater, prefers_lesser, read_csv
-from tests.support.studies import Desk, answer_rows, do_jobs, draft_study, open_study
+from tests.support.studies import Desk, answer_rows, do_jobs, draft_study, open_study, save_settings
 
 pytestmark = pytest.mark.django_db
 
@@ -115,18 +115,15 @@ def test_the_organiser_is_told_of_disputes_that_nobody_can_take(organiser, accou
     study = open_study(organiser=account)
     Desk(study, "a").rate_all(prefers_greater)
     Desk(study, "b").rate_all(prefers_lesser)
-    assert (
-        "6 disputes are waiting for a third lawyer" in organiser.get("/studies/trial/rating/").text
-    )
+    assert "6 disputes are stuck" in organiser.get("/studies/trial/rating/").text
     assert "Invite a third lawyer" in organiser.get("/studies/trial/results/").text
 
 
 def test_a_budget_is_set_before_opening_and_fixed_after(organiser, account):
     study = draft_study(organiser=account)
-    settings = {"title": "Trial", "style": "house", "source_marks": "on"}
-    organiser.post("/studies/trial/settings/", {**settings, "pairs_per_task": 2})
+    save_settings(organiser, pairs_per_task=2)
     organiser.post("/studies/trial/rating/open/")
-    organiser.post("/studies/trial/settings/", {**settings, "pairs_per_task": 1})
+    save_settings(organiser, pairs_per_task=1)
     round = Study.objects.get(pk=study.pk).current_round
     assert (round.pairs_per_task, round.comparisons.count()) == (2, 4)
 
@@ -143,7 +140,9 @@ def test_downloads_open_in_excel_with_text_as_text(organiser, account):
 
 def test_tags_can_be_added_after_rating_has_started(organiser, account):
     study = open_study(organiser=account)
-    assert "Add tags to the tasks" in organiser.get("/studies/trial/answers/").text
+    assert (
+        "You can still add a system, tasks or tags" in organiser.get("/studies/trial/answers/").text
+    )
     organiser.post(send(organiser, "question,area\nIs claim 1 in time?,tort; land"))
     do_jobs()
     assert study.tasks.get(key="t1").tags == {"area": ["tort", "land"]}

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from comparisons.guard import VaultSealed, vault_sealed
 from comparisons.models import Answer, Study
-from comparisons.rating import views
+from comparisons.rating.views import pages
 from comparisons.studies import review, rounds, uploads
 from comparisons.studies.creating import create_study
 from comparisons.vault.models import Original, System
@@ -57,7 +57,7 @@ def test_a_crawl_of_everything_a_rater_can_reach_finds_no_marker(monkeypatch):
         replies += [desk.vote("left", headers={"HX-Request": "true"}), desk.vote("left")]
         pairs += 1
     assert pairs == 3
-    monkeypatch.setattr(views, "take_seat", lambda rater: System.objects.first())
+    monkeypatch.setattr(pages, "take_seat", lambda rater: System.objects.first())
     replies.append(client.get(desk.url))
     assert replies[-1].status_code == 500
 

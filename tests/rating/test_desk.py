@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from comparisons.models import Vote
@@ -43,6 +45,7 @@ def test_a_third_seat_looks_like_any_other_and_shows_no_earlier_comment():
         page = desk.page
         for varying in (*answers, *hidden_fields(page, "vote")[1].values()):
             page = page.replace(varying, "")
+        page = re.sub(r'data-key="\S+"|id="task-\S+"', "", page)  # each person's own, on any pair
         pages.append([line for line in page.splitlines() if "csrfmiddlewaretoken" not in line])
         desk.vote("left", comment=f"thoughts of {name}")
     assert Vote.objects.latest("pk").kind == "escalation"

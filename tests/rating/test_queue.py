@@ -7,11 +7,10 @@ from django.utils import timezone
 
 from comparisons.models import Seat, Study, Vote
 from comparisons.rating.queue import take_seat
-from comparisons.rating.voting import cast_vote
 from comparisons.studies import people, rounds
 from comparisons.studies.creating import create_study
 from comparisons.studies.progress import progress_of
-from tests.support.studies import SYSTEMS, answer_rows, new_rater, open_study
+from tests.support.studies import SYSTEMS, answer_rows, new_rater, open_study, stuck, vote
 
 pytestmark = pytest.mark.django_db
 
@@ -23,10 +22,6 @@ def one_pair():
 
 def abandon(seat):
     Seat.objects.filter(pk=seat.pk).update(held_until=timezone.now() - timedelta(seconds=1))
-
-
-def vote(rater, side):
-    return cast_vote(rater, take_seat(rater).pk, side)
 
 
 def test_two_seats_see_opposite_sides_and_votes_are_stored_against_the_answer():
@@ -49,8 +44,8 @@ def test_a_dispute_goes_first_to_someone_new():
     first = vote(a, "left")
     vote(a, "left")
     vote(b, "left")
-    assert not take_seat(a).is_escalation
-    assert not take_seat(b).is_escalation
+    assert take_seat(a).kind == "independent"
+    assert take_seat(b).kind == "independent"
     third = vote(c, "left")
     assert (third.kind, third.comparison) == ("escalation", first.comparison)
     assert first.comparison.seats.count() == 3
@@ -61,17 +56,17 @@ def test_an_arbiter_takes_only_third_seats():
     arbiter = new_rater(study, "arbiter", "arbiter")
     assert take_seat(arbiter) is None
     vote(a, "left"), vote(b, "tie")
-    assert take_seat(arbiter).is_escalation
+    assert take_seat(arbiter).kind == "escalation"
 
 
 def test_a_dispute_is_stuck_until_there_is_a_third_person():
     study, a, b, c = one_pair()
     people.withdraw(c)
     vote(a, "left"), vote(b, "left")
-    assert progress_of(study.current_round).stuck == 1
+    assert stuck(study) == {("seen", True): 1}
     new_rater(study, "d")
     progress = progress_of(study.current_round)
-    assert (progress.stuck, progress.disputed, progress.settled) == (0, 1, 0)
+    assert (stuck(study), progress.disputed, progress.settled) == ({}, 1, 0)
 
 
 def test_reloading_gives_the_same_seat_even_after_the_lease():
@@ -88,7 +83,7 @@ def test_an_abandoned_seat_returns_and_its_old_holder_votes_late():
     abandon(seat)
     assert take_seat(b) != seat
     assert take_seat(c) == seat
-    assert cast_vote(a, seat.pk, "left").kind == "late"
+    assert vote(a, "left", seat).kind == "late"
     vote(b, "left"), vote(c, "left")
     assert Vote.objects.filter(kind="independent").count() == 2
     assert take_seat(a) is None  # having voted on it, they cannot be its third
@@ -98,14 +93,14 @@ def test_a_vote_after_the_lease_counts_if_nobody_took_the_seat():
     _study, a, _b, _c = one_pair()
     seat = take_seat(a)
     abandon(seat)
-    stored = cast_vote(a, seat.pk, "left")
+    stored = vote(a, "left", seat)
     assert (stored.kind, stored.seconds) == ("independent", None)
 
 
 def test_a_resent_vote_is_stored_once():
     _study, a, _b, _c = one_pair()
     seat = take_seat(a)
-    assert cast_vote(a, seat.pk, "left") == cast_vote(a, seat.pk, "right")
+    assert vote(a, "left", seat) == vote(a, "right", seat)
     assert Vote.objects.count() == 1
 
 
@@ -114,7 +109,7 @@ def test_after_closing_there_is_no_work_and_a_vote_is_late():
     seat = take_seat(a)
     rounds.close_study(study)
     assert take_seat(b) is None
-    assert cast_vote(a, seat.pk, "left").kind == "late"
+    assert vote(a, "left", seat).kind == "late"
 
 
 def test_withdrawing_a_rater_frees_their_seat():
@@ -150,10 +145,10 @@ def test_two_votes_at_once_each_sent_twice_open_exactly_one_third_seat():
     study = open_study(answer_rows(5))
     raters = [new_rater(study, name) for name in "ab"]
     for _ in range(15):
-        seats = [(rater, take_seat(rater).pk) for rater in raters]
-        at_once(*(lambda seat=seat: cast_vote(*seat, "left") for seat in seats * 2))
+        seats = [(rater, "left", take_seat(rater)) for rater in raters]
+        at_once(*(lambda seat=seat: vote(*seat) for seat in seats * 2))
     assert Vote.objects.count() == 30
-    third_seats = Seat.objects.filter(is_escalation=True).values_list("comparison", flat=True)
+    third_seats = Seat.objects.filter(kind="escalation").values_list("comparison", flat=True)
     assert sorted(third_seats) == sorted(
         study.current_round.comparisons.values_list("pk", flat=True)
     )
@@ -173,10 +168,10 @@ def test_a_pair_that_every_rater_has_seen_is_reported():
     seat = take_seat(a)
     vote(b, "left")
     abandon(seat)
-    take_seat(c), cast_vote(a, seat.pk, "left")
-    assert progress_of(study.current_round).stranded == 0
+    take_seat(c), vote(a, "left", seat)
+    assert stuck(study) == {}
     people.withdraw(c)
-    assert progress_of(study.current_round).stranded == 1
+    assert stuck(study) == {("seen", False): 1}
 
 
 @pytest.mark.django_db(transaction=True)

@@ -7,7 +7,7 @@ from comparisons.errors import Refusal
 from comparisons.models import Seat, Vote
 from comparisons.rating.queue import take_seat
 from comparisons.rating.seating import needs_third_seat
-from comparisons.rating.voting import cast_vote
+from comparisons.rating.voting import Ballot, cast_vote
 from comparisons.studies import exclusions, exports, review
 from comparisons.studies.progress import progress_of
 from comparisons.studies.results import Results
@@ -84,7 +84,7 @@ def test_votes_exclusions_and_reversals_in_any_order_keep_the_seats_right(seed):
         elif chance < 0.3 and (record := study.exclusions.filter(lifted_at=None).first()):
             exclusions.lift(study, record, BY)
         elif (seat := take_seat(rater)) and chance < 0.9:
-            cast_vote(rater, seat.pk, noise.choice(["left", "right", "tie"]))
+            cast_vote(rater, seat.pk, Ballot(noise.choice(["left", "right", "tie"])))
         for comparison in study.current_round.comparisons.select_related("task"):
             check_seats(study.current_round, comparison)
 

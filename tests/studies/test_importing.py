@@ -3,7 +3,7 @@ from django_tasks_db.models import DBTaskResult
 
 from comparisons.errors import Refusal
 from comparisons.models import Answer, Study, Task
-from comparisons.studies import jobs
+from comparisons.studies import jobs, rounds
 from comparisons.vault.models import Flag, Job, Original, System
 from tests.support.studies import answer_rows, draft_study, open_study
 
@@ -80,9 +80,9 @@ def test_a_failure_while_storing_leaves_nothing(monkeypatch):
     assert not (Study.objects.exists() or Answer.objects.exists())
 
 
-def test_new_answers_are_refused_once_rating_has_started():
-    open_study()
-    with pytest.raises(Refusal, match="before rating starts"):
+def test_new_answers_are_refused_once_the_study_is_closed():
+    rounds.close_study(open_study())
+    with pytest.raises(Refusal, match="is closed"):
         draft_study(answer_rows(3))
 
 

@@ -8,7 +8,15 @@ from comparisons.studies.guesses import scored_guesses
 from comparisons.studies.results import Results
 from comparisons.vault.models import Change, Original, System
 from tests.support.site import prefers_greater
-from tests.support.studies import SYSTEMS, Desk, answer_rows, do_jobs, draft_study, open_study
+from tests.support.studies import (
+    SYSTEMS,
+    Desk,
+    answer_rows,
+    do_jobs,
+    draft_study,
+    open_study,
+    save_settings,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -79,7 +87,7 @@ def test_a_name_in_a_task_blocks_opening_until_it_is_reworded_but_a_partys_passe
     study = draft_study(rows, account)
     (group,) = flag_groups(study)
     assert (group.reason, group.text, len(rounds.blockers(study))) == ("in_task", "Quorvane", 1)
-    post(organiser, f"{PAGE}tasks/{group.task_id}/", text="Is it late?")
+    post(organiser, f"/studies/trial/tasks/{group.task_id}/", text="Is it late?")
     assert rounds.blockers(study) == []
     assert study.tasks.get(key="t1").html == "<p>Is it late?</p>"
     draft_study(rows)  # the same file still matches
@@ -89,7 +97,7 @@ def test_rewording_a_task_takes_its_name_out_of_the_answers_too(organiser, accou
     rows = [{**row, "question": "Use Quorvane to check the claim."} for row in answer_rows(1)]
     rows[0]["answer"] = "See Quorvane for more."
     study = draft_study(rows, account)
-    post(organiser, f"{PAGE}tasks/{study.tasks.get().pk}/", text="Check the claim.")
+    post(organiser, f"/studies/trial/tasks/{study.tasks.get().pk}/", text="Check the claim.")
     draft_study([{**rows[0], "run": 2}])
     assert not study.current_round.answers.filter(text__contains="Quorvane").exists()
 
@@ -112,9 +120,7 @@ def test_a_decision_made_during_an_import_reaches_the_new_answers():
 
 def test_once_open_no_name_reaches_raters_unreviewed(organiser, account):
     study, original = study_with("I am Quorvane. Six years.", account, open_study)
-    page = organiser.post(
-        "/studies/trial/settings/", {"title": "T", "guidelines": "Mind Juristrel."}
-    ).text
+    page = save_settings(organiser, guidelines="Mind Juristrel.").text
     assert "Nothing was saved" in page
     assert "Mind Juristrel." in page
     assert Study.objects.get().guidelines == ""

@@ -7,14 +7,9 @@ from comparisons.studies.progress import progress_of
 from comparisons.studies.results import Results
 from comparisons.studies.sample import make_sample
 from tests.support.site import prefers_greater
-from tests.support.studies import SYSTEMS, Desk, answer_rows, draft_study, open_study
+from tests.support.studies import SYSTEMS, Desk, answer_rows, draft_study, open_study, table
 
 pytestmark = pytest.mark.django_db
-
-
-def table(rows):
-    heading, *rest = rows
-    return [dict(zip(heading, row, strict=True)) for row in rest]
 
 
 def test_missing_answers_are_skipped_and_reported():

@@ -11,7 +11,22 @@ from comparisons.vault.models import Job, Original, Rule, System, Upload
 def every_url(study, link):
     upload = Upload.objects.create(study=study, names=["answers.csv"])
     job = Job.objects.create(study=study, upload=upload, kind="preview", state="failed")
+    task, comparison = study.tasks.first(), study.current_round.comparisons.first()
+    spare = study.raters.get_or_create(email="spare@example.org", pseudonym="spare")[0]
+    document = task.documents.get_or_create(name="lease.txt", is_readable=True, data=b"")[0]
+    sides = {"first": comparison.first, "second": comparison.second}
+    tried = study.current_round.comparisons.create(task=task, **sides, priority=0, sitting=0)
+    practice = study.current_round.practices.create(comparison=tried, choice="tie")
+    # A rater can open only the documents of a task that they have been given.
+    for rater in study.raters.all():
+        place = {"round": study.current_round, "comparison": tried, "task": task}
+        numbers = {"position": 0, "priority": 0, "sitting": 0, "swapped": False}
+        rater.seats.create(**place, **numbers, kind="practice", state="cancelled")
     values = {
+        "document_id": document.pk,
+        "skip_id": spare.skips.create(comparison=comparison, task=task, why="problem").pk,
+        "practice_id": practice.pk,
+        "back": 1,
         "slug": study.slug,
         "desk_key": study.desk_key,
         "token": re.search(r"join/(\w+)", link)[1],
@@ -19,11 +34,11 @@ def every_url(study, link):
         "job_id": job.pk,
         "system_id": System.objects.filter(study=study).first().pk,
         "answer_id": Original.objects.filter(round__study=study).first().pk,
-        "rater_id": study.raters.get_or_create(email="spare@example.org", pseudonym="spare")[0].pk,
+        "rater_id": spare.pk,
         "account_id": Account.objects.get_or_create(email="spare@example.org")[0].pk,
         "rule_id": Rule.objects.get_or_create(study=study, kind="protected", text="spare")[0].pk,
-        "task_id": study.tasks.first().pk,
-        "comparison_id": study.current_round.comparisons.first().pk,
+        "task_id": task.pk,
+        "comparison_id": comparison.pk,
         "exclusion_id": study.exclusions.create(task=study.tasks.first(), reason="Spare").pk,
         "name": "ranking",
         "kind": "votes",

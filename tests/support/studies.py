@@ -3,14 +3,18 @@
 import json
 
 from django.test import Client
+from django.utils import timezone
 
 from annotators.invitations import link_path
 from comparisons.intake.answers import Batch
 from comparisons.models import Study
-from comparisons.records import AnswerRecord, TaskRecord
+from comparisons.rating.queue import take_seat
+from comparisons.rating.voting import Ballot, cast_vote
+from comparisons.records import AnswerRecord, PersonRecord, TaskRecord
 from comparisons.studies import people, review, rounds
 from comparisons.studies.importing import import_batch
 from comparisons.studies.jobs import run_job
+from comparisons.studies.stuck import find_stuck
 from comparisons.vault.models import Job
 from tests.support.site import answers_on, hidden_fields
 
@@ -40,8 +44,9 @@ def draft_study(rows=None, organiser=None, slug="trial", **options):
     batch = Batch()
     for row in answer_rows() if rows is None else rows:
         task = TaskRecord("test", row["task_id"], row["question"], row.get("tags", {}))
+        task.facts, task.reference = row.get("facts", ""), row.get("reference", "")
         batch.tasks.append(task)
-        extra = {name: row[name] for name in ("run", "condition") if name in row}
+        extra = {name: row[name] for name in ("run", "condition", "author") if name in row}
         batch.answers.append(AnswerRecord(task, row["system"], row["answer"], **extra))
     import_batch(slug, batch, **options)
     study = Study.objects.get(slug=slug)
@@ -50,16 +55,47 @@ def draft_study(rows=None, organiser=None, slug="trial", **options):
     return study
 
 
-def open_study(rows=None, organiser=None, slug="trial"):
+def open_study(rows=None, organiser=None, slug="trial", **settings):
     study = draft_study(rows, organiser, slug)
+    rounds.change_settings(study, **settings)
+    study.refresh_from_db()
     review.accept_proposals(study)
     rounds.open_study(study)
     return study
 
 
-def new_rater(study, name, role="rater"):
-    people.invite(study, [f"{name}@example.org"], role)
+def new_link(study, name, role="rater", **details):
+    ((_email, token),) = people.invite(study, [PersonRecord(f"{name}@example.org", role, details)])
+    return link_path(token)
+
+
+def new_rater(study, name, role="rater", **details):
+    new_link(study, name, role, **details)
     return study.raters.get(email=f"{name}@example.org")
+
+
+def vote(rater, side, seat=None, revision=0):
+    return cast_vote(rater, (seat or take_seat(rater)).pk, Ballot(side), revision)
+
+
+def stuck(study):
+    return {
+        (found.cause, found.is_dispute): found.count for found in find_stuck(study.current_round)
+    }
+
+
+def table(rows):
+    heading, *rest = rows
+    return [dict(zip(heading, row, strict=True)) for row in rest]
+
+
+def save_settings(organiser, **changes):
+    """Send the settings page as a browser would, with these fields changed."""
+    url = "/studies/trial/settings/"
+    fields = (field for form in organiser.get(url).context["forms"] for field in form)
+    data = {field.name: field.value() for field in fields} | changes
+    sent = {name: value for name, value in data.items() if value is not None and value is not False}
+    return organiser.post(url, sent)
 
 
 def do_jobs():
@@ -71,20 +107,25 @@ def do_jobs():
 class Desk:
     """A rater's browser."""
 
-    def __init__(self, study, name, role="rater"):
+    def __init__(self, study, name, role="rater", **details):
         self.client = Client()
-        self.link = link_path(people.invite(study, [f"{name}@example.org"], role)[0][1])
+        self.link = new_link(study, name, role, **details)
         self.rater = study.raters.get(email=f"{name}@example.org")
         self.url = self.client.post(self.link, {"consent": "on"}).url
+        study.raters.filter(pk=self.rater.pk).update(introduced_at=timezone.now())
 
-    def look(self):
-        self.page = self.client.get(self.url).content.decode()
+    def look(self, path=""):
+        self.page = self.client.get(self.url + path).content.decode()
         return answers_on(self.page)
 
     def vote(self, choice, headers=None, **fields):
         """Vote on the page last looked at."""
         action, hidden = hidden_fields(self.page, "vote")
         return self.client.post(action, {**hidden, "choice": choice, **fields}, headers=headers)
+
+    def skip(self, why, **fields):
+        action, hidden = hidden_fields(self.page, "skip")
+        return self.client.post(action, {**hidden, "why": why, **fields})
 
     def rate_all(self, choose):
         count = 0

@@ -30,7 +30,11 @@ def answers(request: HttpRequest, study: Study) -> HttpResponse:
             return redirect("upload", study.slug, received.pk)
     jobs = Job.objects.filter(study=study).exclude(upload=None).defer("result").order_by("pk")
     latest = {job.upload_id: job for job in jobs.select_related("upload")}
-    context = {"form": form, "uploads": list(latest.values()), **_paged(request, study_grid(study))}
+    context = {
+        "form": form,
+        "uploads": list(latest.values()),
+        **_paged(request, study, study_grid(study)),
+    }
     return study_page(request, study, "answers", "answers", context)
 
 
@@ -54,12 +58,12 @@ def upload(request: HttpRequest, study: Study, upload_id: UUID) -> HttpResponse:
         return redirect("answers", study.slug)
     context: dict[str, object] = {"upload": upload, "job": job}
     if uploads.is_previewed(job):
-        context |= {"preview": job.result, **_paged(request, job.result["grid"])}
+        context |= {"preview": job.result, **_paged(request, study, job.result["grid"])}
     return study_page(request, study, "answers", "upload", context)
 
 
-def _paged(request: HttpRequest, grid: Grid) -> dict[str, object]:
-    return {
-        "grid": grid,
-        "page": Paginator(grid["rows"], TASKS_A_PAGE).get_page(request.GET.get("page")),
-    }
+def _paged(request: HttpRequest, study: Study, grid: Grid) -> dict[str, object]:
+    page = Paginator(grid["rows"], TASKS_A_PAGE).get_page(request.GET.get("page"))
+    ids = dict(study.tasks.filter(key__in=[row["task"] for row in page]).values_list("key", "pk"))
+    rows = [{**row, "id": ids.get(row["task"])} for row in page]
+    return {"grid": grid, "page": page, "rows": rows}

@@ -120,6 +120,7 @@ def system(request: HttpRequest, study: Study, system_id: int) -> HttpResponse:
         "pk", "task__key", "task__question", "edit_count"
     )
     context = {"system": system, "form": form, "page": _page(request, rows)}
+    context["is_removable"] = not originals.filter(is_paired=True).exists()
     return study_page(request, study, "blinding", "system", context)
 
 

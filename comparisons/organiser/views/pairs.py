@@ -10,7 +10,8 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from comparisons.models import Comparison, Study, Vote
-from comparisons.models.queue import outcome_of
+from comparisons.models.study import reason_label
+from comparisons.models.votes import outcome_of
 from comparisons.organiser.access import organiser_view
 from comparisons.organiser.results_pages import results_for, results_page
 from comparisons.organiser.results_words import VOTE_KINDS
@@ -28,7 +29,8 @@ class ShownPair:
     first: str
     second: str
     verdict: str
-    votes: list[tuple[Vote, str, str]]  # with its choice in words, and its kind if it is unusual
+    # Each with its choice in words, its kind if that is unusual, and the faults marked.
+    votes: list[tuple[Vote, str, str, list[str]]]
 
 
 @organiser_view
@@ -85,5 +87,18 @@ def _one(comparison: Comparison, first: str, second: str, votes: list[Vote]) -> 
         else second
         if verdict < 0.5
         else said["tie"],
-        [(vote, said[vote.choice], str(VOTE_KINDS.get(vote.kind, ""))) for vote in votes],
+        [
+            (
+                vote,
+                said[vote.choice],
+                str(VOTE_KINDS.get(vote.kind, "")),
+                _faults(vote, first, second),
+            )
+            for vote in votes
+        ],
     )
+
+
+def _faults(vote: Vote, first: str, second: str) -> list[str]:
+    sides = ((first, vote.first_reasons), (second, vote.second_reasons))
+    return [f"{system}: {', '.join(map(reason_label, marks))}" for system, marks in sides if marks]

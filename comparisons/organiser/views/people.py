@@ -1,42 +1,100 @@
-"""Inviting lawyers."""
+"""Inviting and reminding lawyers."""
 
+from typing import Any
+
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import get_language, ngettext
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotators.forms import EmailForm
-from annotators.invitations import link
+from annotators.invitations import link, site_address
+from annotators.letters import can_send
+from annotators.models import Letter
 from comparisons.errors import Refusal
 from comparisons.models import Study
 from comparisons.organiser.access import organiser_view, refusals_shown
-from comparisons.organiser.forms import InviteForm
+from comparisons.organiser.people_forms import InviteForm, RaterForm
+from comparisons.organiser.progress_words import stuck_lines
 from comparisons.organiser.stages import study_page
-from comparisons.studies.people import invite, invited_organisers, withdraw, withdraw_organiser
-from comparisons.studies.progress import raters_with_votes, stuck_seats
+from comparisons.records import PersonRecord
+from comparisons.studies.jobs import latest_job
+from comparisons.studies.people import (
+    invite,
+    invited_organisers,
+    with_work_waiting,
+    withdraw,
+    withdraw_organiser,
+    write_to,
+)
+from comparisons.studies.progress import raters_with_votes
+from comparisons.vault.models import Job
 
 
 @organiser_view
 def people(request: HttpRequest, study: Study) -> HttpResponse:
-    form, links = InviteForm(request.POST if request.method == "POST" else None), []
-    if form.is_valid():
-        try:
-            tokens = invite(study, form.cleaned_data["emails"], form.cleaned_data["role"])
-        except Refusal as refusal:
-            for reason in refusal.reasons:
-                form.add_error("emails", reason)
-        else:
+    is_post, is_reminder = request.method == "POST", "remind" in request.POST
+    form = InviteForm(request.POST, request.FILES) if is_post and not is_reminder else InviteForm()
+    links: list[tuple[str, str]] = []
+    try:
+        if is_reminder or form.is_valid():
+            data = {"people": _to_remind(study)} if is_reminder else form.cleaned_data
+            if can_send() and "send" in request.POST:
+                _write(request, study, data)
+                return redirect("people", study.slug)
             # Shown in this reply and never again: only their hashes are stored.
-            form, links = InviteForm(), [(email, link(request, token)) for email, token in tokens]
+            links = [
+                (email, link(request, token)) for email, token in invite(study, data["people"])
+            ]
+            form = InviteForm()
+    except Refusal as refusal:
+        for reason in refusal.reasons:
+            messages.error(request, reason)
+    letters = {letter.email: letter for letter in study.letters.defer("note").order_by("pk")}
+    organisers = {*study.organisers.values_list("email", flat=True), *invited_organisers(study)}
     context = {
         "form": form,
         "links": links,
-        "raters": raters_with_votes(study),
-        "organisers": sorted(
-            {*study.organisers.values_list("email", flat=True), *invited_organisers(study)}
-        ),
-        "stuck": stuck_seats(study.current_round),
+        "can_send": can_send(),
+        "job": latest_job(study, Job.Kind.MAIL),
+        "raters": [(rater, letters.get(rater.email)) for rater in raters_with_votes(study)],
+        "unsent": [letter for letter in letters.values() if letter.problem],
+        "organisers": sorted(organisers),
+        "stuck": stuck_lines(study),
     }
     return study_page(request, study, "people", "people", context)
+
+
+def _to_remind(study: Study) -> list[PersonRecord]:
+    if raters := with_work_waiting(study):
+        return [PersonRecord(rater.email) for rater in raters]
+    raise Refusal(_("Nobody has pairs waiting, so there is nobody to remind."))
+
+
+def _write(request: HttpRequest, study: Study, data: dict[str, Any]) -> None:
+    letter = Letter(
+        language=data.get("language") or get_language() or "en",
+        note=data.get("note", ""),
+        address=site_address(request),
+        reply_to=request.user.get_username(),
+    )
+    count = write_to(study, data["people"], letter)
+    sent = ngettext("%d email is on its way.", "%d emails are on their way.", count)
+    messages.success(request, sent % count)
+
+
+@organiser_view
+def rater(request: HttpRequest, study: Study, rater_id: int) -> HttpResponse:
+    rater = get_object_or_404(study.raters, pk=rater_id)
+    form = RaterForm(request.POST if request.method == "POST" else None, rater)
+    if form.is_valid():
+        form.save()
+        return redirect("people", study.slug)
+    skips = rater.skips.select_related("task").order_by("-pk")[:200]
+    context = {"rater": rater, "form": form, "skips": skips}
+    return study_page(request, study, "people", "rater", context)
 
 
 @organiser_view

@@ -9,7 +9,7 @@ from comparisons.organiser.access import organiser_view, refusals_shown
 from comparisons.organiser.forms import ExclusionForm
 from comparisons.organiser.results_pages import results_for, results_page
 from comparisons.organiser.results_words import RATER_FLAGS
-from comparisons.stats.raters import rater_figures
+from comparisons.stats.raters import rater_figures, self_consistency
 from comparisons.studies import exclusions
 
 
@@ -22,7 +22,7 @@ def raters(request: HttpRequest, study: Study) -> HttpResponse:
             exclusions.exclude(study, **form.cleaned_data, by=request.user.get_username())
         return redirect("raters", study.slug)
     found = results_for(request, study)
-    figures = rater_figures(found.votes)
+    figures, repeats = rater_figures(found.votes), self_consistency(found.all_votes)
     organisers = set(study.organisers.values_list("email", flat=True))
     rows = []
     for rater in study.raters.order_by("pk"):
@@ -33,11 +33,16 @@ def raters(request: HttpRequest, study: Study) -> HttpResponse:
                 own,
                 [RATER_FLAGS[flag] for flag in own.flags] if own else [],
                 rater.email in organisers,
+                repeats.get(rater.pseudonym),
             )
         )
     record = study.exclusions.select_related("rater", "task").order_by("-pk")
     return results_page(
-        request, found, "raters", "raters", {"rows": rows, "form": form, "record": record}
+        request,
+        found,
+        "raters",
+        "raters",
+        {"rows": rows, "form": form, "record": record, "has_repeats": bool(repeats)},
     )
 
 

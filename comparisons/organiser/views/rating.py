@@ -2,34 +2,68 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from comparisons.models import Round, Study
+from comparisons.models import Round, Skip, Study
 from comparisons.organiser.access import organiser_view, refusals_shown
+from comparisons.organiser.progress_words import stuck_lines
 from comparisons.organiser.stages import study_page
+from comparisons.rating.eligibility import quota_of
+from comparisons.rating.outlook import USUAL_SECONDS
+from comparisons.rating.skipping import end_skips
 from comparisons.studies import rounds
-from comparisons.studies.progress import progress_of, raters_with_votes
-
-MINUTES_A_VOTE = 2
+from comparisons.studies.pairs import planned_pairs, waiting_originals
+from comparisons.studies.progress import (
+    forecast_of,
+    open_reports,
+    progress_of,
+    raters_with_votes,
+    tasks_resting_on_one,
+)
 
 
 @organiser_view
 def rating(request: HttpRequest, study: Study) -> HttpResponse:
     current = study.current_round
-    if current.state != Round.State.DRAFT:
-        context = {"progress": progress_of(current), "raters": raters_with_votes(study)}
-        return study_page(request, study, "rating", "rating", context)
-    pairs = rounds.planned_pairs(study)
+    return (
+        _plan(request, study) if current.state == Round.State.DRAFT else _progress(request, study)
+    )
+
+
+def _progress(request: HttpRequest, study: Study) -> HttpResponse:
+    current, stuck = study.current_round, stuck_lines(study)
+    progress, is_open = progress_of(current), current.state == Round.State.OPEN
+    new_answers = waiting_originals(current).count() if is_open else 0
+    raters = list(raters_with_votes(study))
+    context = {
+        "progress": progress,
+        "forecast": forecast_of(current, progress) if is_open and progress.unfinished else None,
+        "stuck": stuck,
+        "stuck_count": sum(line.pairs for line in stuck),
+        "raters": [(rater, quota_of(current, rater)) for rater in raters],
+        "hours": sum(rater.hours for rater in raters),
+        "resting_on_one": tasks_resting_on_one(current),
+        "reports": open_reports(study).select_related("task", "rater").order_by("task", "pk"),
+        "new_answers": new_answers,
+        "blockers": rounds.blockers(study) if new_answers else [],
+    }
+    return study_page(request, study, "rating", "rating", context)
+
+
+def _plan(request: HttpRequest, study: Study) -> HttpResponse:
+    current, pairs = study.current_round, planned_pairs(study)
     # A quarter to a half of all pairs go to a third lawyer.
-    low, high = (pairs * (current.independent_seats + share) for share in (0.25, 0.5))
+    disputes = (0.25, 0.5) if current.independent_seats > 1 else (0, 0)
+    hours_a_vote = USUAL_SECONDS / 3600 * (1 + current.repeat_percent / 100)
+    low, high = (pairs * (current.independent_seats + share) * hours_a_vote for share in disputes)
     plan = {
         "blockers": rounds.blockers(study),
         "warnings": rounds.opening_warnings(study),
         "pairs": pairs,
-        "hours_low": low * MINUTES_A_VOTE / 60,
-        "hours_high": high * MINUTES_A_VOTE / 60,
+        "hours_low": low,
+        "hours_high": high,
     }
     return study_page(request, study, "rating", "opening", plan)
 
@@ -37,9 +71,20 @@ def rating(request: HttpRequest, study: Study) -> HttpResponse:
 @organiser_view
 @require_POST
 def open_study(request: HttpRequest, study: Study) -> HttpResponse:
+    said = _("The study is open. Raters can start with their links.")
+    if study.current_round.state == Round.State.OPEN:
+        said = _("The new answers are in the rating. No earlier vote is affected.")
     with refusals_shown(request):
         rounds.open_study(study)
-        messages.success(request, _("The study is open. Raters can start with their links."))
+        messages.success(request, said)
+    return redirect("rating", study.slug)
+
+
+@organiser_view
+@require_POST
+def settle_report(request: HttpRequest, study: Study, skip_id: int) -> HttpResponse:
+    report = get_object_or_404(Skip, rater__study=study, why=Skip.Why.PROBLEM, pk=skip_id)
+    end_skips(report.rater, Skip.objects.filter(pk=report.pk))
     return redirect("rating", study.slug)
 
 

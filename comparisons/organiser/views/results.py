@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from comparisons.models import Study
+from comparisons.models.study import reason_label
 from comparisons.organiser import results_words as words
 from comparisons.organiser.access import organiser_view
 from comparisons.organiser.findings import buyers_questions, finding
@@ -19,6 +20,7 @@ from comparisons.organiser.stages import study_page
 from comparisons.stats.agreement import measure_agreement
 from comparisons.stats.raters import MIN_SHARED, rater_pairs
 from comparisons.studies.checks import Checks
+from comparisons.studies.reasons import faults_by_system
 from comparisons.studies.results import Results
 from comparisons.vault.models import System
 
@@ -36,6 +38,7 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
         chosen = {"basis": request.GET.get("basis", ""), "tag": found.scope.tag, **chosen}
         return pairs + "?" + "&".join(f"{k}={quoted(v)}" for k, v in chosen.items() if v)
 
+    faults = faults_by_system(found)
     enough = sum(part.is_enough for part in found.slices)
     context = {
         "finding": finding(found),
@@ -47,6 +50,8 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
             (s, System.Kind(k).label if (k := found.classes[s.system]) else "")
             for s in found.standings
         ],
+        "faults": faults if any(any(row.marks) for row in faults) else [],
+        "reasons": list(map(reason_label, study.current_round.reasons)),
         "thin_slices": [part for part in found.slices if not part.is_enough],
         "slices_left_off": max(0, enough - MAX_SLICES_SHOWN),
         "agreement": _agreement_lines(found, words.HEADLINE_AGREEMENT),

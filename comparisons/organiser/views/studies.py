@@ -9,9 +9,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotators.views import signed_in_account
-from comparisons.models import Round, Study
+from comparisons.models import Study
 from comparisons.organiser.access import organiser_view, refusals_shown
-from comparisons.organiser.forms import NewStudyForm, RoundForm, StudyForm
+from comparisons.organiser.forms import NewStudyForm
+from comparisons.organiser.settings_forms import SECTIONS
 from comparisons.organiser.stages import next_step, study_page
 from comparisons.studies.creating import create_study
 from comparisons.studies.jobs import start_blinding
@@ -52,15 +53,11 @@ def study_home(request: HttpRequest, study: Study) -> HttpResponse:
 
 @organiser_view
 def settings(request: HttpRequest, study: Study) -> HttpResponse:
-    round, data = study.current_round, request.POST if request.method == "POST" else None
-    forms: list[StudyForm | RoundForm] = [StudyForm(data, instance=Study.objects.get(pk=study.pk))]
-    if round.state == Round.State.DRAFT:
-        forms.append(
-            RoundForm(data, initial={name: getattr(round, name) for name in RoundForm.base_fields})
-        )
+    data = request.POST if request.method == "POST" else None
+    forms = [section(data, study) for section in SECTIONS]
     if all(form.is_valid() for form in forms):
         with refusals_shown(request):
-            change_settings(study, *(form.cleaned_data for form in forms))
+            change_settings(study, **{k: v for form in forms for k, v in form.values().items()})
             start_blinding(study)
             messages.success(request, _("The settings are saved."))
             return redirect("settings", study.slug)

@@ -1,4 +1,4 @@
-"""One answer beside its original, and correcting one answer or task."""
+"""One answer beside its original, and correcting it."""
 
 from uuid import UUID
 
@@ -48,16 +48,3 @@ def answer(request: HttpRequest, study: Study, answer_id: UUID) -> HttpResponse:
         "following": siblings.filter(task__gt=original.task_id).order_by("task", "run").first(),
     }
     return study_page(request, study, "blinding", "answer", context)
-
-
-@organiser_view
-def task(request: HttpRequest, study: Study, task_id: int) -> HttpResponse:
-    task = get_object_or_404(study.tasks, pk=task_id)
-    data = request.POST if request.method == "POST" else None
-    form = TextForm(data, initial={"text": task.wording})
-    if form.is_valid():
-        with refusals_shown(request):
-            review.reword_task(study, task, form.cleaned_data["text"], request.user.get_username())
-            start_blinding(study)
-        return redirect("blinding", study.slug)
-    return study_page(request, study, "blinding", "task", {"task": task, "form": form})

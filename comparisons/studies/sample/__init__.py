@@ -11,8 +11,8 @@ from annotators.models import Account
 from comparisons.intake.answers import Batch
 from comparisons.models import Rater, Round, Seat, Study
 from comparisons.rating.queue import take_seat
-from comparisons.rating.voting import cast_vote
-from comparisons.records import AnswerRecord, TaskRecord
+from comparisons.rating.voting import Ballot, cast_vote
+from comparisons.records import AnswerRecord, PersonRecord, TaskRecord
 from comparisons.studies import people, review, rounds
 from comparisons.studies.creating import create_study, free_short_name
 from comparisons.studies.importing import import_batch
@@ -27,9 +27,9 @@ def sample_links() -> list[tuple[str, str]]:
     study = Study.objects.filter(is_sample=True).first() or make_sample()
     # An organiser's link cannot open an account that exists, so each start invites a new one.
     number = Account.objects.filter(email__startswith="demo-organiser").count() + 1
-    organiser = people.invite(study, [f"demo-organiser-{number}@example.org"], "organiser")
-    rater = people.invite(study, ["demo-rater@example.org"], "rater")
-    return [("Organiser", organiser[0][1]), ("Rater", rater[0][1])]
+    organiser = PersonRecord(f"demo-organiser-{number}@example.org", "organiser")
+    links = people.invite(study, [organiser, PersonRecord("demo-rater@example.org", "rater")])
+    return [("Organiser", links[0][1]), ("Rater", links[1][1])]
 
 
 @transaction.atomic
@@ -81,12 +81,13 @@ def _simulate_votes(study: Study, tasks: list[dict[str, Any]]) -> None:
             merit[seat.comparison.first_id] - merit[seat.comparison.second_id] + noise.gauss(0, 1)
         )
         prefers_left = (lead > 0) != seat.swapped
-        cast_vote(rater, seat.pk, "tie" if abs(lead) < 0.3 else "left" if prefers_left else "right")
+        choice = "tie" if abs(lead) < 0.3 else "left" if prefers_left else "right"
+        cast_vote(rater, seat.pk, Ballot(choice, seconds=noise.uniform(50, 190)))
 
     for turn in range(3 * SIMULATED_PAIRS):
         rater = raters[turn % 3]
         seat = take_seat(rater)
-        if seat and seat.priority < SIMULATED_PAIRS:
+        if seat and seat.priority <= SIMULATED_PAIRS:
             vote(rater, seat)
     for rater in raters:
         people.withdraw(rater)

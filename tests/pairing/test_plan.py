@@ -4,7 +4,7 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from comparisons.pairing.balanced import count_pairs, plan_pairs
+from comparisons.pairing.plan import count_pairs, plan_pairs
 
 seeds = st.integers(0, 2**32)
 

@@ -1,10 +1,12 @@
-"""Brings votes and seats into line with who, and what, is excluded."""
+"""Brings votes and seats into line with exclusions and conflicts of interest."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 from django.db.models import QuerySet
 
-from comparisons.models import Comparison, Rater, Round, Seat, Vote
+from comparisons.models import Comparison, Rater, Round, Seat, Skip, Vote
+from comparisons.models.queue import COUNTED_SEATS, WAITING
 from comparisons.rating.seating import needs_third_seat, new_seat
 
 # Votes that were properly cast, whether or not they now count.
@@ -12,27 +14,28 @@ PROPER = ("independent", "escalation", "automatic", "excluded", "superseded")
 
 
 def apply_exclusions(round: Round, comparisons: QuerySet[Comparison]) -> None:
-    """Works the same for an exclusion and for its reversal. `wait_for_raters` first.
+    """Works the same for an exclusion and for its reversal.
 
     Each position goes to its earliest vote that is not excluded, so a reversal restores what was
     there before, and a replacement's vote is kept as superseded. A position with no such vote is
     open, unless its task is excluded.
     """
-    excluded = set(
-        Rater.objects.filter(study_id=round.study_id, is_excluded=True).values_list("pk", flat=True)
-    )
+    comparisons = comparisons.filter(task__is_practice=False)
+    locked = list(comparisons.order_by("pk").select_for_update(no_key=True, of=["self"]))
     seats: dict[int, list[Seat]] = defaultdict(list)
     votes: dict[int, list[Vote]] = defaultdict(list)
-    for seat in Seat.objects.filter(comparison__in=comparisons):
+    counted = Seat.objects.filter(comparison__in=comparisons, kind__in=COUNTED_SEATS)
+    for seat in counted.exclude(state=Seat.State.VOID).select_for_update(no_key=True):
         seats[seat.comparison_id].append(seat)
-    for vote in Vote.objects.filter(comparison__in=comparisons, kind__in=PROPER).order_by("pk"):
+    cast = Vote.objects.filter(comparison__in=comparisons, kind__in=PROPER, is_replaced=False)
+    for vote in cast.order_by("seat__voted_at", "pk"):
         votes[vote.comparison_id].append(vote)
     states = {seat.pk: seat.state for some in seats.values() for seat in some}
     kinds = {vote.pk: vote.kind for some in votes.values() for vote in some}
 
-    added = []
-    for comparison in comparisons.select_related("task").defer("task__question", "task__html"):
-        added += _settle(round, comparison, seats[comparison.pk], votes[comparison.pk], excluded)
+    added, is_out = [], _exclusions(round)
+    for comparison in locked:
+        added += _settle(round, comparison, seats[comparison.pk], votes[comparison.pk], is_out)
 
     moved = [seat for some in seats.values() for seat in some if seat.state != states[seat.pk]]
     changed = [vote for some in votes.values() for vote in some if vote.kind != kinds[vote.pk]]
@@ -44,32 +47,43 @@ def apply_exclusions(round: Round, comparisons: QuerySet[Comparison]) -> None:
     Seat.objects.bulk_create(added, batch_size=2000)
 
 
+IsOut = Callable[[int, int | None], bool]  # of a task, and a rater or nobody
+
+
+def _exclusions(round: Round) -> IsOut:
+    study = round.study
+    tasks = set(study.tasks.filter(is_excluded=True).values_list("pk", flat=True))
+    raters = set(Rater.objects.filter(study=study, is_excluded=True).values_list("pk", flat=True))
+    declared = Skip.objects.filter(rater__study=study, why=Skip.Why.CONFLICT, ended_at=None)
+    conflicts = set(declared.values_list("task", "rater"))
+    return lambda task, rater: task in tasks or rater in raters or (task, rater) in conflicts
+
+
 def _settle(
-    round: Round, comparison: Comparison, seats: list[Seat], votes: list[Vote], excluded: set[int]
+    round: Round, comparison: Comparison, seats: list[Seat], votes: list[Vote], is_out: IsOut
 ) -> list[Seat]:
     """Change one comparison's seats and votes in memory, and return the seats to add."""
-    by_id, is_out = {seat.pk: seat for seat in seats}, comparison.task.is_excluded
+    by_id = {seat.pk: seat for seat in seats}
     filled: dict[int, Seat] = {}
     for vote in votes:
         seat = by_id[vote.seat_id] if vote.seat_id else None
-        if is_out or vote.rater_id in excluded:
+        if is_out(comparison.task_id, vote.rater_id):
             vote.kind = "excluded"
         elif seat is None:
             vote.kind = "automatic"
         elif filled.setdefault(seat.position, seat) is seat:
-            vote.kind = "escalation" if seat.is_escalation else "independent"
+            vote.kind = seat.kind
         else:
             vote.kind = "superseded"
 
-    has_third = needs_third_seat(round, [(vote.kind, vote.choice) for vote in votes])
-    is_rated = not is_out and all(vote.seat_id for vote in votes)
-    wanted = set(range(1, round.independent_seats + has_third + 1) if is_rated else ()) - set(
-        filled
-    )
+    wanted = set()
+    if not is_out(comparison.task_id, None) and all(vote.seat_id for vote in votes):
+        has_third = needs_third_seat(round, [(vote.kind, vote.choice) for vote in votes])
+        wanted = set(range(1, round.independent_seats + has_third + 1)) - set(filled)
     for seat in seats:
         if filled.get(seat.position) is seat:
             seat.state = Seat.State.VOTED
-        elif seat.state in (Seat.State.OPEN, Seat.State.HELD) and seat.position in wanted:
+        elif seat.state in WAITING and seat.position in wanted:
             wanted.remove(seat.position)
         else:
             seat.state = Seat.State.CANCELLED

@@ -1,0 +1,55 @@
+import uuid
+
+from django.db import models
+
+from comparisons.models.study import Study
+from comparisons.records import setting_of
+
+
+class Audience(models.Model):
+    """Whom some tasks are for, where a study matches tasks to lawyers."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="audiences")
+    needs = models.JSONField()  # a field of the profile → its values, of which a rater needs one
+
+
+class Task(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="tasks")
+    key = models.CharField(max_length=200)  # `task_id` in files
+    audience = models.ForeignKey(Audience, models.SET_NULL, null=True, related_name="tasks")
+    is_excluded = models.BooleanField(default=False)
+    is_practice = models.BooleanField(default=False)  # explained to raters, so never ranked
+    tags = models.JSONField(default=dict)  # each name has a list of values
+    question = models.TextField()
+    reworded = models.TextField(blank=True)  # what raters read instead, if it named a system
+    html = models.TextField()
+    facts = models.TextField(blank=True)
+    facts_html = models.TextField(blank=True)
+    reference = models.TextField(blank=True)
+    reference_html = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "key"], name="task_key")]
+
+    @property
+    def wording(self) -> str:
+        return self.reworded or self.question
+
+    @property
+    def setting(self) -> str:
+        return setting_of(self.wording, self.facts)
+
+
+class Document(models.Model):
+    """A file that belongs to a task. It is kept in the database, so it is stored with the rest."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    task = models.ForeignKey(Task, models.CASCADE, related_name="documents")
+    name = models.CharField(max_length=200)
+    is_readable = models.BooleanField()  # in the page; any document can be downloaded
+    text = models.TextField(blank=True)
+    html = models.TextField(blank=True)
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["task", "name"], name="document_name")]

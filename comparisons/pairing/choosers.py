@@ -1,0 +1,83 @@
+"""Two ways to say which two systems should meet next. A pair is an index into `a` and `b`."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from scipy.special import expit
+
+PRIOR_VARIANCE = 4.0  # of a strength, before any vote
+NEARLY = 0.8  # the share of the best pair's information that keeps a lawyer on the same task
+
+
+class Chooser(Protocol):
+    def best(self, possible: np.ndarray) -> int: ...
+
+    def nearly_best(self, wanted: np.ndarray, possible: np.ndarray) -> int | None:
+        """One of the wanted pairs, if it is about as good as any that is possible."""
+
+    def count(self, pair: int) -> None: ...
+
+
+class Balance:
+    """The two systems that have met least, preferring those seen least."""
+
+    def __init__(
+        self, a: np.ndarray, b: np.ndarray, systems: int, random: np.random.Generator
+    ) -> None:
+        self.a, self.b, self.random = a, b, random
+        self.met, self.seen = np.zeros(len(a)), np.zeros(systems)
+
+    def _costs(self) -> np.ndarray:
+        seen = self.seen[self.a] + self.seen[self.b]
+        return np.asarray(self.met * (seen.max() + 1) + seen)
+
+    def best(self, possible: np.ndarray) -> int:
+        costs = self._costs() + self.random.random(len(self.a))
+        return int(np.where(possible, costs, np.inf).argmin())
+
+    def nearly_best(self, wanted: np.ndarray, possible: np.ndarray) -> int | None:
+        costs = self._costs()
+        equals = wanted & (costs == costs[possible].min())
+        return self.best(equals) if equals.any() else None
+
+    def count(self, pair: int) -> None:
+        self.met[pair] += 1
+        self.seen[self.a[pair]] += 1
+        self.seen[self.b[pair]] += 1
+
+
+class Information:
+    """The pair whose verdict is expected to shrink the uncertainty of all strengths most.
+
+    That is p(1 − p) times the variance of the gap. It does not chase the orderings that are in
+    doubt: in simulation that saves more votes, but the intervals then cover too seldom.
+    """
+
+    def __init__(
+        self, a: np.ndarray, b: np.ndarray, strengths: Sequence[float], random: np.random.Generator
+    ) -> None:
+        self.a, self.b, self.random = a, b, random
+        known = np.array(strengths, float)
+        chance = expit(known[a] - known[b])
+        self.weights = chance * (1 - chance)
+        self.covariance = PRIOR_VARIANCE * np.eye(len(known))
+
+    def _gains(self) -> np.ndarray:
+        own = self.covariance.diagonal()
+        gap = own[self.a] + own[self.b] - 2 * self.covariance[self.a, self.b]
+        return np.asarray(self.weights * gap)
+
+    def best(self, possible: np.ndarray) -> int:
+        gains = self._gains() * (1 + 1e-9 * self.random.random(len(self.a)))
+        return int(np.where(possible, gains, -1).argmax())
+
+    def nearly_best(self, wanted: np.ndarray, possible: np.ndarray) -> int | None:
+        gains, pair = self._gains(), self.best(wanted)
+        return pair if gains[pair] >= NEARLY * gains[possible].max() else None
+
+    def count(self, pair: int) -> None:
+        """Sherman and Morrison's update for one more observation."""
+        a, b, weight = self.a[pair], self.b[pair], self.weights[pair]
+        lever = self.covariance[a] - self.covariance[b]
+        self.covariance -= np.outer(lever, lever) * weight / (1 + weight * (lever[a] - lever[b]))

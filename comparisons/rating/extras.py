@@ -1,0 +1,59 @@
+"""Seats made for one rater and kept out of the results: practice pairs and hidden repeats."""
+
+import secrets
+
+from django.db.models import Exists, OuterRef
+
+from comparisons.models import Comparison, Rater, Seat
+from comparisons.rating.eligibility import Eligibility, rated_seats
+
+# So many of a rater's last votes can be looked at again and changed. A repeat is always older.
+RECENT = 5
+REPEAT_AMONG = 200
+
+
+def practice_seat(eligible: Eligibility) -> Seat | None:
+    tried = Seat.objects.filter(comparison=OuterRef("pk"), rater=eligible.rater)
+    untried = Comparison.objects.filter(
+        ~Exists(tried), practice__round=eligible.round, task__is_excluded=False
+    )
+    comparison = eligible.may_see(untried).order_by("pk").first()
+    # Never swapped, so that the explanation can say "answer 1".
+    return _own_seat(comparison, Seat.Kind.PRACTICE, swapped=False) if comparison else None
+
+
+def finish_practice(rater: Rater) -> None:
+    """The seat stays held after its vote, for as long as the explanation is being read."""
+    explained = rater.seats.filter(kind=Seat.Kind.PRACTICE, state=Seat.State.HELD)
+    explained.exclude(voted_at=None).update(state=Seat.State.VOTED)
+
+
+def repeat_seat(eligible: Eligibility) -> Seat | None:
+    """An earlier pair with its sides swapped, if one is due."""
+    rater, percent = eligible.rater, eligible.round.repeat_percent
+    if not percent:
+        return None
+    repeats = rater.seats.filter(kind=Seat.Kind.REPEAT)
+    originals = rated_seats(rater).exclude(kind=Seat.Kind.REPEAT)
+    if (repeats.count() + 1) * 100 > originals.count() * percent:
+        return None
+    recent = list(rated_seats(rater).order_by("-voted_at").values_list("pk", flat=True)[:RECENT])
+    older = originals.exclude(pk__in=recent).exclude(comparison__in=repeats.values("comparison"))
+    choices = list(eligible.may_see(older).order_by("-voted_at")[:REPEAT_AMONG])
+    if not choices:
+        return None
+    seat = secrets.choice(choices)
+    return _own_seat(seat.comparison, Seat.Kind.REPEAT, swapped=not seat.swapped)
+
+
+def _own_seat(comparison: Comparison, kind: Seat.Kind, swapped: bool) -> Seat:
+    return Seat.objects.create(
+        round_id=comparison.round_id,
+        comparison=comparison,
+        task_id=comparison.task_id,
+        kind=kind,
+        position=0,
+        swapped=swapped,
+        priority=comparison.priority,
+        sitting=comparison.sitting,
+    )

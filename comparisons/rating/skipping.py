@@ -1,0 +1,44 @@
+"""The four ways to pass a pair by. None of them is a vote."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from comparisons.models import Rater, Round, Seat, Skip
+from comparisons.rating.eligibility import skips_in_force
+from comparisons.rating.queue import release_seats
+from comparisons.rating.seating import locked_round
+from comparisons.rating.settling import apply_exclusions
+
+
+@transaction.atomic
+def skip_seat(rater: Rater, seat_id: UUID, why: str, comment: str = "") -> None:
+    """Safe to send twice, and to send after the seat has gone to someone else."""
+    round, seat = locked_round(rater), Seat.objects.get(pk=seat_id)
+    same = skips_in_force().filter(rater=rater, comparison=seat.comparison_id, why=why)
+    if not same.filter(comment=comment).exists():
+        rater.skips.create(
+            comparison_id=seat.comparison_id, task_id=seat.task_id, why=why, comment=comment
+        )
+    if why == Skip.Why.CONFLICT:
+        _settle_conflict(round, rater, seat.task_id)
+    release_seats(rater, Q(pk=seat_id) if why == Skip.Why.LATER else Q(task=seat.task_id))
+
+
+@transaction.atomic
+def end_skips(rater: Rater, skips: QuerySet[Skip]) -> None:
+    """Let these pairs and tasks come to the rater again."""
+    round, skips = locked_round(rater), skips.filter(rater=rater, ended_at=None)
+    conflicts = sorted(set(skips.filter(why=Skip.Why.CONFLICT).values_list("task", flat=True)))
+    skips.update(ended_at=timezone.now())
+    for task in conflicts:
+        _settle_conflict(round, rater, task)
+
+
+def _settle_conflict(round: Round, rater: Rater, task_id: int) -> None:
+    """A conflict taints the rater's earlier votes on the task too, unless the results are final."""
+    if round.state == Round.State.OPEN:
+        voted_on = rater.votes.filter(comparison__task=task_id).values("comparison")
+        apply_exclusions(round, round.comparisons.filter(pk__in=voted_on))

@@ -1,0 +1,154 @@
+"""Rating: the next pair, a vote, a skip, and going back."""
+
+from dataclasses import replace
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from comparisons.models import Rater, Round, Seat, Skip, Vote
+from comparisons.rating.differences import mark_differences
+from comparisons.rating.extras import finish_practice
+from comparisons.rating.forms import SkipForm, VoteForm
+from comparisons.rating.queue import keep_seat
+from comparisons.rating.skipping import end_skips, skip_seat
+from comparisons.rating.tokens import Ticket, read_token
+from comparisons.rating.views.access import rater_view
+from comparisons.rating.views.pages import desk_page, is_htmx, pair_context, show_work
+from comparisons.rating.voting import (
+    Ballot,
+    ballot_of,
+    can_change,
+    cast_vote,
+    choice_of,
+    recent_seats,
+)
+
+
+@require_safe
+@rater_view
+def desk(request: HttpRequest, rater: Rater) -> HttpResponse:
+    if not rater.introduced_at:
+        return redirect("introduction", rater.study.desk_key)
+    return show_work(request, rater)
+
+
+@require_POST
+@rater_view
+def vote(request: HttpRequest, rater: Rater) -> HttpResponse:
+    ticket, form = read_token(request.POST.get("seat", ""), rater), VoteForm(request.POST)
+    ballot = form.ballot(rater.study.current_round)
+    if ticket is None or not form.is_valid():
+        for problem in form.problems():
+            messages.error(request, problem)
+        return _received(show_work(request, rater, replace(ballot, choice=""), status=400))
+    stored = cast_vote(rater, ticket.seat_id, ballot, ticket.revision)
+    if warning := _warning(stored, ticket, ballot):
+        messages.warning(request, warning)
+    return _onwards(request, rater)
+
+
+def _warning(stored: Vote, ticket: Ticket, sent: Ballot) -> str:
+    if stored.kind == "void":
+        return _(
+            "Your last vote is kept, but does not count: the organiser has since "
+            "corrected that pair."
+        )
+    if stored.kind == "late" and ticket.revision:
+        return _("Your change is kept, but came too late to count. Your earlier vote stands.")
+    if stored.kind == "late":
+        return _(
+            "Your last vote is kept, but does not count: the pair had gone to someone else, "
+            "or rating had ended."
+        )
+    if (stored.choice, stored.comment) != (choice_of(sent.choice, stored.swapped), sent.comment):
+        return _(
+            "You had already voted on that pair, in another tab or on another device. "
+            "That vote stands; go back if you want to change it."
+        )
+    return ""
+
+
+@require_POST
+@rater_view
+def skip(request: HttpRequest, rater: Rater) -> HttpResponse:
+    ticket, form = read_token(request.POST.get("seat", ""), rater), SkipForm(request.POST)
+    if ticket is None or not form.is_valid():
+        messages.error(request, _("That could not be read, so nothing was stored."))
+        return _received(show_work(request, rater, status=400))
+    why = form.cleaned_data["why"]
+    skip_seat(rater, ticket.seat_id, why, form.cleaned_data["comment"])
+    said = {
+        Skip.Why.LATER: _("That pair is put off. You can return to it at the end."),
+        Skip.Why.FIELD: _("You will not be given that task again."),
+        Skip.Why.CONFLICT: _(
+            "You will not be given that task again, and none of your votes on it count."
+        ),
+        Skip.Why.PROBLEM: _("Thank you. Your report has gone to the organiser."),
+    }
+    messages.success(request, said[why])
+    return _onwards(request, rater)
+
+
+@require_POST
+@rater_view
+def proceed(request: HttpRequest, rater: Rater) -> HttpResponse:
+    """On from a practice pair's explanation, or to the pairs that were put off."""
+    finish_practice(rater)
+    if "put_off" in request.POST:
+        end_skips(rater, Skip.objects.filter(why=Skip.Why.LATER))
+    return _onwards(request, rater)
+
+
+@require_safe
+@rater_view
+def earlier(request: HttpRequest, rater: Rater, back: int) -> HttpResponse:
+    """One of the rater's last votes, to look at again or to change."""
+    recent = list(recent_seats(rater))
+    if not 1 <= back <= len(recent) or rater.study.current_round.state != Round.State.OPEN:
+        return redirect("desk", rater.study.desk_key)
+    seat = recent[back - 1]
+    votes = list(seat.votes.filter(rater=rater).order_by("pk"))
+    standing = next((vote for vote in votes if vote.kind == seat.kind), votes[-1])
+    context = pair_context(rater, seat, Ticket(seat.pk, len(votes)), ballot_of(standing))
+    context |= {
+        "back": back,
+        "further_back": back + 1 if back < len(recent) else None,
+        "is_locked": not can_change(rater, seat),
+    }
+    return desk_page(request, rater, context)
+
+
+@require_POST
+@rater_view
+def hold(request: HttpRequest, rater: Rater) -> HttpResponse:
+    if ticket := read_token(request.POST.get("seat", ""), rater):
+        keep_seat(rater, ticket.seat_id)
+    return HttpResponse(status=204)
+
+
+@require_safe
+@rater_view
+def differences(request: HttpRequest, rater: Rater) -> HttpResponse:
+    """The left and the right answer with their differences marked, or null."""
+    ticket = read_token(request.GET.get("seat", ""), rater)
+    if ticket is None:
+        return JsonResponse({"answers": None}, status=400)
+    seat = get_object_or_404(Seat.objects.exclude(state=Seat.State.VOID), pk=ticket.seat_id)
+    left, right = seat.comparison.first.html, seat.comparison.second.html
+    left, right = (right, left) if seat.swapped else (left, right)
+    return JsonResponse({"answers": mark_differences(left, right)})
+
+
+def _onwards(request: HttpRequest, rater: Rater) -> HttpResponse:
+    if is_htmx(request):
+        return _received(show_work(request, rater))
+    return redirect("desk", rater.study.desk_key)
+
+
+def _received(response: HttpResponse) -> HttpResponse:
+    """The browser keeps a vote until it sees this: a proxy's own page may come with a 200 too."""
+    response["Desk-Received"] = "yes"
+    return response

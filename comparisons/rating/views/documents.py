@@ -1,0 +1,39 @@
+"""A task's documents, for the raters who have been given that task."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from comparisons.models import Document, Rater
+from comparisons.rating.views.access import rater_view
+from comparisons.rating.views.pages import is_htmx
+
+
+def _document(rater: Rater, document_id: UUID, *fields: str) -> Document:
+    given = Document.objects.filter(task__in=rater.seats.values("task"))
+    return get_object_or_404(given.only("name", *fields), pk=document_id)
+
+
+@require_safe
+@rater_view
+def read(request: HttpRequest, rater: Rater, document_id: UUID) -> HttpResponse:
+    document = _document(rater, document_id, "html")
+    if is_htmx(request):
+        return HttpResponse(document.html)
+    return render(request, "rating/document.html", {"study": rater.study, "document": document})
+
+
+@require_safe
+@rater_view
+def download(request: HttpRequest, rater: Rater, document_id: UUID) -> HttpResponse:
+    return as_download(_document(rater, document_id, "data"))
+
+
+def as_download(document: Document) -> HttpResponse:
+    """Never under its own type, so that no browser runs what is in it."""
+    response = HttpResponse(bytes(document.data), content_type="application/octet-stream")
+    response["Content-Disposition"] = content_disposition_header(True, document.name) or ""
+    return response

@@ -1,0 +1,154 @@
+"""Makes a round's comparisons, and plans afresh those that nobody has seen."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Exists, Max, OuterRef, QuerySet
+
+from comparisons.models import Comparison, Round, Seat, Study, Vote
+from comparisons.pairing.plan import SITTING, count_pairs, plan_pairs
+from comparisons.rating.seating import seat_comparisons, wait_for_raters
+from comparisons.rating.settling import apply_exclusions
+from comparisons.stats.bradley_terry import shrunken_strengths
+from comparisons.stats.observations import observe
+from comparisons.studies.matching import bar_authors
+from comparisons.studies.votes import load_votes
+from comparisons.vault.models import Original
+
+# Pairs chosen by information are planned again when the votes have grown by both of these.
+REPLAN_VOTES, REPLAN_GROWTH = 20, 1.15
+MAX_INFORMED_PAIRS = 20_000  # raters wait while pairs are planned
+
+Tasks = dict[tuple[int, str], dict[str, list[UUID]]]
+
+
+def waiting_originals(round: Round) -> QuerySet[Original]:
+    """Answers that have not entered the rating yet."""
+    return Original.objects.filter(round=round, is_paired=False)
+
+
+def planned_pairs(study: Study) -> int:
+    round = study.current_round
+    tasks = _by_task(Original.objects.filter(round=round))
+    return count_pairs(list(tasks.values()), round.pairs_per_task)
+
+
+def pair_answers(study: Study) -> None:
+    """Bring the waiting answers into the rating. The caller holds the round's lock."""
+    round = study.current_round
+    new = set(waiting_originals(round).values_list("pk", flat=True))
+    waiting_originals(round).update(is_paired=True)
+    bar_authors(study)
+    _plan(study, new)
+
+
+def steer_open_rounds() -> None:
+    """For the worker to call now and then: the queue is blind, so it cannot do this itself."""
+    informed = Round.objects.filter(
+        state=Round.State.OPEN, pair_choice=Round.PairChoice.INFORMATION
+    )
+    for round in informed.select_related("study"):
+        before, now = round.planned_at_votes, _counted_votes(round)
+        if now >= max(before + REPLAN_VOTES, before * REPLAN_GROWTH):
+            with transaction.atomic():
+                round.study.current_round.lock()
+                if round.study.current_round.state == Round.State.OPEN:
+                    _plan(round.study, set())
+
+
+def _counted_votes(round: Round) -> int:
+    return round.seats.filter(state=Seat.State.VOTED, kind=Seat.Kind.INDEPENDENT).count()
+
+
+def _plan(study: Study, new: set[UUID]) -> None:
+    round = study.current_round
+    wait_for_raters(round)
+    tasks = _by_task(Original.objects.filter(round=round, is_paired=True))
+    comparisons = round.comparisons.filter(practice=None)
+    budgets = _budgets(round, tasks, new, comparisons.values_list("first", flat=True))
+    seen = Seat.objects.filter(comparison=OuterRef("pk")).exclude(shown_at=None)
+    voted = Vote.objects.filter(comparison=OuterRef("pk"))
+    comparisons.filter(~Exists(seen), ~Exists(voted)).delete()
+
+    start = 1 + (comparisons.aggregate(last=Max("priority"))["last"] or 0)
+    sitting = _sitting(round, tasks)
+    planned = plan_pairs(
+        list(tasks.values()),
+        budgets,
+        round.seed + start,
+        made=list(comparisons.order_by("priority").values_list("first", "second")),
+        strengths=_strengths(study),
+        sitting=sitting,
+    )
+    task_of, reading_of = {}, {}
+    readings: dict[str, int] = {}
+    for answer, task, text in round.answers.values_list("pk", "task", "text").iterator():
+        task_of[answer], reading_of[answer] = task, readings.setdefault(text, len(readings))
+    rows = _in_sittings(round, ((task_of[a], a, b) for a, b in planned), start, sitting)
+    made = Comparison.objects.bulk_create(rows, batch_size=2000)
+    identical = {c.pk for c in made if reading_of[c.first_id] == reading_of[c.second_id]}
+    seat_comparisons(round, made, identical)
+    apply_exclusions(round, comparisons.filter(task__is_excluded=True))
+    round.planned_at_votes = _counted_votes(round)
+    round.save(update_fields=["planned_at_votes"])
+
+
+def _by_task(originals: QuerySet[Original]) -> Tasks:
+    """Answers meet only if they were given to the same task under the same condition."""
+    tasks: Tasks = defaultdict(lambda: defaultdict(list))
+    rated = originals.filter(task__is_practice=False).order_by("task", "condition", "run")
+    for task, condition, system, answer in rated.values_list(
+        "task", "condition", "system__name", "pk"
+    ):
+        tasks[task, condition][system].append(answer)
+    return {place: dict(systems) for place, systems in tasks.items()}
+
+
+def _budgets(
+    round: Round, tasks: Tasks, new: set[UUID], firsts: Iterable[UUID]
+) -> list[int] | None:
+    """A task keeps as many pairs as it has, and a newcomer adds as many as each system had."""
+    if (budget := round.pairs_per_task) is None:
+        return None
+    pairs, budgets = Counter(firsts), []
+    for systems in tasks.values():
+        has = sum(pairs[answer] for runs in systems.values() for answer in runs)
+        newcomers = sum(set(runs) <= new for runs in systems.values())
+        each = math.ceil(2 * has / max(1, len(systems) - newcomers))
+        budgets.append(max(budget, has + newcomers * each))
+    return budgets
+
+
+def _strengths(study: Study) -> dict[str, float] | None:
+    if study.current_round.pair_choice != Round.PairChoice.INFORMATION:
+        return None
+    data = observe(load_votes(study).votes, "verdicts")
+    return dict(zip(data.systems, shrunken_strengths(data.wins()).tolist(), strict=True))
+
+
+def _sitting(round: Round, tasks: Tasks) -> int:
+    """With one seat to a pair it is about half of a task at most, or one person would judge it."""
+    if round.independent_seats > 1:
+        return SITTING
+    usual = count_pairs(list(tasks.values()), round.pairs_per_task) / max(1, len(tasks))
+    return max(1, min(SITTING, math.ceil(usual / 2)))
+
+
+def _in_sittings(
+    round: Round, pairs: Iterable[tuple[int, UUID, UUID]], start: int, length: int
+) -> Iterator[Comparison]:
+    sitting, last_task = start, None
+    for priority, (task, first, second) in enumerate(pairs, start):
+        if task != last_task or priority - sitting == length:
+            sitting, last_task = priority, task
+        yield Comparison(
+            round=round,
+            task_id=task,
+            first_id=first,
+            second_id=second,
+            priority=priority,
+            sitting=sitting,
+        )

@@ -1,0 +1,38 @@
+"""Practice pairs. A task that is explained to raters is set aside whole, and never ranked."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from comparisons.errors import Refusal
+from comparisons.models import Answer, Practice, Round, Study, Task
+
+
+@transaction.atomic
+def add_practice(
+    study: Study, first: Answer, second: Answer, choice: str, explanation: str
+) -> Practice:
+    round = _draft(study)
+    if first == second or first.task_id != second.task_id:
+        raise Refusal(_("Choose two different answers to one task."))
+    Task.objects.filter(pk=first.task_id).update(is_practice=True)
+    comparison, _made = round.comparisons.get_or_create(
+        task_id=first.task_id, first=first, second=second, priority=0, sitting=0
+    )
+    said = {"choice": choice, "explanation": explanation}
+    return round.practices.update_or_create(comparison=comparison, defaults=said)[0]
+
+
+@transaction.atomic
+def remove_practice(study: Study, practice: Practice) -> None:
+    round, task_id = _draft(study), practice.comparison.task_id
+    practice.comparison.delete()
+    is_still_used = round.practices.filter(comparison__task=task_id).exists()
+    Task.objects.filter(pk=task_id).update(is_practice=is_still_used)
+
+
+def _draft(study: Study) -> Round:
+    round = study.current_round
+    round.lock()
+    if round.state != Round.State.DRAFT:
+        raise Refusal(_("Practice pairs are fixed once rating has started."))
+    return round

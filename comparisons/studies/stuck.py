@@ -1,0 +1,81 @@
+"""Which comparisons wait for a seat that nobody in the study may take, and why."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Count, Q
+
+from annotators.profiles import suits
+from comparisons.models import Bar, Round, Seat, Skip, Vote
+from comparisons.models.queue import COUNTED_SEATS, WAITING
+from comparisons.rating.eligibility import kinds_for, quota_of, skips_in_force
+
+
+@dataclass
+class Stuck:
+    """The comparisons that share a cause."""
+
+    cause: str  # "too_few", "no_arbiter", "seen", "unsuited", "recused", "author" or "quota"
+    is_dispute: bool
+    tasks: Counter[int] = field(default_factory=Counter)
+
+    @property
+    def count(self) -> int:
+        return self.tasks.total()
+
+
+def find_stuck(round: Round, kinds: tuple[str, ...] = COUNTED_SEATS) -> list[Stuck]:
+    """The cause is the first rule, of those that `Eligibility` applies, to leave too few people."""
+    waiting = round.seats.filter(state__in=WAITING, kind__in=kinds)
+    if kinds == (Seat.Kind.ESCALATION,):
+        waiting = waiting.filter(priority__lt=0)  # the same seats, but the index can find them
+    needs = waiting.values_list("comparison", "task", "task__audience", "kind").annotate(
+        Count("pk")
+    )
+    if round.state != Round.State.OPEN or not waiting.exists():
+        return []
+
+    rated = Count("seats", filter=Q(seats__state=Seat.State.VOTED) & ~Q(seats__kind="practice"))
+    people = list(
+        round.study.raters.filter(is_active=True, is_excluded=False).annotate(rated=rated)
+    )
+    able = {kind: {r.pk for r in people if kind in kinds_for(round, r)} for kind in kinds}
+    full = {r.pk for r in people if (quota := quota_of(round, r)) is not None and r.rated >= quota}
+    unsuited = {
+        audience.pk: {rater.pk for rater in people if not suits(rater, audience.needs)}
+        for audience in round.study.audiences.all()
+    }
+    skips = skips_in_force().filter(rater__study=round.study_id).exclude(why=Skip.Why.LATER)
+    recused = _grouped(skips.values_list("task", "rater"))
+    votes = Vote.objects.filter(comparison__in=waiting.values("comparison")).exclude(kind="void")
+    seen = _grouped(votes.values_list("comparison", "rater"))
+    bars = _grouped(Bar.objects.filter(rater__study=round.study_id).values_list("answer", "rater"))
+    sides = waiting.values_list("comparison", "comparison__first", "comparison__second")
+    authors = {pk: bars[first] | bars[second] for pk, first, second in sides} if bars else {}
+
+    found: dict[tuple[str, bool], Stuck] = {}
+    nobody: set[int] = set()
+    for comparison, task, audience, kind, seats in needs:
+        is_dispute, left = kind == Seat.Kind.ESCALATION, able[kind]
+        for cause, barred in (
+            ("no_arbiter" if is_dispute and round.arbiters_only else "too_few", nobody),
+            ("seen", seen.get(comparison, nobody)),
+            ("unsuited", unsuited.get(audience, nobody)),
+            ("recused", recused.get(task, nobody)),
+            ("author", authors.get(comparison, nobody)),
+            ("quota", full),
+        ):
+            left = left - barred if barred else left
+            if len(left) < seats:
+                found.setdefault((cause, is_dispute), Stuck(cause, is_dispute)).tasks[task] += 1
+                break
+    return sorted(found.values(), key=lambda stuck: -stuck.count)
+
+
+def _grouped(rows: Iterable[tuple[Any, Any]]) -> dict[Any, set[int]]:
+    groups = defaultdict(set)
+    for key, rater in rows:
+        groups[key].add(rater)
+    return groups

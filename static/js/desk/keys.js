@@ -1,0 +1,40 @@
+// A key presses whatever names it in `data-keys`: by its place, so the layout does not matter.
+
+import { find } from "./page.js";
+import { openRemarks, settings } from "./reading.js";
+
+const TYPING = "textarea, select, input:not([type=checkbox])";
+const FOCUS = { KeyC: "#vote [name=comment]", KeyR: ".reasons input" };
+
+document.addEventListener("keydown", (event) => {
+  if (event.target.matches(TYPING)) {
+    if (event.key === "Escape" && !event.target.closest("[popover]")) event.target.blur();
+    return;
+  }
+  if (event.repeat && event.key === "Enter") return event.preventDefault();
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || !settings.keys) return;
+  if (event.shiftKey && event.code !== "Equal") return;
+  // With Num Lock off, the same keys scroll the page.
+  if (/^Numpad\d/.test(event.code) && !/^\d$/.test(event.key)) return;
+
+  const control = find(FOCUS[event.code] ?? `[data-keys~="${CSS.escape(event.code)}"]`);
+  if (!control || control.closest("[inert]")) return;
+  // A vote must not go to a pair that a panel is covering.
+  if (control.closest("#vote") && find(":popover-open")) return;
+  event.preventDefault();
+  if (!FOCUS[event.code]) return control.click();
+  openRemarks(true);
+  control.focus();
+});
+
+// The second click of a double click would land on the next pair, which nobody has read yet.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail > 1 && event.target.closest("#vote button")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  true,
+);

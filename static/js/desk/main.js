@@ -1,0 +1,33 @@
+// The desk works without scripts. These add the keyboard, the view settings, drafts and the outbox.
+
+import * as clock from "./clock.js";
+import * as differences from "./differences.js";
+import * as drafts from "./drafts.js";
+import "./guesses.js";
+import "./keys.js";
+import * as outbox from "./outbox.js";
+import { desk, find, shownToken } from "./page.js";
+import * as reading from "./reading.js";
+
+let last = {};
+
+function show() {
+  const now = { token: shownToken(), task: find(".task")?.id };
+  const isFirst = !("token" in last);
+  drafts.restore();
+  clock.start();
+  reading.arrange();
+  differences.refresh();
+  outbox.showUnsent();
+  if (!isFirst && (now.token !== last.token || !now.token || find("#desk > .notice"))) {
+    reading.begin(now.task === last.task);
+    document.getElementById("announcer").textContent = find(".outlook")?.textContent ?? "";
+    history.replaceState(null, "", desk.dataset.url); // after a changed vote
+  }
+  last = now;
+}
+
+document.documentElement.classList.add("js");
+desk.addEventListener("htmx:afterSwap", (event) => event.target === desk && show());
+show();
+outbox.deliver();

@@ -1,0 +1,94 @@
+// A vote is kept here before it is sent, and until the server says that it has it. Sending it
+// again is harmless: the server knows a vote by its seat token.
+
+import * as clock from "./clock.js";
+import * as drafts from "./drafts.js";
+import { csrfHeader, desk, find, findAll, shownToken } from "./page.js";
+import { Shelf } from "./storage.js";
+
+const SLOW = 2000;
+const RETRY_AT_MOST = 15_000;
+
+const outbox = new Shelf("outbox");
+let sending, trouble, retry;
+let delay = 1000;
+
+desk.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.matches("#vote, #skip")) return;
+  event.preventDefault();
+  if (!outbox.get(shownToken())) {
+    const data = new FormData(form);
+    data.delete("csrfmiddlewaretoken");
+    data.set(event.submitter.name, event.submitter.value);
+    data.set("seconds", clock.seconds());
+    outbox.set(shownToken(), { url: form.getAttribute("action"), fields: [...data] });
+  }
+  form.closest("[popover]")?.togglePopover(false);
+  showUnsent();
+  deliver();
+});
+
+export async function deliver() {
+  const [token] = outbox.keys();
+  if (sending || !token) return;
+  sending = token;
+  clearTimeout(retry);
+  const slow = setTimeout(() => report(trouble ?? "unsent"), SLOW);
+  const { url, fields } = outbox.get(token);
+  const values = {};
+  for (const [name, value] of fields) (values[name] ??= []).push(value);
+  await request("POST", url, { values, headers: csrfHeader() }).catch(() => report("unsent"));
+  clearTimeout(slow);
+  sending = undefined;
+  delay = outbox.get(token) ? Math.min(2 * delay, RETRY_AT_MOST) : 500;
+  retry = setTimeout(deliver, delay);
+}
+
+const request = (verb, url, options) =>
+  htmx.ajax(verb, url, { source: desk, target: desk, swap: "innerHTML settle:0ms", ...options });
+
+desk.addEventListener("htmx:beforeOnLoad", (event) => {
+  const { xhr, requestConfig } = event.detail;
+  if (event.target !== desk || requestConfig.verb !== "post") return;
+  if (!xhr.getResponseHeader("Desk-Received")) {
+    event.preventDefault();
+    return report(xhr.status === 403 ? "signed-out" : "unsent");
+  }
+  const isPutOff = outbox.get(sending)?.fields.some((field) => `${field}` === "why,later");
+  if (xhr.status === 200 && !isPutOff) drafts.discard(sending);
+  clock.discard(sending);
+  outbox.remove(sending);
+  trouble = undefined;
+});
+
+function report(kind) {
+  trouble = kind;
+  showUnsent();
+}
+
+export function showUnsent() {
+  const waiting = outbox.get(shownToken());
+  for (const kind of ["unsent", "signed-out"]) {
+    find(`.notice.${kind}`).hidden = trouble !== kind || !outbox.keys().length;
+  }
+  if (!waiting) return;
+  const choice = new Map(waiting.fields).get("choice");
+  find("#vote")?.classList.add("waiting");
+  for (const button of findAll("#vote [name=choice]")) {
+    button.setAttribute("aria-current", button.value === choice);
+  }
+  // What is typed now could no longer go with the vote.
+  for (const box of findAll("#vote .remarks")) box.inert = true;
+}
+
+outbox.onChange((token, isDelivered) => {
+  if (!isDelivered) {
+    retry = setTimeout(deliver, SLOW); // in case that tab is closed first
+    return showUnsent();
+  }
+  trouble = undefined;
+  showUnsent();
+  if (token === shownToken() && !sending) request("GET", desk.dataset.url).catch(() => {});
+});
+addEventListener("online", deliver);

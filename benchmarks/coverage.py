@@ -13,10 +13,10 @@ MERITS = np.linspace(-1, 1, 8)
 STUDIES = 1000
 
 
-def truth(basis: Basis, taste: float) -> Floats:
+def truth(basis: Basis, taste: float, merits: Floats = MERITS) -> Floats:
     """The strengths that endless tasks and raters would give."""
     random = np.random.default_rng(0)
-    studies = (simulate(random, MERITS, 20, taste=taste) for _ in range(10_000))
+    studies = (simulate(random, merits, 20, taste=taste) for _ in range(10_000))
     return fit_group(np.sum([observe(votes, basis).wins() for votes in studies], axis=0))[0]
 
 

@@ -50,7 +50,12 @@ def store(votes: Votes, slug: str) -> None:
     _numbers, example, row = np.unique(votes.comparison, return_index=True, return_inverse=True)
     comparisons = Comparison.objects.bulk_create(
         Comparison(
-            round=round, task=tasks[t], first_id=cells[t, a], second_id=cells[t, b], priority=0
+            round=round,
+            task=tasks[t],
+            first_id=cells[t, a],
+            second_id=cells[t, b],
+            priority=0,
+            sitting=0,
         )
         for t, a, b in zip(
             votes.task[example], votes.left[example], votes.right[example], strict=True

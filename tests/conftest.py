@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from django.core.cache import cache
 from django.test import Client
 from django.utils import translation
 from hypothesis import HealthCheck, settings
@@ -28,7 +29,8 @@ def unavailable(reason):
 
 
 @pytest.fixture(autouse=True)
-def english():
+def afresh():
+    cache.clear()
     with translation.override("en"):
         yield
 

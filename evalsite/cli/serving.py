@@ -91,9 +91,15 @@ def _worker_running() -> Iterator[None]:
     stopping = threading.Event()
     command = [sys.executable, "-P", "-m", "evalsite", "worker", "--until-input-ends"]
 
+    # It must find this copy of the code, also in a checkout that is not installed.
+    paths = filter(None, [os.environ.get("PYTHONPATH"), str(settings.PACKAGE.parent)])
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(paths)}
+
     def supervise() -> None:
         while not stopping.is_set():
-            with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.stderr) as process:
+            with subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=sys.stderr, env=environment
+            ) as process:
                 while process.poll() is None and not stopping.wait(0.2):
                     pass
             stopping.wait(2)

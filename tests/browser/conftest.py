@@ -2,14 +2,21 @@ import os
 from pathlib import Path
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
+
+from tests.support.studies import new_link
 
 expect.set_options(timeout=60_000)
 
+WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+
 
 @pytest.fixture
-def new_page(program):
+def new_page(program, monkeypatch):
     """Makes pages in separate browser profiles, and fails the test on any script error."""
+    # Playwright keeps an event loop in this thread, though the tests never run inside it.
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
     chromium = program("chromium", "chromium-browser", "google-chrome")
     errors = []
     with sync_playwright() as playwright:
@@ -40,3 +47,29 @@ def shot():
             page.screenshot(path=Path(folder) / f"{name}.png", full_page=whole)
 
     return shot
+
+
+@pytest.fixture
+def accessible():
+    def accessible(page):
+        found = Axe().run(page, options={"runOnly": WCAG_22_AA, "resultTypes": ["violations"]})
+        assert found.violations_count == 0, found.generate_report()
+
+    return accessible
+
+
+@pytest.fixture
+def enter(live_server, new_page):
+    """A page at the study's desk, past the first visit."""
+
+    def enter(study, name="a", **options):
+        page = new_page(**options)
+        page.goto(live_server.url + new_link(study, name))
+        page.get_by_role("checkbox").check()
+        page.locator("#continue button").click()
+        page.wait_for_url("**/introduction/")
+        page.locator("#continue button").click()
+        page.wait_for_url(f"**/{study.desk_key}/")
+        return page
+
+    return enter

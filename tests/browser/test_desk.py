@@ -1,67 +1,208 @@
+"""Arriving, reading and voting."""
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.studies import answer_rows, write_jsonl
+from comparisons.models import Skip, Vote
+from comparisons.studies import practice, review, rounds
+from comparisons.studies.task_texts import new_document
+from comparisons.vault.models import Original
+from tests.support.desk import rated, votes
+from tests.support.studies import SYSTEMS, answer_rows, draft_study, new_link, open_study
+
+CLAUSES = "".join(f"\n\n{n}. The Tenant shall keep clause {n} of this lease." for n in range(1, 60))
+TABLE = "\n\n|" + " Jurisdiction |" * 12 + "\n|" + "-|" * 12 + "\n|" + " Unenforceable |" * 12
 
 
-@pytest.fixture
-def enter(site, new_page):
-    site.run("import", "trial", write_jsonl(site.folder / "a.jsonl", answer_rows(3)))
-    site.run("open", "trial")
-    site.serve()
-
-    def enter(**options):
-        page = new_page(**options)
-        page.goto(*site.invite("trial", "a@example.org"))
-        page.get_by_role("checkbox").check()
-        page.locator("#continue button").click()
-        page.wait_for_load_state()
-        return page
-
-    return enter
+def long_study(**settings):
+    rows = answer_rows(2)
+    for row in rows:
+        row["answer"] += TABLE + CLAUSES + "\n\n[[user]]\nAnd a deed?\n\n[[assistant]]\nTwelve."
+        row["facts"], row["reference"] = "The lease was signed in May.", "It is barred."
+    return open_study(rows, shows_reference=True, guidelines="Prefer the sounder law.", **settings)
 
 
-def votes(site):
-    return [(row["outcome"], row["comment"]) for row in site.table("export", "trial", "votes")]
+def test_the_first_visit_with_a_profile_a_practice_pair_and_a_document(
+    live_server, new_page, accessible, shot
+):
+    study = draft_study([{**row, "tags": {"area": ["Land"]}} for row in answer_rows()])
+    told = {"consent_text": "Tell nobody.", "guidelines": "Prefer the sounder law."}
+    rounds.change_settings(study, **told, matching={"practice_areas": "area"})
+    first, second, _third = Original.objects.filter(task__key="t2")
+    practice.add_practice(study, first.answer, second.answer, "tie", "Neither cites the Act.")
+    review.attach(study, [new_document(study.tasks.get(key="t1"), "lease.txt", b"Rent is due.")])
+    rounds.open_study(study)
+
+    page = new_page()
+    page.goto(live_server.url + new_link(study, "a"))
+    expect(page.get_by_text("Tell nobody.")).to_be_visible()
+    accessible(page)
+    page.get_by_role("checkbox").check()
+    page.get_by_role("button", name="Continue").click()
+    expect(page.get_by_text("Prefer the sounder law.")).to_be_visible()
+    page.get_by_label("Land").check()
+    page.get_by_label("Years in practice").fill("9")
+    accessible(page), shot(page, "first-visit")
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_text("This is a practice pair")).to_be_visible()
+    page.get_by_role("button", name="Answer 1 is better").click()
+    expect(page.get_by_text("Neither cites the Act.")).to_be_visible()
+    accessible(page), shot(page, "practice")
+    page.get_by_role("button", name="Continue").click()
+    rated(page, 0)
+    page.locator("summary", has_text="lease.txt").click()
+    expect(page.get_by_text("Rent is due.")).to_be_visible()
+    for count in (1, 2, 3):
+        expect(page.get_by_text("Rent is due.")).to_be_visible()  # it stays open within a task
+        page.get_by_role("button", name="Tie").click()
+        rated(page, count)
+    expect(page.get_by_role("heading", name="You have finished")).to_be_visible()
+    accessible(page)
+    page.get_by_role("link", name="My details").click()
+    expect(page.get_by_label("Years in practice")).to_have_value("9")
+    accessible(page), shot(page, "details")
+    assert [kind for kind, *_rest in votes()] == ["practice"] + ["independent"] * 3
 
 
-def rated(page, count):
-    expect(page.get_by_text(f"You have rated {count} pair")).to_be_visible()
+def press_in_russian(page, code, key):
+    """The key in that place, as a Russian layout reports it."""
+    cdp = page.context.new_cdp_session(page)
+    for kind in ("keyDown", "keyUp"):
+        cdp.send("Input.dispatchKeyEvent", {"type": kind, "code": code, "key": key})
 
 
-def test_keys_and_clicks_vote_once_each_without_a_new_page(site, enter):
-    page = enter()
+def test_rating_by_keyboard_alone(enter, accessible):
+    page = enter(long_study())
     page.evaluate("window.samePage = true")
-    page.get_by_label("Comment").press_sequentially("see 1234")
+    press_in_russian(page, "KeyG", "п")
+    expect(page.get_by_text("Prefer the sounder law.")).to_be_visible()
+    accessible(page)
+    page.keyboard.press("1")  # the pair is covered
+    page.keyboard.press("Escape")
+
+    page.keyboard.press("PageDown")
+    page.wait_for_function("() => scrollY > 500")
+    page.wait_for_timeout(300)
+    place = page.evaluate("scrollY")
+    press_in_russian(page, "KeyR", "к")
+    page.keyboard.press("Tab"), page.keyboard.press("Space")
+    press_in_russian(page, "KeyC", "с")
+    page.keyboard.type("see 1234 bg")
+    assert page.evaluate("scrollY") == place
     page.keyboard.press("Escape")
     page.keyboard.down("2")
     rated(page, 1)
     page.keyboard.down("2")  # still held
     page.keyboard.up("2")
-    page.keyboard.press("4")
+    expect(page.get_by_text("The same as for the last pair")).to_be_visible()
+
+    page.get_by_role("button", name="Both are bad").focus()
+    page.keyboard.down("Enter")
     rated(page, 2)
-    page.get_by_role("button", name="Tie").dblclick(delay=150)
-    rated(page, 3)
+    page.keyboard.down("Enter"), page.keyboard.up("Enter")
+    page.keyboard.press("l")
+    expect(page.get_by_text("That pair is put off")).to_be_visible()
+    page.keyboard.press("x")
+    accessible(page)
+    for key in ("Tab", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_text("Only what you put off is left")).to_be_visible()
     assert page.evaluate("window.samePage")
-    assert votes(site) == [("b", "see 1234"), ("both_bad", ""), ("tie", "")]
+    assert votes() == [("independent", "b", "see 1234 bg"), ("independent", "both_bad", "")]
+    first = Vote.objects.earliest("pk")
+    assert (first.second_reasons if first.swapped else first.first_reasons) == ["invented_citation"]
+    assert list(Skip.objects.order_by("pk").values_list("why", flat=True)) == ["later", "field"]
 
 
-def test_a_vote_that_did_not_arrive_is_said_so_and_can_be_sent_again(site, enter):
-    page = enter()
-    page.get_by_label("Comment").fill("kept")
-    page.context.set_offline(True)
-    page.get_by_role("button", name="Tie").click()
-    expect(page.get_by_text("has not reached the server")).to_be_visible()
-    page.context.set_offline(False)
-    page.get_by_role("button", name="Tie").click()
+def test_a_double_click_votes_once_and_shortcuts_can_be_turned_off(enter):
+    page = enter(open_study())
+    page.get_by_role("button", name="Tie").dblclick(delay=150)
     rated(page, 1)
-    assert votes(site) == [("tie", "kept")]
+    page.keyboard.press("v")
+    page.get_by_label("Use single keys").uncheck()
+    page.keyboard.press("Escape"), page.keyboard.press("1")
+    page.reload()
+    page.keyboard.press("1")
+    page.get_by_role("button", name="Both are bad").click()
+    rated(page, 2)
+    assert [outcome for _kind, outcome, _comment in votes()] == ["tie", "both_bad"]
 
 
-def test_the_desk_works_without_scripts_on_a_phone_in_russian(site, enter):
-    page = enter(width=390, height=800, java_script_enabled=False, locale="ru-RU")
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_reading_long_answers(enter, accessible, shot, scheme):
+    page = enter(long_study(), color_scheme=scheme)
+    left, right = page.locator("#left"), page.locator("#right")
+    assert left.bounding_box()["width"] == right.bounding_box()["width"]
+    page.keyboard.press("d")
+    expect(page.locator("mark")).to_have_count(2)
+    accessible(page), shot(page, f"differences-{scheme}", whole=False)
+    page.keyboard.press("d")
+    expect(page.locator("mark")).to_have_count(0)
+
+    page.keyboard.press("t"), page.keyboard.press("End")
+    for seen in (
+        left.get_by_text("Follow-up"),
+        page.get_by_text("signed in May"),
+        page.locator(".choices"),
+    ):
+        expect(seen).to_be_in_viewport()
+    shot(page, f"pinned-{scheme}", whole=False)
+
+    for key in ("s", "w", "End"):
+        page.keyboard.press(key)
+    expect(right.get_by_text("Follow-up")).to_be_in_viewport()
+    expect(left.get_by_text("Follow-up")).not_to_be_in_viewport()
+    page.keyboard.press("Equal"), page.reload()
+    expect(left.locator(".prose")).to_have_css("font-size", "19px")
+    page.keyboard.press("v")
+    accessible(page), shot(page, f"view-{scheme}", whole=False)
+
+
+@pytest.mark.parametrize("width", [390, 320])
+def test_on_a_phone_the_answers_are_tabs(enter, accessible, width):
+    page = enter(long_study(), width=width, height=760, locale="ru-RU", has_touch=True)
+    expect(page.locator("#right")).to_be_hidden()
+    accessible(page)
+    page.evaluate("scrollTo(0, 1500)")
+    page.get_by_role("tab", name="Ответ 2").tap()
+    expect(page.locator("#right").get_by_text("The period is")).to_be_in_viewport()
+    page.get_by_role("tab", name="Ответ 1").tap()
+    assert page.evaluate("[scrollY, document.documentElement.scrollWidth]") == [1500, width]
+    expect(page.locator(".choices")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Недостатки и комментарий").tap()
+    page.get_by_label("Комментарий").fill("с телефона")
+    accessible(page)
+    page.get_by_role("button", name="Лучше ответ 2").tap()
+    expect(page.locator(".outlook")).to_contain_text("Вы оценили 1 пару")
+    assert votes() == [("independent", "b", "с телефона")]
+
+
+def test_going_back_changes_a_vote_and_ends_the_dispute(enter, accessible, shot):
+    study = open_study(answer_rows(1, SYSTEMS[:2]))
+    other, page = enter(study, "b"), enter(study)
+    other.keyboard.press("1"), rated(other, 1)
+    page.get_by_label("Comment").fill("In haste")
+    page.get_by_role("button", name="Answer 1 is better").click()
+    rated(page, 1)
+    assert study.current_round.seats.filter(state="open").count() == 1
+    page.keyboard.press("b")
+    page.wait_for_url("**/earlier/1/")
+    expect(page.get_by_label("Comment")).to_have_value("In haste")
+    accessible(page), shot(page, "earlier")
+    page.keyboard.press("2")
+    expect(page.get_by_role("heading", name="You have finished", exact=True)).to_be_visible()
+    assert page.url.endswith(f"/{study.desk_key}/")
+    assert votes()[1:] == [("superseded", "a", "In haste"), ("independent", "b", "In haste")]
+
+
+def test_the_desk_works_without_scripts(enter):
+    page = enter(open_study(), width=390, height=800, java_script_enabled=False, locale="ru-RU")
+    expect(page.locator("#right")).to_be_visible()
     page.get_by_role("button", name="Лучше ответ 1").click()
     expect(page.get_by_text("Вы оценили 1 пару")).to_be_visible()
     page.get_by_role("button", name="English").click()
     rated(page, 1)
-    assert votes(site) == [("a", "")]
+    page.get_by_role("button", name="Skip").click()
+    page.get_by_role("button", name="Not my field").click()
+    expect(page.locator(".notice.success")).to_contain_text("You will not be given that task")
+    assert votes() == [("independent", "a", "")]

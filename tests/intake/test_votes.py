@@ -34,3 +34,10 @@ def test_headings_and_outcomes_are_read_loosely(read):
 def test_a_bad_vote_is_an_error_and_never_a_tie(read, row, message):
     with pytest.raises(Refusal, match=message):
         read(f"task_id,system_a,system_b,outcome,kind\n{row}\n")
+
+
+def test_spellings_of_one_system_take_the_commonest(read):
+    votes = read(
+        "task_id,system_a,system_b,outcome\n1,BARD,B,a\n2,bard,B,a\n3,B,bard,a\n4,bard.,B,a\n"
+    )
+    assert {*votes["system_a"], *votes["system_b"]} == {"bard", "B"}

@@ -1,5 +1,5 @@
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, groupby
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -63,3 +63,24 @@ def test_gaps_and_runs(runs, budget, seed):
 def test_no_system_is_always_first():
     firsts = Counter(first[1] for first, _ in plan_pairs(full(2, 400), None, seed=3))
     assert 160 < firsts[0] < 240
+
+
+@given(st.integers(2, 6), st.integers(1, 6), st.integers(0, 30), seeds)
+def test_a_plan_taken_up_again_gives_just_the_rest(systems, tasks, done, seed):
+    made = list(plan_pairs(full(systems, tasks), None, seed))[:done]
+    rest = list(plan_pairs(full(systems, tasks), None, seed + 1, made))
+    assert len({frozenset(pair) for pair in made + rest}) == len(made + rest)
+    assert len(made + rest) == count_pairs(full(systems, tasks))
+
+
+def test_pairs_come_several_to_a_task():
+    pairs = list(plan_pairs(full(7, 30), None, seed=1))
+    assert len(pairs) / len(list(groupby(first[0] for first, _ in pairs))) > 2.5
+
+
+def test_information_favours_close_rivals_and_still_links_everyone():
+    strengths = {"s0": 0, "s1": 0.1, "s2": 4, "s3": 4.1}
+    pairs = plan_pairs(full(4, 100), 1, seed=1, strengths=strengths)
+    met = Counter(tuple(sorted((first[1], second[1]))) for first, second in pairs)
+    assert met[0, 1] + met[2, 3] > 50
+    assert met[1, 2] > 0

@@ -67,10 +67,10 @@ class Site:
         lines = self.run("invite", study, *emails, "--role", role).stdout.splitlines()
         return [line.split("\t")[1] for line in lines]
 
-    def serve(self, command="serve", links=1):
+    def serve(self, command="serve", links=1, port=0):
         """Start the server, and return the links that it prints after its address."""
         self.server = subprocess.Popen(
-            [*self.command, command, "--port", "0"],
+            [*self.command, command, "--port", str(port)],
             env=self.environment,
             cwd=self.folder,
             stdout=subprocess.PIPE,

@@ -24,7 +24,7 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   if (!FOCUS[event.code]) return control.click();
   openRemarks(true);
-  control.focus();
+  control.focus({ preventScroll: true });
 });
 
 // The second click of a double click would land on the next pair, which nobody has read yet.

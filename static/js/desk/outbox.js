@@ -11,7 +11,7 @@ const RETRY_AT_MOST = 15_000;
 
 const outbox = new Shelf("outbox");
 let sending, trouble, retry;
-let delay = 1000;
+let delay = 500;
 
 desk.addEventListener("submit", (event) => {
   const form = event.target;

@@ -62,16 +62,16 @@ export function begin(isSameTask) {
   if (task) find(".same").hidden = !isSameTask;
   const hasNews = find("#desk > .notice:not([hidden])");
   scrollTo(0, 0);
-  if (task && isSameTask && !hasNews && task.offsetHeight > innerHeight / 4) {
-    measure();
-    scrollTo(0, answersStart());
-  }
+  if (isSameTask && !hasNews && task?.offsetHeight > innerHeight / 4) scrollTo(0, answersStart());
   const start = find(".lesson") ?? find(isSameTask ? "#left" : ".task") ?? find(".rest");
   start.focus({ preventScroll: true, focusVisible: false });
 }
 
 function answersStart() {
-  const covered = parseFloat(getComputedStyle(root).scrollPaddingTop) || 0;
+  const stuck = findAll(".tools, .task, .answer-tabs").filter(
+    (part) => getComputedStyle(part).position === "sticky",
+  );
+  const covered = stuck.reduce((sum, part) => sum + part.offsetHeight, 0);
   return Math.max(0, find("#answers").getBoundingClientRect().top + scrollY - covered);
 }
 

@@ -1,0 +1,97 @@
+"""From a key press to the next pair painted, in Chromium, against a real server on loopback.
+
+    python -m benchmarks.desk [ANSWERS_FILE]
+
+Without a file, the study has 100 tasks and 7 systems, with answers of about 4 KB.
+"""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+VOTES, WARM_UP = 100, 5
+
+# A task queued from an animation frame runs once that frame has been painted.
+PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+WATCH = f"""() => {{
+    window.took = new Promise((done) => addEventListener("keydown", (key) => {{
+        const swapped = () => ({PAINTED})().then(() => done(performance.now() - key.timeStamp));
+        addEventListener("htmx:afterSwap", swapped, {{ once: true }});
+    }}, {{ once: true, capture: true }}));
+}}"""
+FLOOR = f"""async () => {{
+    const start = performance.now();
+    await (await fetch("/static/icon.svg", {{ cache: "no-store" }})).text();
+    for (const text of document.querySelectorAll(".answer .prose")) text.innerHTML += "";
+    await ({PAINTED})();
+    return performance.now() - start;
+}}"""
+
+
+def made_up_answers(path: Path) -> Path:
+    clause = "The claim is barred after {} years, unless the debt was acknowledged in writing. "
+    rows = (
+        {
+            "question": f"Is claim {task} in time?",
+            "system": f"Product {name}",
+            "answer": "\n\n".join(f"{n}. " + clause.format(task + years) * 4 for n in range(1, 13)),
+        }
+        for task in range(100)
+        for years, name in enumerate("ABCDEFG")
+    )
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def measure(page: Page, link: str) -> None:
+    page.goto(link)
+    page.get_by_role("checkbox").check()
+    page.get_by_role("button", name="Continue").click()
+    page.get_by_role("button", name="Start").click()
+    page.wait_for_selector("html.js")
+    times, floors = [], []
+    for number in range(WARM_UP + VOTES):
+        page.evaluate(WATCH)
+        page.keyboard.press(str(number % 4 + 1))
+        times.append(page.evaluate("() => window.took"))
+        floors.append(page.evaluate(FLOOR))
+    median, floor = (statistics.median(some[WARM_UP:]) for some in (times, floors))
+    slow = statistics.quantiles(times[WARM_UP:], n=20)[-1]
+    print(f"Key press to the next pair painted: median {median:.0f} ms, 95% within {slow:.0f} ms")
+    print(f"That is {median / floor:.1f}× fetching a static file and redrawing ({floor:.0f} ms)")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        environment = {**os.environ, "BLINDBENCH_DATA_DIR": folder, "DATABASE_URL": ""}
+        command = [sys.executable, "-m", "evalsite"]
+
+        def run(*arguments: str) -> str:
+            return subprocess.check_output(
+                [*command, *arguments], env=environment, text=True, stderr=subprocess.DEVNULL
+            )
+
+        answers = sys.argv[1] if sys.argv[1:] else made_up_answers(Path(folder) / "answers.jsonl")
+        run("import", "trial", str(answers))
+        print(run("open", "trial", "--accept-flags"), end="")
+        serve = [*command, "serve", "--port", "0"]
+        with subprocess.Popen(serve, env=environment, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                assert server.stdout
+                server.stdout.readline()  # it is listening
+                link = run("invite", "trial", "rater@example.org").split()[1]
+                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+                measure(browser.new_page(viewport={"width": 1440, "height": 900}), link)
+            finally:
+                server.terminate()
+
+
+if __name__ == "__main__":
+    main()

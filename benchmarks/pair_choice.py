@@ -1,0 +1,64 @@
+"""What choosing pairs by expected information saves, and whether intervals still cover.
+
+python -m benchmarks.pair_choice
+"""
+
+from itertools import islice
+
+import numpy as np
+
+from benchmarks.coverage import truth
+from benchmarks.simulation import simulate
+from comparisons.pairing.plan import plan_pairs
+from comparisons.stats.bradley_terry import shrunken_strengths
+from comparisons.stats.observations import observe
+from comparisons.stats.ranking import rank_systems
+from comparisons.stats.votes import Floats, Votes
+
+SYSTEMS, TASKS, BUDGET, STUDIES = 8, 60, 7, 300
+REPLAN_PAIRS, REPLAN_GROWTH = 10, 1.15  # as in `studies.pairs`, with two votes to a pair
+
+
+def rated(every: Votes, seed: int, is_informed: bool) -> Votes:
+    """The votes on the pairs that the plan would have had rated."""
+    tasks = [{name: [(t, s)] for s, name in enumerate(every.systems)} for t in range(TASKS)]
+    cell = (every.task * SYSTEMS + every.first) * SYSTEMS + every.second
+    made: list[tuple[tuple[int, int], tuple[int, int]]] = []
+    votes = every.where(cell < 0)
+    while len(made) < TASKS * BUDGET:
+        strengths = shrunken_strengths(observe(votes, "verdicts").wins())
+        known = dict(zip(every.systems, strengths, strict=True)) if is_informed else None
+        plan = plan_pairs(tasks, BUDGET, seed + len(made), list(made), known)
+        more = max(REPLAN_PAIRS, round(len(made) * (REPLAN_GROWTH - 1)))
+        made += islice(plan, more if is_informed else None)
+        chosen = [(a[0] * SYSTEMS + min(a[1], b[1])) * SYSTEMS + max(a[1], b[1]) for a, b in made]
+        votes = every.where(np.isin(cell, chosen))
+    return votes
+
+
+def trial(merits: Floats, true: Floats, is_informed: bool) -> tuple[float, float]:
+    """The mean squared error of the strengths, and the coverage of their intervals."""
+    random, errors, covered = np.random.default_rng(1), [], []
+    for seed in range(STUDIES):
+        votes = rated(simulate(random, merits, TASKS), seed * 1000, is_informed)
+        standings = sorted(rank_systems(votes, bootstrap=False).standings, key=lambda s: s.system)
+        for standing, strength in zip(standings, true, strict=True):
+            errors.append((standing.strength or 0) - strength)
+            covered.append(abs(errors[-1]) <= (standing.half_width or 0))
+    return float(np.mean(np.square(errors))), float(np.mean(covered))
+
+
+def main() -> None:
+    for spread in (1, 3):
+        merits = spread * np.linspace(-1, 1, SYSTEMS)
+        true = truth("verdicts", 0, merits)
+        (plain, plain_cover), (informed, cover) = (trial(merits, true, i) for i in (False, True))
+        print(
+            f"Merits within ±{spread}: squared error {informed / plain:.2f}× the balanced plan's; "
+            f"coverage {cover:.1%} against {plain_cover:.1%}",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()

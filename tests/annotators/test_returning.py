@@ -1,0 +1,70 @@
+"""Coming back on another day and another device."""
+
+import pytest
+from django.test import Client
+
+from comparisons.studies import people
+from tests.support.studies import Desk, open_study
+
+pytestmark = pytest.mark.django_db
+
+PASSWORD = "a long enough phrase"
+
+
+def with_password(study, name="a"):
+    desk = Desk(study, name)
+    desk.client.post(f"{desk.url}details/", {"action": "password", "password": PASSWORD})
+    return desk
+
+
+def sign_in(email, password=PASSWORD):
+    client = Client()
+    client.post("/sign-in/", {"username": email, "password": password})
+    return client
+
+
+def test_a_password_opens_that_desk_and_nothing_else(account):
+    desk = with_password(open_study(organiser=account), "organiser")
+    other = Desk(open_study(slug="other"), "organiser")
+    client = sign_in("Organiser@example.org")
+    assert client.get(desk.url).status_code == 200
+    assert client.get(other.url).status_code == 403
+    assert client.get("/studies/").url.startswith("/sign-in/")
+    assert sign_in("organiser@example.org", "something else").get(desk.url).status_code == 403
+
+
+def test_the_link_still_needs_no_password_and_ending_access_ends_both():
+    study = open_study()
+    desk = with_password(study)
+    assert Client().post(desk.link).url == desk.url
+    people.withdraw(desk.rater)
+    Desk(study, "a")
+    assert sign_in("a@example.org").get(desk.url).status_code == 403
+
+
+def test_guessing_a_raters_password_is_throttled(settings):
+    desk = with_password(open_study())
+    for _ in range(settings.AXES_FAILURE_LIMIT):
+        sign_in("a@example.org", "a wrong guess")
+    assert sign_in("a@example.org").get(desk.url).status_code == 403
+
+
+def test_signing_out_shuts_the_desk_on_this_device():
+    desk = Desk(open_study(), "a")
+    desk.client.post(f"{desk.url}details/", {"action": "leave"})
+    assert desk.client.get(desk.url).status_code == 403
+
+
+def test_a_chosen_language_follows_the_person_and_until_then_the_browsers_is_used(
+    organiser, account
+):
+    desk = Desk(open_study(), "a")
+    assert 'lang="ru">\n' in desk.client.get(desk.url, headers={"Accept-Language": "ru"}).text
+    assert 'lang="en">\n' in Client().get(desk.link).text
+    desk.client.post("/language/", {"language": "ru"})
+    elsewhere = Client(headers={"Accept-Language": "en"})
+    assert "Лучше ответ 1" in elsewhere.post(desk.link, follow=True).text
+
+    organiser.post("/language/", {"language": "ru"})
+    del organiser.cookies["django_language"]
+    assert "Исследования" in organiser.get("/studies/").text

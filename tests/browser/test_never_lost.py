@@ -1,0 +1,129 @@
+"""Drafts, lost connections, restarts and second tabs."""
+
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from comparisons.models import Seat, Vote
+from comparisons.rating.queue import take_seat
+from tests.support.desk import rated, votes
+from tests.support.studies import SYSTEMS, answer_rows, new_link, new_rater, open_study, write_jsonl
+
+UNSENT = "will be sent as soon as the server can be reached"
+
+
+def test_a_draft_survives_a_reload_and_goes_with_its_vote(enter):
+    page = enter(open_study())
+    page.get_by_label("Comment").fill("half a thought")
+    page.get_by_label("Unclear").last.check()
+    page.reload()
+    expect(page.get_by_label("Comment")).to_have_value("half a thought")
+    expect(page.get_by_label("Unclear").last).to_be_checked()
+    page.keyboard.press("3")
+    rated(page, 1)
+    expect(page.get_by_label("Comment")).to_have_value("")
+    assert "half a thought" not in page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_a_vote_cast_offline_is_shown_as_unsent_and_delivered_once(enter, accessible):
+    page = enter(open_study())
+    page.get_by_label("Comment").fill("kept")
+    page.context.set_offline(True)
+    page.get_by_role("button", name="Tie").click()
+    expect(page.get_by_text(UNSENT)).to_be_visible()
+    page.keyboard.press("1")
+    accessible(page)
+    page.context.set_offline(False)
+    rated(page, 1)
+    assert votes() == [("independent", "tie", "kept")]
+
+
+def test_a_vote_whose_reply_is_lost_or_is_a_proxys_page_is_stored_once(enter):
+    page = enter(open_study())
+    faults = [
+        lambda route: route.fulfill(body="Sign in to the hotel's network"),
+        lambda route: route.fetch() and route.abort(),
+    ]
+    page.route("**/vote/", lambda route: faults.pop(0)(route), times=2)
+    page.keyboard.press("1")
+    expect(page.get_by_text(UNSENT)).to_be_visible()
+    rated(page, 1)
+    assert (faults, votes()) == ([], [("independent", "a", "")])
+
+
+def test_next_morning_an_unsent_vote_is_delivered_even_after_the_visit_has_ended(
+    enter, live_server
+):
+    study = open_study(answer_rows(1, SYSTEMS[:2]))
+    page = enter(study)
+    Seat.objects.update(held_until=timezone.now() - timedelta(hours=9))
+    assert all(take_seat(new_rater(study, name)) for name in "bc")
+    page.context.clear_cookies()
+    page.keyboard.press("2")
+    expect(page.get_by_text("open your personal link here again")).to_be_visible()
+    page.goto(live_server.url + new_link(study, "a"))
+    page.get_by_role("button", name="Continue").click()
+    expect(page.get_by_text("the pair had gone to someone else")).to_be_visible()
+    assert (votes(), Seat.objects.count()) == ([("late", "b", "")], 2)
+
+
+def test_two_tabs_share_the_draft_and_move_on_together(enter):
+    page = enter(open_study())
+    other = page.context.new_page()
+    other.goto(page.url)
+    page.get_by_label("Comment").fill("shared")
+    expect(other.get_by_label("Comment")).to_have_value("shared")
+    other.keyboard.press("1")
+    rated(other, 1), rated(page, 1)
+    page.context.set_offline(True)
+    page.get_by_role("button", name="Tie").click()
+    expect(other.get_by_role("button", name="Tie")).to_have_attribute("aria-current", "true")
+    other.keyboard.press("2")
+    page.context.set_offline(False)
+    rated(other, 2), rated(page, 2)
+    assert votes() == [("independent", "a", "shared"), ("independent", "tie", "")]
+
+
+def test_time_counts_only_while_the_page_is_in_view_and_someone_is_there(enter):
+    page = enter(open_study())
+    page.clock.install(time=0)
+    page.clock.pause_at(1000)
+    page.reload()
+
+    def hide(is_hidden):
+        page.evaluate(
+            """hidden => {
+                Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            is_hidden,
+        )
+
+    page.clock.fast_forward(60_000)
+    hide(True), page.clock.fast_forward(3_600_000), hide(False)
+    page.clock.fast_forward(40_000)
+    page.reload()
+    page.clock.fast_forward(8 * 3_600_000)  # left on overnight, of which five minutes count
+    page.keyboard.press("3")
+    rated(page, 1)
+    assert 400 <= Vote.objects.get().seconds < 460
+
+
+def test_a_vote_cast_while_the_server_is_down_arrives_after_its_restart(site, new_page):
+    site.run("import", "trial", write_jsonl(site.folder / "a.jsonl", answer_rows()))
+    site.run("open", "trial")
+    site.serve()
+    page = new_page()
+    page.goto(*site.invite("trial", "a@example.org"))
+    page.get_by_role("checkbox").check()
+    page.get_by_role("button", name="Continue").click()
+    page.get_by_role("button", name="Start").click()
+    page.wait_for_selector("html.js")
+    site.stop()
+    page.get_by_role("button", name="Tie").click()
+    expect(page.get_by_text(UNSENT)).to_be_visible()
+    site.serve(port=urlsplit(site.address).port)
+    rated(page, 1)
+    assert [row["outcome"] for row in site.table("export", "trial", "votes")] == ["tie"]

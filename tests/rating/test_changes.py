@@ -1,0 +1,92 @@
+"""Going back to change a vote."""
+
+import pytest
+
+from comparisons.models import Seat, Vote
+from comparisons.rating.extras import RECENT
+from comparisons.rating.queue import take_seat
+from comparisons.studies import exclusions, exports
+from comparisons.studies.results import Results
+from tests.support.studies import SYSTEMS, Desk, answer_rows, new_rater, open_study, table, vote
+
+pytestmark = pytest.mark.django_db
+
+
+def disputed():
+    study = open_study(answer_rows(1, SYSTEMS[:2]))
+    a, b, c = (new_rater(study, name) for name in "abc")
+    return study, a, vote(a, "left").seat, vote(b, "left") and c
+
+
+def kinds():
+    return list(Vote.objects.order_by("pk").values_list("kind", flat=True))
+
+
+def test_going_back_shows_the_same_pair_and_words_and_keeps_the_history():
+    study = open_study()
+    desk = Desk(study, "a")
+    pair = desk.look()
+    desk.vote("left", comment="At first", right_reasons="unclear", left_guess="A bot", seconds=30)
+    following = desk.look()
+    assert desk.look("earlier/1/") == pair
+    for kept in ("At first", 'value="unclear" checked', "A bot", 'ts="1" aria-current="true"'):
+        assert kept in desk.page
+    desk.vote("tie", comment="On reflection", seconds=12), desk.vote("tie", comment="On reflection")
+    assert desk.look() == following
+    columns = ("kind", "outcome", "comment", "reasons_b", "seconds")
+    assert [[row[name] for name in columns] for row in table(exports.votes(Results(study)))] == [
+        ["superseded", "a", "At first", "unclear", 30],
+        ["independent", "tie", "On reflection", "", 42],
+    ]
+
+
+def test_a_change_that_ends_the_dispute_cancels_the_third_seat_and_another_reopens_it():
+    _study, a, seat, c = disputed()
+    vote(a, "right", seat, revision=1)
+    assert take_seat(c) is None
+    vote(a, "tie", seat, revision=2)
+    assert take_seat(c).kind == "escalation"
+
+
+def test_a_third_vote_on_a_dispute_that_has_ended_is_late():
+    _study, a, seat, c = disputed()
+    third = take_seat(c)
+    vote(a, "right", seat, revision=1)
+    assert vote(c, "left", third).kind == "late"
+
+
+def test_the_third_vote_locks_the_earlier_ones_but_can_itself_be_changed():
+    _study, a, seat, c = disputed()
+    third = vote(c, "left").seat
+    vote(a, "right", seat, revision=1), vote(c, "tie", third, revision=1)
+    assert kinds() == ["independent", "independent", "superseded", "late", "escalation"]
+
+
+def test_reversing_an_exclusion_restores_the_changed_vote_and_not_the_first():
+    study, a, seat, c = disputed()
+    vote(a, "right", seat, revision=1)
+    exclusions.exclude(study, a, "A check", "")
+    vote(c, "left")
+    exclusions.lift(study, study.exclusions.get(), "")
+    assert kinds() == ["superseded", "independent", "independent", "superseded"]
+    assert not Seat.objects.filter(state="open").exists()
+
+
+def test_only_recent_votes_can_be_changed():
+    desk = Desk(open_study(), "a")
+    desk.look(), desk.vote("left"), desk.look("earlier/1/")
+    change_page = desk.page
+    assert desk.rate_all(lambda left, right: "left") == RECENT
+    assert desk.client.get(f"{desk.url}earlier/{RECENT + 1}/").url == desk.url
+    desk.page = change_page
+    desk.vote("right"), desk.look()
+    assert "Your earlier vote stands" in desk.page
+    assert kinds() == ["independent"] * (RECENT + 1) + ["late"]
+
+
+def test_a_different_vote_from_a_second_tab_is_told_that_the_first_stands():
+    desk = Desk(open_study(), "a")
+    desk.look()
+    desk.vote("left"), desk.vote("right"), desk.look()
+    assert "already voted on that pair" in desk.page
+    assert kinds() == ["independent"]

@@ -23,7 +23,7 @@ class Rater(models.Model):
     practice_areas = models.JSONField(default=list)
     languages = models.JSONField(default=list)  # that they work in
     years = models.PositiveSmallIntegerField(null=True)  # in practice
-    sitting = models.IntegerField(null=True)  # the one that they are part-way through
+    sitting = models.IntegerField(null=True)  # their latest; none before their first real pair
 
     class Meta:
         constraints = [

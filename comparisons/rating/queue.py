@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import datetime, timedelta
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
@@ -16,6 +17,18 @@ from comparisons.rating.seating import locked_round, may_work
 
 LEASE = timedelta(minutes=30)
 LOOK_AHEAD = 40  # seats, among which a new sitting is chosen
+
+
+class _Offer(NamedTuple):
+    """A free seat. Whole rows for the head of the queue would take longer than the search."""
+
+    pk: UUID
+    kind: str
+    state: str
+    priority: int
+    position: int
+    sitting: int
+    task_id: int
 
 
 @transaction.atomic
@@ -42,7 +55,7 @@ def take_seat(rater: Rater) -> Seat | None:
 def _next_seat(round: Round, rater: Rater, now: datetime) -> Seat | None:
     """Practice, a dispute, the rest of the sitting, a repeat if one is due, or a new sitting."""
     eligible, quota = Eligibility(round, rater), quota_of(round, rater)
-    if practice := extras.practice_seat(eligible):
+    if rater.sitting is None and (practice := extras.practice_seat(eligible)):
         return practice
     if quota is not None and rated_seats(rater).count() >= quota:
         return None
@@ -68,18 +81,21 @@ def _is_free(now: datetime) -> Q:
     return Q(state=Seat.State.OPEN) | Q(state=Seat.State.HELD, held_until__lte=now)
 
 
-def _free(seats: QuerySet[Seat], now: datetime) -> list[Seat]:
+def _free(seats: QuerySet[Seat], now: datetime) -> list[_Offer]:
     """The head of the queue. It takes two queries, because each can then follow the index."""
-    fresh = list(seats.filter(state=Seat.State.OPEN)[:LOOK_AHEAD])
-    abandoned = list(seats.filter(state=Seat.State.HELD, held_until__lte=now)[:LOOK_AHEAD])
+    rows = seats.values_list(*_Offer._fields)
+    fresh = rows.filter(state=Seat.State.OPEN)[:LOOK_AHEAD]
+    abandoned = rows.filter(state=Seat.State.HELD, held_until__lte=now)[:LOOK_AHEAD]
+    both = map(_Offer._make, [*fresh, *abandoned])
     # An untouched seat on the same comparison comes first: the other's holder may be back.
-    both = sorted(fresh + abandoned, key=lambda s: (s.priority, bool(s.rater_id), s.position))
-    return both[:LOOK_AHEAD]
+    return sorted(both, key=lambda s: (s.priority, s.state == Seat.State.HELD, s.position))[
+        :LOOK_AHEAD
+    ]
 
 
 def _rest_of_sitting(
-    round: Round, rater: Rater, seats: QuerySet[Seat], ahead: list[Seat], now: datetime
-) -> list[Seat]:
+    round: Round, rater: Rater, seats: QuerySet[Seat], ahead: list[_Offer], now: datetime
+) -> list[_Offer]:
     if rater.sitting is None:
         return []
     if len(ahead) == LOOK_AHEAD and ahead[-1].sitting <= rater.sitting:
@@ -90,8 +106,8 @@ def _rest_of_sitting(
 
 
 def _new_sittings(
-    round: Round, rater: Rater, seats: QuerySet[Seat], ahead: list[Seat], now: datetime
-) -> list[Seat]:
+    round: Round, rater: Rater, seats: QuerySet[Seat], ahead: list[_Offer], now: datetime
+) -> list[_Offer]:
     """First those that nobody is part-way through, and then the tasks that the rater knows least.
 
     So each person gets whole sittings, and no task comes to rest on one person.

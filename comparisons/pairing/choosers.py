@@ -13,8 +13,8 @@ NEARLY = 0.8  # the share of the best pair's information that keeps a lawyer on 
 class Chooser(Protocol):
     def best(self, possible: np.ndarray) -> int: ...
 
-    def nearly_best(self, wanted: np.ndarray, possible: np.ndarray) -> int | None:
-        """One of the wanted pairs, if it is about as good as any that is possible."""
+    def nearly_best(self, possible: np.ndarray) -> np.ndarray:
+        """The possible pairs that are about as good as the best."""
 
     def count(self, pair: int) -> None: ...
 
@@ -36,10 +36,9 @@ class Balance:
         costs = self._costs() + self.random.random(len(self.a))
         return int(np.where(possible, costs, np.inf).argmin())
 
-    def nearly_best(self, wanted: np.ndarray, possible: np.ndarray) -> int | None:
+    def nearly_best(self, possible: np.ndarray) -> np.ndarray:
         costs = self._costs()
-        equals = wanted & (costs == costs[possible].min())
-        return self.best(equals) if equals.any() else None
+        return np.asarray(possible & (costs == costs[possible].min()))
 
     def count(self, pair: int) -> None:
         self.met[pair] += 1
@@ -72,9 +71,9 @@ class Information:
         gains = self._gains() * (1 + 1e-9 * self.random.random(len(self.a)))
         return int(np.where(possible, gains, -1).argmax())
 
-    def nearly_best(self, wanted: np.ndarray, possible: np.ndarray) -> int | None:
-        gains, pair = self._gains(), self.best(wanted)
-        return pair if gains[pair] >= NEARLY * gains[possible].max() else None
+    def nearly_best(self, possible: np.ndarray) -> np.ndarray:
+        gains = self._gains()
+        return np.asarray(possible & (gains >= NEARLY * gains[possible].max()))
 
     def count(self, pair: int) -> None:
         """Sherman and Morrison's update for one more observation."""

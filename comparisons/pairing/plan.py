@@ -103,9 +103,14 @@ class _Plan(Generic[AnswerT]):
 
     def next_pair_within(self, task: int) -> int | None:
         """None if all that the task has left would do much less good than a pair elsewhere."""
-        possible = self._possible()
-        here = possible & (self.left[:, task] > 0)
-        return self.chooser.nearly_best(here, possible) if here.any() else None
+        if not self.left[:, task].any():
+            return None
+        good = self.chooser.nearly_best(self._possible()) & (self.left[:, task] > 0)
+        if not good.any():
+            return None
+        # Verdicts on one answer go together, so an answer not yet read tells more.
+        read = self.seen_in_task[self.a, task] + self.seen_in_task[self.b, task]
+        return self.chooser.best(good & (read == read[good].min()))
 
     def _possible(self) -> np.ndarray:
         possible: np.ndarray = self.supply > 0

@@ -1,5 +1,5 @@
 from django.conf import settings
-from django.contrib.auth import login
+from django.contrib.auth import authenticate, login
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import LoginView
 from django.core.exceptions import PermissionDenied
@@ -28,10 +28,11 @@ def signed_in_account(request: HttpRequest) -> Account:
 def sign_in(request: HttpRequest) -> HttpResponseBase:
     """For accounts, and for raters who set a password. Neither kind opens the other's pages."""
     email, password = (request.POST.get(name, "") for name in ("username", "password"))
-    email = email.strip().lower().replace("\x00", "")
-    if password and (desks := enter_by_password(request, email, password)):
-        account = Account.objects.filter(email=email).first()
-        if not (account and account.check_password(password)):
+    email = email.strip().lower()
+    if password and "\x00" not in email and (desks := enter_by_password(request, email, password)):
+        # Anyone can set a rater's password for an address, so a try at its account must count.
+        has_account = Account.objects.filter(email=email).exists()
+        if not (has_account and authenticate(request, username=email, password=password)):
             return redirect("desk", desks[-1])
     return LoginView.as_view(template_name="annotators/sign_in.html")(request)
 

@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 from benchmarks.timing import seconds
 from comparisons.blinding.engine import blind
 from comparisons.blinding.policy import KnownSystem, Policy
-from comparisons.intake.answers import read_answers
+from comparisons.intake.reading import read_batch
 
 SAMPLE = Path(__file__).parents[1] / "comparisons/studies/sample/study.toml"
 SHORT, LONG = 125_000, 1_000_000
@@ -43,7 +43,7 @@ RUNS = [
 
 def answers() -> list[tuple[str, str, str]]:
     if sys.argv[1:]:
-        batch = read_answers([(Path(sys.argv[1]), sys.argv[1])])
+        batch = read_batch([(Path(sys.argv[1]), sys.argv[1])])
         return [(answer.text, answer.task.question, answer.system) for answer in batch.answers]
     tasks = tomllib.loads(SAMPLE.read_text(encoding="utf-8"))["task"]
     return [

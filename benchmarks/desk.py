@@ -6,15 +6,14 @@ Without a file, the study has 100 tasks and 7 systems, with answers of about 4 K
 """
 
 import json
-import os
 import shutil
 import statistics
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.serving import served
 
 VOTES, WARM_UP = 100, 5
 
@@ -69,28 +68,13 @@ def measure(page: Page, link: str) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        environment = {**os.environ, "BLINDBENCH_DATA_DIR": folder, "DATABASE_URL": ""}
-        command = [sys.executable, "-m", "evalsite"]
-
-        def run(*arguments: str) -> str:
-            return subprocess.check_output(
-                [*command, *arguments], env=environment, text=True, stderr=subprocess.DEVNULL
-            )
-
-        answers = sys.argv[1] if sys.argv[1:] else made_up_answers(Path(folder) / "answers.jsonl")
-        run("import", "trial", str(answers))
-        print(run("open", "trial", "--accept-flags"), end="")
-        serve = [*command, "serve", "--port", "0"]
-        with subprocess.Popen(serve, env=environment, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                assert server.stdout
-                server.stdout.readline()  # it is listening
-                link = run("invite", "trial", "rater@example.org").split()[1]
-                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-                measure(browser.new_page(viewport={"width": 1440, "height": 900}), link)
-            finally:
-                server.terminate()
+    with served() as site, sync_playwright() as playwright:
+        answers = sys.argv[1] if sys.argv[1:] else made_up_answers(site.folder / "answers.jsonl")
+        site.run("import", "trial", answers)
+        print(site.run("open", "trial", "--accept-flags"), end="")
+        link = site.run("invite", "trial", "rater@example.org").split()[1]
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        measure(browser.new_page(viewport={"width": 1440, "height": 900}), link)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ def store(votes: Votes, slug: str) -> None:
     from annotators.models import Account
     from comparisons.models import Answer, Comparison, Rater, Task, Vote
     from comparisons.studies.creating import create_study
-    from comparisons.vault.models import Original, System
+    from comparisons.vault.models import Import, Original, System
 
     study = create_study(slug, Account.objects.get(), slug)
     round, random = study.current_round, np.random.default_rng(0)
@@ -32,6 +32,7 @@ def store(votes: Votes, slug: str) -> None:
     tasks = Task.objects.bulk_create(
         Task(study=study, key=key, tags={"area": [str(n % 8)]}) for n, key in enumerate(votes.tasks)
     )
+    source = Import.objects.create(study=study, is_whole=True)
     cells = {(t, s): uuid.uuid4() for t in range(len(tasks)) for s in range(len(systems))}
     Answer.objects.bulk_create(
         Answer(pk=pk, round=round, task=tasks[t]) for (t, _s), pk in cells.items()
@@ -42,6 +43,7 @@ def store(votes: Votes, slug: str) -> None:
             round=round,
             task=tasks[t],
             system=systems[s],
+            source=source,
             text="word " * 800,
             shape={"length": int(random.integers(2000, 6000))},
         )

@@ -15,3 +15,8 @@ def gettext(message: str) -> str:
 def use_translator(translate: Callable[[str], str]) -> None:
     global _translate
     _translate = translate
+
+
+def gettext_noop(message: str) -> str:
+    """Marks a text that is translated later, where it is shown."""
+    return message

@@ -20,6 +20,9 @@ VOTE_KINDS = (
 )
 
 
+MODEL_RATER = "model:"  # starts the `rater_id` of a vote that a model judge gave
+BY_ANSWER_ID = "answer-id:"  # starts a system's name in a file that names only its answer
+
 # The parts of a lawyer's profile that tasks can be matched on.
 PROFILE_LISTS = ("jurisdictions", "practice_areas", "languages")
 MAX_YEARS = 80  # in practice
@@ -54,6 +57,13 @@ def as_columns(votes: Sequence[VoteRecord]) -> VoteColumns:
 
 
 @dataclass
+class DocumentRecord:
+    name: str
+    data: bytes
+    text: str = ""  # empty if it cannot be read in the page
+
+
+@dataclass
 class TaskRecord:
     place: str  # file and row, for messages
     task_id: str  # empty when the question identifies the task
@@ -61,11 +71,21 @@ class TaskRecord:
     tags: dict[str, list[str]] = field(default_factory=dict)
     facts: str = ""
     reference: str = ""
+    good_law_on: str = ""  # the date on which the reference answer was right
+    split: str = ""
+    author: str = ""
+    documents: list[DocumentRecord] = field(default_factory=list)
+    # Where tasks are named by a tool or a folder, their questions may come in a later file.
+    may_lack_question: bool = False
+
+
+TASK_DETAILS = ("facts", "reference", "good_law_on", "split", "author")
+SYSTEM_DETAILS = ("kind", "maker", "model", "settings", "prompt")
 
 
 def setting_of(question: str, facts: str) -> str:
     """All that a system was told. A name in it belongs to the matter, and is not blinded."""
-    return f"{question}\n\n{facts}" if facts else question
+    return f"{facts}\n\n{question}" if facts else question
 
 
 @dataclass
@@ -81,3 +101,19 @@ class AnswerRecord:
     author: str = ""
     contexts: list[str] = field(default_factory=list)
     other: dict[str, str] = field(default_factory=dict)  # columns with no meaning of their own
+    status: str = "answered"  # or "refused", "failed", or "no_text" if only votes name it
+
+    @property
+    def is_missing(self) -> bool:
+        return not self.text and self.status == "answered"
+
+
+@dataclass
+class ImportedVote:
+    """With all that a study stores of it."""
+
+    task: TaskRecord
+    vote: VoteRecord
+    seconds: float | None = None
+    comment: str = ""
+    reasons: tuple[list[str], list[str]] = ([], [])  # for `system_a` and `system_b`

@@ -39,20 +39,32 @@ def _written(cell: Cell, decimal_mark: str) -> Cell:
     return guard_cell(cell) if isinstance(cell, str) else cell
 
 
-def workbook(sheets: Iterable[tuple[str, Iterable[Sequence[Cell]]]]) -> bytes:
+def workbook(
+    sheets: Iterable[tuple[str, Iterable[Sequence[Cell]]]], text_columns: int = 0
+) -> bytes:
+    """So many columns are set up to take long text, in which a leading "-" is no formula."""
     import openpyxl  # slow to import, and most commands never need it
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment
+    from openpyxl.utils import get_column_letter
 
     book = openpyxl.Workbook(write_only=True)
     for title, rows in sheets:
         sheet = book.create_sheet(title)
         sheet.freeze_panes = "A2"
+        wrapping = Alignment(wrap_text=True, vertical="top")
+        for number in range(1, text_columns + 1):
+            column = sheet.column_dimensions[get_column_letter(number)]
+            column.width, column.number_format = 50 if number > 1 else 14, "@"
+            column.alignment = wrapping
         for row in rows:
             cells: list[object] = list(row)
             for index, value in enumerate(row):
-                if isinstance(value, str) and _UNFIT_FOR_A_SHEET.search(value):
+                if isinstance(value, str) and (text_columns or _UNFIT_FOR_A_SHEET.search(value)):
                     cell = cells[index] = WriteOnlyCell(sheet, _NOT_XML.sub("\ufffd", value))
                     cell.data_type = "s"  # or it would be taken for a formula or an error
+                    if text_columns:
+                        cell.alignment = wrapping
             sheet.append(cells)
     book.save(data := io.BytesIO())
     return data.getvalue()

@@ -71,6 +71,8 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20  # the longest answer, edited by hand in Russian
+DATA_UPLOAD_MAX_NUMBER_FILES = 900  # each is an open file, and a process may have 1,024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a preview has one for each column
 ROOT_URLCONF = "evalsite.urls"
 WSGI_APPLICATION = "evalsite.wsgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -10,7 +10,10 @@ from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 from annotators.models import Account
+from comparisons.models import Study
+from comparisons.studies.importing import import_batch
 from tests.support import postgres
+from tests.support.files import read_files
 from tests.support.site import Site
 
 settings.register_profile(
@@ -89,3 +92,15 @@ def organiser(account):
     client = Client()
     client.force_login(account, "django.contrib.auth.backends.ModelBackend")
     return client
+
+
+@pytest.fixture
+def load(db, tmp_path):
+    """Import some files, given by name and content, into the study "trial"."""
+
+    def load(files, **choices):
+        study = Study.objects.filter(slug="trial").first()
+        import_batch("trial", read_files(tmp_path, files, study, **choices))
+        return Study.objects.get(slug="trial")
+
+    return load

@@ -9,7 +9,7 @@ from comparisons.blinding.draft import Cut, Draft, Edit, Flag
 from comparisons.blinding.mentions import Reader
 from comparisons.blinding.names import name_book
 from comparisons.blinding.policy import Corrections, KnownSystem, Policy
-from comparisons.blinding.render import follow_up, render
+from comparisons.blinding.render import Rendered, follow_up, render
 from comparisons.blinding.rules import (
     characters,
     credits,
@@ -90,9 +90,16 @@ def blind(
         (turn, _blind_turn(turn.text, question, system, policy, _within(turn, corrections)))
         for turn in turns
     ]
+    # Where an answer has only its own turns, the task has the questions between them.
+    asked = (render(t.text, policy.style) for t in split_turns(question) if t.role == "user")
+    shown: list[tuple[str, Blinded | Rendered]] = []
+    for turn, part in parts:
+        if shown and shown[-1][0] == turn.role == "assistant":
+            shown.append(("user", next(asked, Rendered("", ""))))
+        shown.append((turn.role, part))
     return Blinded(
-        join_turns((turn.role, part.text) for turn, part in parts),
-        "".join(follow_up(p.html, p.text) if t.role == "user" else p.html for t, p in parts),
+        join_turns((role, part.text) for role, part in shown if part.text),
+        "".join(follow_up(p.html, p.text) if role == "user" else p.html for role, p in shown),
         join_turns((turn.role, part.source) for turn, part in parts),
         [_moved(edit, turn.start) for turn, part in parts for edit in part.edits],
         [_moved(flag, turn.start) for turn, part in parts for flag in part.flags],

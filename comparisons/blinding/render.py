@@ -12,6 +12,7 @@ from comparisons.blinding.context import SOURCE_MARKS
 from comparisons.blinding.markdown import PARSER, parse_blocks
 from comparisons.blinding.policy import Style
 from comparisons.blinding.sentences import is_russian
+from comparisons.turns import split_turns
 
 _CLEANER = nh3.Cleaner(
     tags={
@@ -224,4 +225,5 @@ def follow_up(markup: str, text: str) -> str:
 
 def render_unblinded(source: str) -> str:
     """The organiser's own text, a task or the guidelines, as HTML."""
-    return render(source, "as-written").html
+    turns = ((turn.role, render(turn.text, "as-written")) for turn in split_turns(source))
+    return "".join(follow_up(r.html, r.text) if role == "user" else r.html for role, r in turns)

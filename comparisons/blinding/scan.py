@@ -29,6 +29,11 @@ def leftover_names(text: str, systems: tuple[KnownSystem, ...]) -> tuple[Leftove
     )
 
 
+def names_a_product(text: str) -> bool:
+    """Whether a heading or a folder's name holds one that the catalogue knows."""
+    return bool(name_book(()).find(text, lowered(text)))
+
+
 def systems_meant(guess: str, systems: tuple[KnownSystem, ...]) -> set[str]:
     """The systems that a guess names. Naming the vendor, or another of its products, will do."""
     book = name_book(systems)

@@ -1,151 +1,208 @@
-"""Tables → tasks and answers."""
+"""Tables → tasks, answers and what is said of systems."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from comparisons.errors import Refusal
 from comparisons.intake import values
-from comparisons.intake.columns import ANSWER_FIELDS, VOTE_FIELDS, match_columns, missing_column
-from comparisons.intake.limits import MAX_TAG_CHARACTERS
-from comparisons.intake.problems import Problems, place_of
-from comparisons.intake.tables import Table, read_tables
+from comparisons.intake.batch import Batch, Known, Source, describe
+from comparisons.intake.columns import OTHER, SYSTEM_FIELDS, missing_column
+from comparisons.intake.dates import date_reader
+from comparisons.intake.layout import Layout, column, find_layout
+from comparisons.intake.tables.table import Row, Table
+from comparisons.intake.words import meaning
 from comparisons.language import gettext as _
-from comparisons.records import AnswerRecord, TaskRecord
+from comparisons.records import SYSTEM_DETAILS, AnswerRecord, DocumentRecord, TaskRecord
 
+EXCEL_CELL_LIMIT = 32_767
 
-@dataclass
-class Batch:
-    tasks: list[TaskRecord] = field(default_factory=list)  # one for each row, so with repeats
-    answers: list[AnswerRecord] = field(default_factory=list)  # in input order, empty ones too
-    # For each table, what each heading was taken for: a field, "tag" or "other".
-    columns: dict[str, dict[str, str]] = field(default_factory=dict)
-    skipped: list[str] = field(default_factory=list)  # sheets of notes beside the data
+Attach = Callable[[str], DocumentRecord]
+Cells = dict[str, Any]
 
 
 def read_answers(
-    files: Sequence[tuple[Path, str]], system: str = "", mapping: Mapping[str, str] | None = None
-) -> Batch:
-    """Read files, each a path and the name to call it by. `system` stands in for that column."""
-    mapping = mapping or {}
-    batch, problems = Batch(), Problems()
-    for path, name in files:
-        try:
-            tables = read_tables(path, name, mapping)
-            matched = [match_columns(t.source, t.headings, ANSWER_FIELDS, mapping) for t in tables]
-            has_data = any(len(columns) > 1 for columns in matched)
-            for table, columns in zip(tables, matched, strict=True):
-                if has_data and len(columns) < 2:
-                    batch.skipped.append(table.source)
-                    continue
-                table.rows = list(table.rows)
-                _check_shape(table, columns, system, mapping)
-                _read_table(table, columns, system, batch, problems)
-        except Refusal as refusal:
-            problems.extend(refusal.reasons)
-    problems.refuse_if_any()
-    for wanted, column in mapping.items():
-        if not any(wanted in used.values() for used in batch.columns.values()):
-            raise Refusal(_("No file has a column headed “%s”.") % column)
-    return batch
-
-
-def _check_shape(
-    table: Table, columns: dict[str, int], system: str, mapping: Mapping[str, str]
+    table: Table, system: str, sheet: str, batch: Batch, known: Known, attach: Attach
 ) -> None:
-    source = table.source
-    if "system_a" in match_columns(source, table.headings, VOTE_FIELDS, mapping):
-        raise Refusal(f"{source}: " + _("this file holds votes, where answers are expected."))
-    if "task_id" not in columns and "question" not in columns:
-        raise Refusal(missing_column(source, "question", table.headings))
-    if "answer" not in columns:
-        # A list of tasks has no long texts but its questions. Any other would be lost answers.
-        others = (
-            cell for _n, row in table.rows for cell in _other_cells(table, columns, row).values()
+    """`system`, or else the sheet's title, stands in for that column. `attach` finds a document."""
+    source = Source(table.source, "answers", describe(table, {}, OTHER), table.tool)
+    batch.sources.append(source)
+    layout = find_layout(table, batch.choices.of_columns(table), known)
+    source.columns = describe(table, layout.roles(), OTHER)
+    fields = layout.fields
+    source.holds = "answers" if layout.systems or "answer" in fields else "tasks"
+    if "answer" in fields and "system" not in fields:
+        source.system = system or sheet
+        if sheet and not system:
+            batch.warnings.append(
+                f"{table.source}: " + _("its answers are taken to be by “%s”.") % sheet
+            )
+        system = source.system
+    _check_shape(table, layout, system)
+    _warn_of_layout(table, layout, batch)
+
+    readers, above, continued = _readers(table, layout, attach), None, 0
+    authors: set[object] = set()  # in the rows of the task above
+    for number, cells in table.rows:
+        row = _read_row(table, layout, readers, number, cells, batch)
+        if row is None:
+            above = None
+            continue
+        task, author = (
+            _task(table, layout, row, number, cells),
+            (row["system"], row["run"], row["condition"]),
         )
-        is_task_list = "question" in columns and "system" not in columns and not system
-        if not is_task_list or any(len(cell) > MAX_TAG_CHARACTERS for cell in others):
-            raise Refusal(missing_column(source, "answer", table.headings))
-    elif "system" not in columns and not system:
+        if task.task_id or task.question:
+            above, authors = task, set()
+        elif above and row["system"] and author not in authors:
+            # Merged cells, saved as CSV, leave the question only in the first of their rows.
+            task, continued = (
+                replace(task, task_id=above.task_id, question=above.question),
+                continued + 1,
+            )
+        else:
+            batch.problems.add(
+                table.place(number), _("the row has neither a task id nor a question.")
+            )
+            continue
+        authors.add(author)
+        batch.tasks.append(task)
+        _take_answers(table, layout, row, task, system, (number, cells), batch)
+    if continued:
+        cause = _("rows with no question are taken to belong to the task above them: %d.")
+        batch.warnings.append(f"{table.source}: {cause % continued}")
+
+
+def _check_shape(table: Table, layout: Layout, system: str) -> None:
+    fields, source = layout.fields, table.source
+    if "task_id" not in fields and "question" not in fields:
+        raise Refusal(missing_column(source, "question", table.headings))
+    if "answer" in fields and "system" not in fields and not system:
         hint = _("If one system wrote all these answers, give its name with the file.")
         raise Refusal(f"{missing_column(source, 'system', table.headings)} {hint}")
+    # A list of tasks has no long texts but its own. Any other might be lost answers.
+    is_task_list = (
+        "system" not in fields
+        and not layout.unexplained
+        and len(fields) + len(layout.tags) > ("question" not in fields)
+    )
+    if "answer" not in fields and not layout.systems and not is_task_list:
+        raise Refusal(missing_column(source, "answer", table.headings))
     if not table.rows:
         raise Refusal(f"{source}: " + _("there are headings but no rows."))
 
 
-def _other_cells(table: Table, columns: dict[str, int], cells: list[str]) -> dict[str, str]:
-    other: dict[str, str] = {}
-    for index, cell in enumerate(cells):
-        if index not in columns.values() and cell.strip():
-            heading = table.headings[index] if index < len(table.headings) else ""
-            other[heading if heading and heading not in other else f"#{index + 1}"] = cell.strip()
-    return other
+def _warn_of_layout(table: Table, layout: Layout, batch: Batch) -> None:
+    def warn(message: str, names: Iterable[str]) -> None:
+        if listed := ", ".join(names):
+            batch.warnings.append(f"{table.source}: {message % listed}")
+
+    warn(_("each of these columns is read as one system's answers: %s."), layout.systems.values())
+    if "system" not in layout.fields and not table.tool:
+        warn(_("these columns are read as tags, and not as answers: %s."), layout.tags.values())
+    unused = (table.headings[index] or f"#{index + 1}" for index in layout.unexplained)
+    warn(_("these columns are not used: %s."), unused)
+    for index in [*layout.systems, *(at for name, at in layout.fields.items() if name == "answer")]:
+        full = (
+            str(n)
+            for n, cells in table.rows
+            if len("".join(cells[index : index + 1])) == EXCEL_CELL_LIMIT
+        )
+        warn(
+            _("these rows fill an Excel cell exactly, so Excel probably cut them short: %s."), full
+        )
 
 
-def _read_table(
-    table: Table, columns: dict[str, int], system: str, batch: Batch, problems: Problems
-) -> None:
-    rows: list[tuple[TaskRecord, dict[str, str]]] = []
-    for number, cells in table.rows:
-        row = defaultdict(str, {f: cells[i] for f, i in columns.items() if i < len(cells)})
-        other = _other_cells(table, columns, cells)
-        place = place_of(table.source, number)
-        try:
-            task = _task(place, row)
-            if "answer" in columns:
-                batch.answers.append(_answer(task, row, system, other))
-        except values.BadValue as error:
-            problems.add(place, str(error))
-        else:
-            rows.append((task, other))
+def _readers(table: Table, layout: Layout, attach: Attach) -> dict[str, Callable[[str], Any]]:
+    def dates(name: str) -> Callable[[str], str]:
+        return date_reader(column(table, layout.fields[name]) if name in layout.fields else ())
 
-    tags = _tag_headings(rows)
-    for task, other in rows:
-        task.tags = {name: values.tags(other[name]) for name in other if name in tags}
-        batch.tasks.append(task)
-    fields = {index: name for name, index in columns.items()}
-    batch.columns[table.source] = {
-        heading: fields.get(index, "tag" if heading in tags else "other")
-        for index, heading in enumerate(table.headings)
-        if heading
+    def each(read: Callable[[str, str], Any], *names: str) -> dict[str, Callable[[str], Any]]:
+        return {name: partial(read, field=name) for name in names}  # type: ignore[call-arg]
+
+    return {
+        **each(values.identifier, "task_id"),
+        **each(values.name, "system", "condition", "author", "task_author"),
+        **each(values.name, "system_maker", "system_model"),
+        **each(values.amount, "cost", "seconds"),
+        **each(
+            _trimmed, "question", "facts", "reference", "error", "system_settings", "system_prompt"
+        ),
+        **{name: partial(meaning, name) for name in ("status", "split", "system_class")},
+        "run": lambda cell: values.whole_number(cell.strip() or "1", "run"),
+        "answered_at": dates("answered_at"),
+        "good_law_on": dates("good_law_on"),
+        "contexts": values.texts,
+        "documents": lambda cell: [attach(name) for name in values.tags(cell, ";\n")],
     }
 
 
-def _task(place: str, row: Mapping[str, str]) -> TaskRecord:
-    task_id = values.identifier(row["task_id"], "task_id")
-    question = values.text(row["question"], "question").strip()
-    if not task_id and not question:
-        raise values.BadValue(_("the row has neither a task id nor a question."))
-    facts, reference = (values.text(row[name], name).strip() for name in ("facts", "reference"))
-    return TaskRecord(place, task_id, question, {}, facts, reference)
+def _trimmed(cell: str, field: str) -> str:
+    return values.text(cell, field).strip()
 
 
-def _answer(
-    task: TaskRecord, row: Mapping[str, str], system: str, other: dict[str, str]
-) -> AnswerRecord:
-    return AnswerRecord(
-        task,
-        system=values.name(row["system"].strip() or system, "system", required=True),
-        text=values.text(values.conversation(row["answer"], task.question), "answer"),
-        run=values.whole_number(row["run"].strip() or "1", "run"),
-        condition=values.name(row["condition"], "condition"),
-        cost=values.amount(row["cost"], "cost"),
-        seconds=values.amount(row["seconds"], "seconds"),
-        answered_at=values.name(row["answered_at"], "answered_at"),
-        author=values.name(row["author"], "author"),
-        contexts=values.texts(row["contexts"]),
-        other=other,
+def _read_row(
+    table: Table,
+    layout: Layout,
+    readers: dict[str, Callable[[str], Any]],
+    number: int,
+    cells: list[str],
+    batch: Batch,
+) -> Cells | None:
+    """None if any cell is wrong. Each that is goes on the list."""
+    row: Cells = {}
+    for name, read in readers.items():
+        index = layout.fields.get(name)
+        try:
+            row[name] = read(cells[index] if index is not None and index < len(cells) else "")
+        except values.BadValue as error:
+            batch.problems.add(table.place(number, index), str(error))
+    return row if len(row) == len(readers) else None
+
+
+def _task(table: Table, layout: Layout, row: Cells, number: int, cells: list[str]) -> TaskRecord:
+    tags = {name: values.tags(cells[i]) for i, name in layout.tags.items() if i < len(cells)}
+    return TaskRecord(
+        *(table.place(number), row["task_id"], row["question"]),
+        {name: found for name, found in tags.items() if found},
+        *(row["facts"], row["reference"], row["good_law_on"][:10], row["split"]),
+        *(row["task_author"], row["documents"]),
+        may_lack_question=bool(table.tool),
     )
 
 
-def _tag_headings(rows: list[tuple[TaskRecord, dict[str, str]]]) -> set[str]:
-    """The headed columns that are short, and constant within every task."""
-    seen: dict[tuple[str, str], str] = {}
-    fit: dict[str, bool] = {}
-    for task, other in rows:
-        for heading, cell in other.items():
-            constant = seen.setdefault((task.task_id or task.question, heading), cell) == cell
-            short = len(cell) <= MAX_TAG_CHARACTERS and not heading.startswith("#")
-            fit[heading] = fit.get(heading, True) and constant and short
-    return {heading for heading, is_tag in fit.items() if is_tag}
+def _take_answers(
+    table: Table, layout: Layout, row: Cells, task: TaskRecord, system: str, at: Row, batch: Batch
+) -> None:
+    (number, cells), used = at, layout.roles()
+    other = {
+        (table.headings[index] if index < len(table.headings) else "")
+        or f"#{index + 1}": cell.strip()
+        for index, cell in enumerate(cells)
+        if index not in used and cell.strip()
+    } | ({"error": row["error"]} if row["error"] else {})
+    places = dict(layout.systems)
+    if "answer" in layout.fields:
+        places[layout.fields["answer"]] = row["system"] or system
+    for index, name in places.items():
+        try:
+            text = values.text(
+                values.conversation("".join(cells[index : index + 1]), task.question), "answer"
+            )
+        except values.BadValue as error:
+            batch.problems.add(table.place(number, index), str(error))
+            continue
+        status = row["status"] or ("failed" if row["error"] and not text else "answered")
+        answer = AnswerRecord(
+            *(task, name, text, row["run"], row["condition"], row["cost"], row["seconds"]),
+            *(row["answered_at"], row["author"], row["contexts"], other, status),
+        )
+        if not name and not answer.is_missing and not (table.tool and status == "failed"):
+            batch.problems.add(
+                table.place(number, layout.fields.get("system")), _("“%s” is empty.") % "system"
+            )
+        elif name or not answer.is_missing:
+            batch.answers.append(answer)
+            details = zip(SYSTEM_DETAILS, (row[field] for field in SYSTEM_FIELDS), strict=True)
+            batch.systems.setdefault(name, {}).update((k, v) for k, v in details if v)

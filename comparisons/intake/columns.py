@@ -2,92 +2,110 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from comparisons.errors import Refusal
 from comparisons.language import gettext as _
-from comparisons.records import PROFILE_LISTS
+from comparisons.records import PROFILE_LISTS, VoteRecord
 
 # Each field's other headings, the surer ones first. They are compared by letters and digits alone.
 HEADINGS = {
     "task_id": "question id, prompt id, task no, task number, question no, question number, "
-    "id задачи, id вопроса, номер задачи, номер вопроса, № задачи, № вопроса, код задачи, id, task",
-    "question": "question text, prompt, instruction, query, вопрос, текст вопроса, запрос, "
-    "задание, задача, task",
+    "id задачи, id задания, id вопроса, номер задачи, номер задания, номер вопроса, код задачи, "
+    "id, task, номер, номер п/п, no, #",
+    "question": "question text, questions, prompt, instruction, query, вопрос, вопросы, "
+    "текст вопроса, запрос, задание, задача, task, промпт",
     "system": "system name, product, tool, service, система, сервис, продукт, model, model name, "
-    "model id, модель, нейросеть, vendor",
-    "answer": "answer text, response, output, reply, ответ, текст ответа",
-    "facts": "fact pattern, факты, фабула, обстоятельства",
-    "reference": "reference answer, model answer, эталон, эталонный ответ",
+    "model id, generator, модель, нейросеть, vendor",
+    "answer": "answer text, answers, response, output, reply, completion, ответ, ответы, "
+    "текст ответа, ответ сервиса, ответ системы, ответ модели",
+    "facts": "fact pattern, background, факты, фабула, обстоятельства, обстоятельства дела",
+    "reference": "reference answer, model answer, gold answer, correct answer, expected answer, "
+    "ideal answer, эталон, эталонный ответ, правильный ответ",
+    "good_law_on": "good law, good law as of, law as of, reference date, as of, актуально на, "
+    "дата эталона, по состоянию на",
+    "split": "выборка",
+    "task_author": "автор задания, автор вопроса",
+    "documents": "document, attachments, attachment, документы, вложения, приложения",
     "run": "run number, attempt, прогон, запуск, попытка",
     "condition": "условие",
     "cost": "стоимость",
     "seconds": "секунды, секунд",
-    "answered_at": "дата ответа",
+    "answered_at": "answer date, дата ответа, date, дата",
     "contexts": "retrieved contexts",
     "author": "автор",
-    "system_a": "model a, система a, система а",
-    "system_b": "model b, система b, система б",
+    "status": "статус",
+    "error": "",
+    "system_class": "class, класс",
+    "system_maker": "maker, производитель, разработчик",
+    "system_model": "underlying model, base model, базовая модель",
+    "system_settings": "settings, настройки",
+    "system_prompt": "системный промпт",
+    "system_a": "model a, система a, система а, сервис a, сервис а",
+    "system_b": "model b, система b, система б, сервис b, сервис б",
     "outcome": "winner, исход, результат, победитель",
-    "rater_id": "rater, оценщик, эксперт",
+    "rater_id": "rater, worker, annotator, annotator id, judge, оценщик, эксперт",
     "kind": "",
     "round": "раунд",
     "run_a": "",
     "run_b": "",
     "comment": "комментарий",
+    "reasons_a": "",
+    "reasons_b": "",
     "email": "email address, mail, почта, эл почта, электронная почта, адрес электронной почты",
     "role": "роль",
     "jurisdictions": "jurisdiction, юрисдикция, юрисдикции",
     "practice_areas": "practice area, practice, areas, area, практика, отрасль, отрасли права, "
-    "отрасль права, специализация",
-    "languages": "language, working languages, язык, языки",
-    "years": "years in practice, experience, pqe, стаж",
-    "quota": "квота",
+    "отрасль права, специализация, области практики, область практики",
+    "languages": "language, working languages, язык, языки, рабочие языки",
+    "years": "years in practice, experience, pqe, стаж, стаж практики лет",
+    "quota": "limit, квота, лимит",
 }
+TASK_FIELDS = (
+    *("question", "task_id", "facts", "reference", "good_law_on", "split", "task_author"),
+    "documents",
+)
+SYSTEM_FIELDS = ("system_class", "system_maker", "system_model", "system_settings", "system_prompt")
 ANSWER_FIELDS = (
-    *("question", "task_id", "system", "answer", "run", "condition", "cost", "seconds"),
-    *("answered_at", "contexts", "author", "facts", "reference"),
+    *(*TASK_FIELDS, "system", "answer", "run", "condition", "cost", "seconds", "answered_at"),
+    *("contexts", "author", "status", "error", *SYSTEM_FIELDS),
 )
+VOTE_FIELDS = ("question", *VoteRecord._fields, "seconds", "comment", "reasons_a", "reasons_b")
 PERSON_FIELDS = ("email", "role", *PROFILE_LISTS, "years", "quota")
-VOTE_FIELDS = (
-    *("task_id", "question", "system_a", "system_b", "outcome", "rater_id", "kind", "round"),
-    *("run_a", "run_b", "condition"),
-)
+# What else a column can be: a tag, kept but not used, or one system's answers.
+TAG, OTHER, ANSWERS_OF = "tag", "ignore", "answers_of"
 
 
 def plain(heading: str) -> str:
-    return re.sub(
-        r"[\W_]", "", unicodedata.normalize("NFKC", heading.replace("№", "номер")).casefold()
-    )
+    folded = unicodedata.normalize("NFKC", heading.replace("№", "номер")).casefold()
+    return re.sub(r"[\W_]", "", folded.replace("ё", "е")) or folded.strip()
 
 
 _SPELLINGS = {
     field: [plain(name) for name in (field, *others.split(",")) if name]
     for field, others in HEADINGS.items()
 }
-_KNOWN = {spelling for spellings in _SPELLINGS.values() for spelling in spellings}
+_KNOWN = {spelling for spellings in _SPELLINGS.values() for spelling in spellings} - {"no", "#"}
 
 
-def count_known(cells: Iterable[str], mapping: Mapping[str, str]) -> int:
+def count_known(cells: Iterable[str], named: Collection[str]) -> int:
     """How many of a row's cells read as headings. This is how the header row is found."""
-    known = _KNOWN | {plain(column) for column in mapping.values()}
-    return len({plain(cell) for cell in cells if len(cell) < 100} & known)
+    return len({plain(cell) for cell in cells if len(cell) < 100} & {*_KNOWN, *map(plain, named)})
 
 
 def match_columns(
-    source: str, headings: list[str], fields: Iterable[str], mapping: Mapping[str, str]
+    source: str, headings: list[str], fields: Iterable[str], chosen: Mapping[int, str]
 ) -> dict[str, int]:
-    """The position of each field that the table has. The user's own mapping comes first."""
-    spelled = [plain(heading) for heading in headings]
-    fields = list(fields)
-    found = {
-        field: spelled.index(plain(column))
-        for field, column in mapping.items()
-        if field in fields and plain(column) in spelled
-    }
+    """The position of each field that the table has. What the user chose comes first."""
+    spelled, fields = [plain(_without_unit(heading)) for heading in headings], list(fields)
+    found: dict[str, int] = {}
+    for index, field in chosen.items():
+        if field in fields and found.setdefault(field, index) != index:
+            raise Refusal(f"{source}: " + _("two columns are set to be “%s”.") % field)
     for field in fields:
         for spelling in _SPELLINGS[field] if field not in found else ():
-            free = [i for i, s in enumerate(spelled) if s == spelling and i not in found.values()]
+            taken = {*found.values(), *chosen}
+            free = [i for i, s in enumerate(spelled) if s == spelling and i not in taken]
             if len(free) > 1:
                 cause = _("two columns are headed “%s”. Rename or remove one.") % headings[free[0]]
                 raise Refusal(f"{source}: {cause}")
@@ -95,6 +113,11 @@ def match_columns(
                 found[field] = free[0]
                 break
     return found
+
+
+def _without_unit(heading: str) -> str:
+    """As in Cost (USD) or Стоимость, руб."""
+    return re.sub(r"(?i)[ ,(]+(?:usd|eur|gbp|rub|руб\.?|[$€£₽])\)?$", "", heading)
 
 
 def missing_column(source: str, field: str, headings: list[str]) -> str:

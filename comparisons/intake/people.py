@@ -2,22 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
 
 from comparisons.errors import Refusal
 from comparisons.intake import values
-from comparisons.intake.columns import PERSON_FIELDS, match_columns, missing_column, plain
+from comparisons.intake.columns import PERSON_FIELDS, match_columns, missing_column
 from comparisons.intake.problems import Problems, place_of, quoted
-from comparisons.intake.tables import read_tables
+from comparisons.intake.tables.reading import read_tables
+from comparisons.intake.words import meaning
 from comparisons.language import gettext as _
 from comparisons.records import MAX_YEARS, PROFILE_LISTS, PersonRecord
 
-_ROLES = {
-    **dict.fromkeys(["rater", "lawyer", "оценщик", "эксперт", "юрист"], "rater"),
-    **dict.fromkeys(["arbiter", "арбитр"], "arbiter"),
-    **dict.fromkeys(["organiser", "organizer", "организатор"], "organiser"),
-    "": "",
-}
 # As in: Doe, Jane <jane@firm.com>
 _NAME_BEFORE_ADDRESS = re.compile(r'(^|[,;])(?:"[^"\n]{0,200}" *|[^;\n<>@]{1,200})(?=<)', re.M)
 _ADDRESS = re.compile(r"[^\s@<>,;:\"()]{1,64}@[^\s@<>,;:\"()]{1,200}\.[^\W_]{2,63}")
@@ -32,16 +26,20 @@ def addresses_in(text: str) -> list[str]:
     return list(dict.fromkeys(filter(None, found)))
 
 
-def read_people(path: Path, name: str) -> list[PersonRecord]:
+def read_people(data: bytes, name: str, warnings: list[str]) -> list[PersonRecord]:
     people: list[PersonRecord] = []
     problems = Problems()
-    for table in read_tables(path, name, {}):
+    for table in read_tables(data, name):
         columns, rows = match_columns(table.source, table.headings, PERSON_FIELDS, {}), table.rows
         if "email" not in columns:
             bare = [i for i, cell in enumerate(table.headings) if _ADDRESS.search(cell)]
             if not bare:
                 raise Refusal(missing_column(table.source, "email", table.headings))
             columns, rows = {"email": bare[0]}, [(1, table.headings), *rows]  # it has no header
+        elif unused := [h for i, h in enumerate(table.headings) if h and i not in columns.values()]:
+            warnings.append(
+                f"{table.source}: " + _("these columns are not used: %s.") % ", ".join(unused)
+            )
         for number, cells in rows:
             row = {field: cells[index] for field, index in columns.items() if index < len(cells)}
             try:
@@ -56,11 +54,9 @@ def read_people(path: Path, name: str) -> list[PersonRecord]:
 
 def _person(row: Mapping[str, str]) -> PersonRecord:
     cell = values.name(row.get("email", ""), "email", required=True)
-    addresses, role = addresses_in(cell), plain(row.get("role", ""))
+    addresses = addresses_in(cell)
     if len(addresses) != 1 or not _ADDRESS.fullmatch(addresses[0]):
         raise values.BadValue(_("“%s” is not an email address.") % quoted(cell))
-    if role not in _ROLES:
-        raise values.not_one_of("role", row["role"], ("rater", "arbiter", "organiser"))
     given = {field: cell for field, cell in row.items() if cell.strip()}
     details: dict[str, object] = {
         field: [values.name(value, field) for value in values.tags(given[field], ";,")]
@@ -70,4 +66,4 @@ def _person(row: Mapping[str, str]) -> PersonRecord:
     numbers = {f: values.whole_number(given[f], f) for f in ("years", "quota") if f in given}
     if numbers.get("years", 0) > MAX_YEARS:
         raise values.BadValue(_("“years” must be the years in practice, at most %d.") % MAX_YEARS)
-    return PersonRecord(addresses[0], _ROLES[role], details | numbers)
+    return PersonRecord(addresses[0], meaning("role", row.get("role", "")), details | numbers)

@@ -17,15 +17,21 @@ class Problems:
         self._count += len(reasons)
         self._shown += reasons[: MAX_PROBLEMS_SHOWN - len(self._shown)]
 
+    def __bool__(self) -> bool:
+        return self._count > 0
+
     @property
     def is_full(self) -> bool:
         return self._count >= MAX_PROBLEMS_SHOWN
 
+    @property
+    def reasons(self) -> list[str]:
+        more = self._count - len(self._shown)
+        return self._shown + [_("Further problems not shown: %d.") % more] * bool(more)
+
     def refuse_if_any(self) -> None:
-        if more := self._count - len(self._shown):
-            raise Refusal(*self._shown, _("Further problems not shown: %d.") % more)
-        if self._shown:
-            raise Refusal(*self._shown)
+        if self:
+            raise Refusal(*self.reasons)
 
 
 def place_of(source: str, row: int) -> str:

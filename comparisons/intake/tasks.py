@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from comparisons.intake.problems import Problems, quoted
 from comparisons.language import gettext as _
-from comparisons.records import TaskRecord
+from comparisons.records import TASK_DETAILS, TaskRecord
 
 
 def _normal(question: str) -> str:
@@ -22,17 +22,6 @@ def task_name(task_id: str, question: str) -> str:
     return quoted(question if question and re.fullmatch("q-[0-9a-f]{10}", task_id) else task_id)
 
 
-def _take_texts(task: TaskRecord, row: TaskRecord, problems: Problems) -> None:
-    for field in ("facts", "reference"):
-        have, given = getattr(task, field), getattr(row, field)
-        if not have:
-            setattr(task, field, given)
-        elif given and given != have and _normal(given) != _normal(have):
-            cause = _("task “%(task)s” already has a different “%(field)s” (%(place)s).")
-            name = task_name(task.task_id, task.question)
-            problems.add(row.place, cause % {"task": name, "field": field, "place": task.place})
-
-
 class TaskList:
     def __init__(self, known: Iterable[TaskRecord] = ()) -> None:
         self.by_id = {task.task_id: task for task in known}
@@ -43,8 +32,10 @@ class TaskList:
     def id_for(self, question: str) -> str:
         return self._by_question.get(_normal(question), [_made_up_id(question)])[0]
 
-    def add(self, rows: Sequence[TaskRecord], problems: Problems) -> list[str]:
-        """Take in the rows' tasks and tags, and return each row's task id."""
+    def add(
+        self, rows: Sequence[TaskRecord], problems: Problems, expect_questions: bool = True
+    ) -> list[str]:
+        """Take in the rows' tasks, details and tags, and return each row's task id."""
         renamed: dict[str, str] = {}
         for row in rows:
             if row.task_id and row.question:
@@ -54,25 +45,43 @@ class TaskList:
                 self._define(renamed.get(row.task_id, row.task_id), row, problems)
         ids = [renamed.get(row.task_id, row.task_id) or self.id_for(row.question) for row in rows]
         for row, task_id in zip(rows, ids, strict=True):
-            if not row.task_id:
+            may_lack = row.may_lack_question or not expect_questions
+            if not row.task_id or (may_lack and task_id not in self.by_id):
                 self._define(task_id, row, problems)
-                if len(self._by_question[_normal(row.question)]) > 1:
-                    problems.add(row.place, _("several tasks have this question. Add a task id."))
-            if task_id not in self.by_id:
+            if not row.task_id and len(self._by_question[_normal(row.question)]) > 1:
+                problems.add(row.place, _("several tasks have this question. Add a task id."))
+            if task_id in self.by_id:
+                _take_details(self.by_id[task_id], row, problems)
+            else:
                 cause = _("task “%s” has no question, here or in the study.") % quoted(task_id)
                 problems.add(row.place, cause)
-                continue
-            _take_texts(self.by_id[task_id], row, problems)
-            for name, values in row.tags.items():
-                have = self.by_id[task_id].tags.setdefault(name, [])
-                have += [value for value in values if value not in have]
         return ids
 
     def _define(self, task_id: str, row: TaskRecord, problems: Problems) -> None:
-        known = self.by_id.get(task_id)
-        if known is None:
-            self.by_id[task_id] = TaskRecord(row.place, task_id, row.question)
+        known = self.by_id.setdefault(task_id, TaskRecord(row.place, task_id, ""))
+        if row.question and not known.question:
+            known.question = row.question
             self._by_question.setdefault(_normal(row.question), []).append(task_id)
-        elif known.question != row.question and _normal(known.question) != _normal(row.question):
+        elif _differ(known.question, row.question):
             cause = _("task “%(task)s” already has a different question (%(place)s).")
             problems.add(row.place, cause % {"task": quoted(task_id), "place": known.place})
+
+
+def _differ(one: str, other: str) -> bool:
+    return one != other and _normal(one) != _normal(other)
+
+
+def _take_details(task: TaskRecord, row: TaskRecord, problems: Problems) -> None:
+    for field in TASK_DETAILS:
+        have, given = getattr(task, field), getattr(row, field)
+        if not have:
+            setattr(task, field, given)
+        elif given and _differ(given, have):
+            cause = _("task “%(task)s” already has a different “%(field)s” (%(place)s).")
+            name = task_name(task.task_id, task.question)
+            problems.add(row.place, cause % {"task": name, "field": field, "place": task.place})
+    for name, values in row.tags.items():
+        have = task.tags.setdefault(name, [])
+        have += [value for value in values if value not in have]
+    names = {document.name for document in task.documents}
+    task.documents += [document for document in row.documents if document.name not in names]

@@ -11,11 +11,17 @@ from comparisons.language import gettext as _
 from comparisons.turns import join_turns
 
 _EXCEL_WHOLE = re.compile(r"(\d+)[.,]0")
+_EXCEL_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#ERROR!", "#ИМЯ?", "#ЗНАЧ!", "#ССЫЛКА!"}
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
 
 
 class BadValue(ValueError):
     pass
+
+
+def is_blank(cell: str) -> bool:
+    """Where a number or a date is expected."""
+    return cell.strip().casefold() in ("", "-", "–", "—", "n/a", "na", "null", "none", "nan", "н/д")
 
 
 def name(cell: str, field: str, required: bool = False) -> str:
@@ -34,6 +40,12 @@ def identifier(cell: str, field: str, required: bool = False) -> str:
 
 
 def text(cell: str, field: str) -> str:
+    if cell in _EXCEL_ERRORS:
+        cause = _(
+            "Excel took this text for a formula, and kept only %s. Paste it again after an "
+            "apostrophe."
+        )
+        raise BadValue(cause % cell)
     return _within(cell if cell.strip() else "", field, MAX_TEXT_CHARACTERS)
 
 
@@ -54,11 +66,7 @@ def conversation(cell: str, question: str) -> str:
         raise BadValue(_("each message needs the role “user” or “assistant”, and a text."))
     # A system prompt is the vendor's own, and the opening question is the task.
     turns = [(role, _storable(text)) for role, text in turns if role != "system"]
-    if (
-        turns
-        and turns[0][0] == "user"
-        and (not question or turns[0][1].split() == question.split())
-    ):
+    if turns and turns[0][0] == "user" and question.split() in ([], turns[0][1].split()):
         del turns[0]
     return join_turns(turns)
 
@@ -84,9 +92,13 @@ def whole_number(cell: str, field: str) -> int:
 
 
 def amount(cell: str, field: str) -> float | None:
-    value = re.sub(r"[\s$€£₽]", "", unicodedata.normalize("NFKC", cell))
-    if value.casefold() in ("", "-", "—", "n/a", "na", "null", "none", "nan"):
+    if is_blank(cell):
         return None
+    value = re.sub(
+        r"(?i)[\s$€£₽'’]|(?:usd|eur|gbp|rub|руб|р|sec|s|сек|с)\.?$",
+        "",
+        unicodedata.normalize("NFKC", cell),
+    )
     parts = {"field": field, "value": quoted(cell)}
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", value):
         raise BadValue(

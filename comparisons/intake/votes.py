@@ -1,106 +1,156 @@
 """Tables → votes."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from itertools import compress, islice, zip_longest
 from operator import eq
-from pathlib import Path
+from typing import Any
 
 from comparisons.errors import Refusal
-from comparisons.intake import values
-from comparisons.intake.columns import VOTE_FIELDS, match_columns, missing_column, plain
-from comparisons.intake.limits import MAX_SYSTEMS
-from comparisons.intake.problems import Problems, place_of
-from comparisons.intake.tables import Row, Table, read_tables
+from comparisons.intake import limits, values
+from comparisons.intake.batch import Batch, Source, describe
+from comparisons.intake.columns import OTHER, VOTE_FIELDS, match_columns, missing_column
+from comparisons.intake.problems import Problems, quoted
+from comparisons.intake.tables.table import Row, Table
+from comparisons.intake.words import meaning
 from comparisons.language import gettext as _
-from comparisons.records import OUTCOME_SCORES, VOTE_KINDS, VoteColumns, VoteRecord
+from comparisons.records import (
+    BY_ANSWER_ID,
+    VOTE_KINDS,
+    ImportedVote,
+    TaskRecord,
+    VoteColumns,
+    VoteRecord,
+)
 
 ROWS_AT_ONCE = 500
 
-_OUTCOMES = {plain(outcome): outcome for outcome in OUTCOME_SCORES} | {
-    "modela": "a",
-    "modelb": "b",
-    "tiebothbad": "both_bad",
-    "а": "a",
-    "б": "b",
-    "ничья": "tie",
-    "обаплохие": "both_bad",
-}
+Readers = dict[str, Callable[[str], Any]]
 
 
-def read_votes(path: Path, mapping: Mapping[str, str] | None = None) -> VoteColumns:
-    mapping = mapping or {}
-    tables = read_tables(path, str(path), mapping)
-    matched = [(t, match_columns(t.source, t.headings, VOTE_FIELDS, mapping)) for t in tables]
-    votes: VoteColumns = {field: [] for field in VoteRecord._fields}
-    problems = Problems()
-    # A workbook may have sheets of notes beside its votes.
-    for table, columns in [pair for pair in matched if len(pair[1]) > 1] or matched:
-        _read_table(table, columns, votes, problems)
-    problems.refuse_if_any()
-    _respell(votes, str(path))
-    if len({*votes["system_a"], *votes["system_b"]}) > MAX_SYSTEMS:
-        raise Refusal(f"{path}: " + _("there are more than %d systems.") % MAX_SYSTEMS)
-    return votes
+def vote_columns(table: Table, chosen: Mapping[int, str]) -> dict[str, int] | None:
+    """None unless it is a table of votes."""
+    sides = match_columns(table.source, table.headings, ("system_a", "system_b", "outcome"), chosen)
+    if len(sides) < 2:
+        return None
+    return match_columns(table.source, table.headings, VOTE_FIELDS, chosen)
 
 
-def _respell(votes: VoteColumns, source: str) -> None:
-    """GPT-4 and gpt-4 are one system, which takes the commoner spelling."""
-    counts = Counter(votes["system_a"]) + Counter(votes["system_b"])
-    usual = {values.system_key(name): name for name in sorted(counts, key=lambda n: (counts[n], n))}
-    if len(usual) < len(counts):
-        spelling = {name: usual[values.system_key(name)] for name in counts}
-        for side in ("system_a", "system_b"):
-            votes[side] = [spelling[name] for name in votes[side]]
-        for name in compress(votes["system_a"], map(eq, votes["system_a"], votes["system_b"])):
-            raise Refusal(f"{source}: " + _("“%s” is compared with itself.") % name)
-
-
-def _read_table(
-    table: Table, columns: dict[str, int], votes: VoteColumns, problems: Problems
+def add_votes(
+    table: Table,
+    columns: dict[str, int],
+    answer_ids: Mapping[str, str],
+    votes: VoteColumns,
+    problems: Problems,
 ) -> None:
-    readers = _readers()
-    if "task_id" not in columns and "question" in columns:
-        columns["task_id"] = columns["question"]
-        readers["task_id"] = _question
-    for field in ("task_id", "system_a", "system_b", "outcome"):
-        if field not in columns:
-            raise Refusal(missing_column(table.source, field, table.headings))
-    # The same few names fill most rows, so each is read once.
-    readers = {field: cache(read) for field, read in readers.items()}
-
-    def read(rows: list[Row]) -> None:
-        cells = dict(enumerate(zip_longest(*(row[1] for row in rows), fillvalue="")))
-        found = {
-            field: list(map(reader, cells[columns[field]]))
-            if columns.get(field) in cells
-            else [reader("")] * len(rows)
-            for field, reader in readers.items()
-        }
-        if any(map(eq, found["system_a"], found["system_b"])):
-            raise values.BadValue(_("“%s” is compared with itself.") % found["system_a"][0])
+    """For the figures alone, a column at a time: there may be a million."""
+    readers = _readers(table, columns, answer_ids)
+    if "task_id" not in columns or table.tool:
+        readers["question"] = lambda cell: " ".join(cell.split())
+    for found, _rows in _read(table, columns, readers, problems):
+        if "question" in found:
+            found["task_id"] = [
+                a or b for a, b in zip(found["task_id"], found.pop("question"), strict=True)
+            ]
         for field, column in found.items():
             votes[field] += column
 
+
+def import_votes(
+    table: Table, columns: dict[str, int], answer_ids: Mapping[str, str], batch: Batch
+) -> None:
+    table.rows = list(islice(table.rows, limits.MAX_IMPORTED_VOTES + 1))
+    roles = {index: name for name, index in columns.items()}
+    batch.sources.append(Source(table.source, "votes", describe(table, roles, OTHER), table.tool))
+    if len(table.rows) + sum(map(len, batch.votes)) > limits.MAX_IMPORTED_VOTES:
+        cause = _("at most %d votes can be imported at once. The “rank” command takes more.")
+        raise Refusal(f"{table.source}: {cause % limits.MAX_IMPORTED_VOTES}")
+    if not table.rows:
+        raise Refusal(f"{table.source}: " + _("there are headings but no rows."))
+    readers = _readers(table, columns, answer_ids) | {
+        "question": lambda cell: values.text(cell, "question").strip(),
+        "run_a": lambda cell: str(values.whole_number(cell.strip() or "1", "run_a")),
+        "run_b": lambda cell: str(values.whole_number(cell.strip() or "1", "run_b")),
+        "seconds": lambda cell: values.amount(cell, "seconds"),
+        "comment": str.strip,
+        "reasons_a": values.tags,
+        "reasons_b": values.tags,
+    }
+    votes = []
+    for found, rows in _read(table, columns, readers, batch.problems):
+        for (number, _cells), *cells in zip(rows, *found.values(), strict=True):
+            row = dict(zip(found, cells, strict=True))
+            task = TaskRecord(
+                table.place(number), row["task_id"], row["question"], may_lack_question=True
+            )
+            vote = VoteRecord._make(row[field] for field in VoteRecord._fields)
+            reasons = (row["reasons_a"], row["reasons_b"])
+            votes.append(ImportedVote(task, vote, row["seconds"], row["comment"], reasons))
+    batch.votes.append(votes)
+    batch.tasks += [vote.task for vote in votes]
+
+
+def _read(
+    table: Table, columns: dict[str, int], readers: Readers, problems: Problems
+) -> Iterator[tuple[dict[str, list[Any]], list[Row]]]:
+    # The same few names fill most rows, so each is read once.
+    readers = {field: cache(read) for field, read in readers.items()}
+
+    def read(rows: list[Row]) -> dict[str, list[Any]] | None:
+        """A fault in several rows is left for the caller to find row by row."""
+        cells = dict(enumerate(zip_longest(*(row[1] for row in rows), fillvalue="")))
+        found, faults = {}, []
+        for field, reader in readers.items():
+            try:
+                at = columns.get(field, -1)
+                found[field] = (
+                    list(map(reader, cells[at])) if at in cells else [reader("")] * len(rows)
+                )
+            except values.BadValue as error:
+                faults.append((columns.get(field), str(error)))
+        if not faults and any(map(eq, found["system_a"], found["system_b"])):
+            faults.append((None, _("“%s” is compared with itself.") % found["system_a"][0]))
+        names = [found[field] for field in ("task_id", "question") if field in found]
+        if not faults and not all(names[0]) and not all(map(any, zip(*names, strict=True))):
+            faults.append(
+                (columns.get("task_id"), _("the row has neither a task id nor a question."))
+            )
+        for column, cause in faults if len(rows) == 1 else ():
+            problems.add(table.place(rows[0][0], column), cause)
+        return None if faults else found
+
     remaining = iter(table.rows)
     while chunk := list(islice(remaining, ROWS_AT_ONCE)):
-        try:
-            read(chunk)
-        except values.BadValue:  # then row by row, to say which
-            for row in chunk:
-                try:
-                    read([row])
-                except values.BadValue as error:
-                    problems.add(place_of(table.source, row[0]), str(error))
+        if found := read(chunk):
+            yield found, chunk
+        elif len(chunk) > 1:
+            yield from ((found, [row]) for row in chunk if (found := read([row])))
 
 
-def _readers() -> dict[str, Callable[[str], str]]:
+def _readers(table: Table, columns: dict[str, int], answer_ids: Mapping[str, str]) -> Readers:
+    for field in ("task_id", "system_a", "system_b", "outcome"):
+        if field not in columns and not (field == "task_id" and "question" in columns):
+            raise Refusal(missing_column(table.source, field, table.headings))
+    if {"score", "status", "votes"} <= set(table.headings):
+        raise Refusal(
+            f"{table.source}: "
+            + _("these are verdicts, worked out from votes. Use the votes export.")
+        )
+
+    def system(cell: str, field: str) -> str:
+        if not (table.tool and cell.startswith(BY_ANSWER_ID)):
+            return values.name(cell, field, required=True)
+        if (answer := cell.removeprefix(BY_ANSWER_ID)) not in answer_ids:
+            cause = _("it names the answer “%s”. Import the files of answers with it, or first.")
+            raise values.BadValue(cause % quoted(answer))
+        return answer_ids[answer]
+
     return {
-        "task_id": lambda cell: values.identifier(cell, "task_id", required=True),
-        "system_a": lambda cell: values.name(cell, "system_a", required=True),
-        "system_b": lambda cell: values.name(cell, "system_b", required=True),
-        "outcome": _outcome,
+        "task_id": lambda cell: values.identifier(cell, "task_id"),
+        "system_a": lambda cell: system(cell, "system_a"),
+        "system_b": lambda cell: system(cell, "system_b"),
+        "outcome": lambda cell: meaning("outcome", cell, required=True),
         "rater_id": lambda cell: values.identifier(cell, "rater_id"),
         "kind": _kind,
         "round": lambda cell: values.identifier(cell, "round") or "1",
@@ -110,20 +160,22 @@ def _readers() -> dict[str, Callable[[str], str]]:
     }
 
 
-def _question(cell: str) -> str:
-    if not cell.strip():
-        raise values.BadValue(_("the row has neither a task id nor a question."))
-    return " ".join(cell.split())
-
-
-def _outcome(cell: str) -> str:
-    if plain(cell) not in _OUTCOMES:
-        raise values.not_one_of("outcome", cell, tuple(OUTCOME_SCORES))
-    return _OUTCOMES[plain(cell)]
-
-
 def _kind(cell: str) -> str:
     kind = cell.strip().casefold() or "independent"
     if kind not in VOTE_KINDS:
         raise values.not_one_of("kind", cell, VOTE_KINDS)
     return kind
+
+
+def respell(votes: VoteColumns, source: str) -> None:
+    """GPT-4 and gpt-4 are one system, which takes the commoner spelling."""
+    counts = Counter(votes["system_a"]) + Counter(votes["system_b"])
+    usual = {values.system_key(name): name for name in sorted(counts, key=lambda n: (counts[n], n))}
+    if len(usual) > limits.MAX_SYSTEMS:
+        raise Refusal(f"{source}: " + _("there are more than %d systems.") % limits.MAX_SYSTEMS)
+    if len(usual) < len(counts):
+        spelling = {name: usual[values.system_key(name)] for name in counts}
+        for side in ("system_a", "system_b"):
+            votes[side] = [spelling[name] for name in votes[side]]
+        for name in compress(votes["system_a"], map(eq, votes["system_a"], votes["system_b"])):
+            raise Refusal(f"{source}: " + _("“%s” is compared with itself.") % name)

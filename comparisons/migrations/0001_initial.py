@@ -45,6 +45,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("is_from_elsewhere", models.BooleanField(default=False)),
                 ("seed", models.BigIntegerField(default=comparisons.models.study.new_seed)),
                 ("pairs_per_task", models.PositiveIntegerField(blank=True, null=True)),
                 ("independent_seats", models.PositiveSmallIntegerField(default=2)),
@@ -211,8 +212,8 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("email", models.EmailField(db_index=True, max_length=254)),
-                ("pseudonym", models.CharField(max_length=30)),
+                ("email", models.EmailField(blank=True, db_index=True, max_length=254)),
+                ("pseudonym", models.CharField(max_length=200)),
                 ("is_arbiter", models.BooleanField(default=False)),
                 ("is_active", models.BooleanField(default=True)),
                 ("is_excluded", models.BooleanField(default=False)),
@@ -268,6 +269,21 @@ class Migration(migrations.Migration):
                 ("key", models.CharField(max_length=200)),
                 ("is_excluded", models.BooleanField(default=False)),
                 ("is_practice", models.BooleanField(default=False)),
+                ("is_staged", models.BooleanField(default=False)),
+                (
+                    "split",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("private", "Private"),
+                            ("validation", "Validation"),
+                            ("demo", "Demo"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("author", models.CharField(blank=True, max_length=200)),
+                ("good_law_on", models.CharField(blank=True, max_length=10)),
                 ("tags", models.JSONField(default=dict)),
                 ("question", models.TextField()),
                 ("reworded", models.TextField(blank=True)),
@@ -470,7 +486,6 @@ class Migration(migrations.Migration):
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("name", models.CharField(max_length=200)),
                 ("is_readable", models.BooleanField()),
-                ("text", models.TextField(blank=True)),
                 ("html", models.TextField(blank=True)),
                 ("data", models.BinaryField()),
                 (
@@ -527,6 +542,7 @@ class Migration(migrations.Migration):
                         max_length=12,
                     ),
                 ),
+                ("imported_kind", models.CharField(blank=True, max_length=12)),
                 ("is_replaced", models.BooleanField(default=False)),
                 (
                     "choice",
@@ -641,7 +657,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="rater",
-            constraint=models.UniqueConstraint(fields=("study", "email"), name="rater_email"),
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("email", ""), _negated=True),
+                fields=("study", "email"),
+                name="rater_email",
+            ),
         ),
         migrations.AddConstraint(
             model_name="rater",

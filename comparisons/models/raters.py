@@ -9,8 +9,8 @@ class Rater(models.Model):
     """A lawyer's place in one study. It is not an account, and carries no account's rights."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="raters")
-    email = models.EmailField(db_index=True)
-    pseudonym = models.CharField(max_length=30)  # `rater_id` in exports
+    email = models.EmailField(db_index=True, blank=True)  # none for votes from elsewhere
+    pseudonym = models.CharField(max_length=200)  # `rater_id` in exports
     is_arbiter = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
     is_excluded = models.BooleanField(default=False)
@@ -27,7 +27,9 @@ class Rater(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["study", "email"], name="rater_email"),
+            models.UniqueConstraint(
+                fields=["study", "email"], condition=~models.Q(email=""), name="rater_email"
+            ),
             models.UniqueConstraint(fields=["study", "pseudonym"], name="rater_pseudonym"),
         ]
 

@@ -72,6 +72,8 @@ class Round(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="rounds")
     number = models.PositiveIntegerField(default=1)
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    # Its votes were imported. It counts as closed, but can take more imports.
+    is_from_elsewhere = models.BooleanField(default=False)
     seed = models.BigIntegerField(default=new_seed)
     pairs_per_task = models.PositiveIntegerField(null=True, blank=True)  # none: all pairs
     independent_seats = models.PositiveSmallIntegerField(default=2)
@@ -90,6 +92,10 @@ class Round(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "number"], name="round_number")]
+
+    @property
+    def is_final(self) -> bool:
+        return self.state == self.State.CLOSED and not self.is_from_elsewhere
 
     def lock(self) -> None:
         """Reload this round, and hold off other changes to it until the transaction ends."""

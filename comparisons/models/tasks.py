@@ -1,6 +1,7 @@
 import uuid
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from comparisons.models.study import Study
 from comparisons.records import setting_of
@@ -13,12 +14,26 @@ class Audience(models.Model):
     needs = models.JSONField()  # a field of the profile → its values, of which a rater needs one
 
 
+class StoredTasks(models.Manager["Task"]):
+    def get_queryset(self) -> models.QuerySet["Task"]:
+        return super().get_queryset().filter(is_staged=False)
+
+
 class Task(models.Model):
+    class Split(models.TextChoices):
+        PRIVATE = "private", _("Private")
+        VALIDATION = "validation", _("Validation")
+        DEMO = "demo", _("Demo")
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="tasks")
     key = models.CharField(max_length=200)  # `task_id` in files
     audience = models.ForeignKey(Audience, models.SET_NULL, null=True, related_name="tasks")
     is_excluded = models.BooleanField(default=False)
     is_practice = models.BooleanField(default=False)  # explained to raters, so never ranked
+    is_staged = models.BooleanField(default=False)  # by an import that has not finished
+    split = models.CharField(max_length=10, choices=Split, blank=True)  # blank is private
+    author = models.CharField(max_length=200, blank=True)
+    good_law_on = models.CharField(max_length=10, blank=True)  # the reference answer's date
     tags = models.JSONField(default=dict)  # each name has a list of values
     question = models.TextField()
     reworded = models.TextField(blank=True)  # what raters read instead, if it named a system
@@ -27,6 +42,9 @@ class Task(models.Model):
     facts_html = models.TextField(blank=True)
     reference = models.TextField(blank=True)
     reference_html = models.TextField(blank=True)
+
+    objects = StoredTasks()
+    with_staged = models.Manager["Task"]()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "key"], name="task_key")]
@@ -47,7 +65,6 @@ class Document(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, related_name="documents")
     name = models.CharField(max_length=200)
     is_readable = models.BooleanField()  # in the page; any document can be downloaded
-    text = models.TextField(blank=True)
     html = models.TextField(blank=True)
     data = models.BinaryField()
 

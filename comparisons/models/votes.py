@@ -17,10 +17,11 @@ class Vote(models.Model):
         BOTH_BAD = "both_bad"
 
     comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="votes")
-    # An automatic tie has neither.
+    # An automatic tie has neither, and a vote from elsewhere has no seat.
     seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="votes")
     rater = models.ForeignKey(Rater, models.RESTRICT, null=True, related_name="votes")
     kind = models.CharField(max_length=12, choices=[(kind, kind) for kind in VOTE_KINDS])
+    imported_kind = models.CharField(max_length=12, blank=True)  # if it was cast elsewhere
     is_replaced = models.BooleanField(default=False)  # by its own rater, so it never counts again
     choice = models.CharField(max_length=10, choices=Choice)
     swapped = models.BooleanField(default=False)  # the second answer was on the left

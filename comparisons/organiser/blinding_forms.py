@@ -6,8 +6,8 @@ from django.utils.translation import gettext_lazy as _
 
 from comparisons.blinding.spellings import is_generic
 from comparisons.intake.limits import MAX_TEXT_CHARACTERS
-from comparisons.organiser.forms import listed
-from comparisons.vault.models import Rule
+from comparisons.organiser.forms import LongText, listed
+from comparisons.vault.models import Rule, System
 
 
 class NamesForm(forms.Form):
@@ -23,6 +23,20 @@ class NamesForm(forms.Form):
         required=False,
         max_length=2000,
     )
+    kind = forms.ChoiceField(
+        label=_("System's class"),
+        choices=[("", _("Not stated")), *System.Kind.choices],
+        required=False,
+    )
+    maker = forms.CharField(
+        label=_("Maker"),
+        help_text=_("Its name is blinded too, and so is the model's."),
+        required=False,
+        max_length=200,
+    )
+    model = forms.CharField(label=_("Model, if disclosed"), required=False, max_length=200)
+    settings = LongText(label=_("System's settings"), required=False, max_length=50_000, rows=2)
+    prompt = LongText(label=_("System's prompt"), required=False, rows=3)
 
     def clean_aliases(self) -> list[str]:
         aliases = listed(self.cleaned_data["aliases"])

@@ -15,13 +15,13 @@ class NewStudyForm(forms.Form):
     )
 
 
-class _ManyFilesInput(forms.FileInput):
+class ManyFilesInput(forms.FileInput):
     allow_multiple_selected = True
 
 
-class _ManyFiles(forms.FileField):
+class ManyFiles(forms.FileField):
     def clean(self, data: Any, initial: Any = None) -> list[Any]:
-        files = [super(_ManyFiles, self).clean(file, initial) for file in data or [None]]
+        files = [super(ManyFiles, self).clean(file, initial) for file in data or [None]]
         return [file for file in files if file is not None]
 
 
@@ -35,36 +35,8 @@ class LongText(forms.CharField):
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
-class UploadForm(forms.Form):
-    files = _ManyFiles(  # type: ignore[assignment]
-        label=_("Files"),
-        help_text=_("CSV, Excel (XLSX), JSON or JSON Lines. You can choose several."),
-        allow_empty_file=True,
-        widget=_ManyFilesInput({"accept": ".csv,.tsv,.txt,.xlsx,.json,.jsonl,.ndjson"}),
-    )
-    system = forms.CharField(
-        label=_("System that wrote them"),
-        help_text=_("Only needed if the file has no “system” column."),
-        required=False,
-        max_length=200,
-    )
-
-
 def listed(text: str) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, re.split(r"[,;\n]", text)))))
-
-
-class TaskForm(forms.Form):
-    text = LongText(label=_("Question"))
-    facts = LongText(
-        label=_("Facts"), help_text=_("Raters read these under the question."), required=False
-    )
-    reference = LongText(
-        label=_("Reference answer"),
-        help_text=_("Raters see it only if the settings say so."),
-        required=False,
-    )
-    documents = _ManyFiles(label=_("Add documents"), required=False, widget=_ManyFilesInput)
 
 
 class ClassesForm(forms.Form):
@@ -105,7 +77,10 @@ class ExclusionForm(forms.Form):
         self.subjects = {**raters, **tasks}
         choices: Any = [
             ("", "—"),
-            (_("Lawyers"), [(key, rater.email) for key, rater in raters.items()]),
+            (
+                _("Lawyers"),
+                [(key, rater.email or rater.pseudonym) for key, rater in raters.items()],
+            ),
             (
                 _("Tasks"),
                 [(key, f"{task.key}: {task.question[:60]}") for key, task in tasks.items()],

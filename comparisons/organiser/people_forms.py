@@ -1,5 +1,3 @@
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from django import forms
@@ -55,6 +53,7 @@ class InviteForm(forms.Form):
 
     def __init__(self, *sent: Any) -> None:
         super().__init__(*sent)
+        self.warnings: list[str] = []
         if not can_send():
             del self.fields["language"], self.fields["note"]
 
@@ -65,19 +64,18 @@ class InviteForm(forms.Form):
             raise forms.ValidationError(
                 _("A list may be at most %d MB.") % (MAX_LIST_BYTES // 2**20)
             )
-        with TemporaryDirectory() as folder:
-            (path := Path(folder) / "list").write_bytes(file.read())
-            try:
-                return read_people(path, file.name)
-            except Refusal as refusal:
-                raise forms.ValidationError(refusal.reasons) from None
+        try:
+            return read_people(file.read(), file.name, self.warnings)
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.reasons) from None
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
         if not self.errors:
             data["people"] = [*map(PersonRecord, addresses_in(data["emails"])), *data["table"]]
             for person in data["people"]:
-                person.role = person.role or data["role"]
+                # "Rater" is only the default, and must not demote an arbiter pasted in again.
+                person.role = person.role or data["role"].replace("rater", "")
             if not data["people"]:
                 self.add_error("emails", _("Give at least one email address."))
         return data

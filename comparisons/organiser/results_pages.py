@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from comparisons.models import Study
 from comparisons.organiser.stages import study_page
+from comparisons.records import MODEL_RATER
 from comparisons.studies.results import Results, Scope, too_few_tasks
 
 BASES = {
@@ -50,6 +51,9 @@ def results_page(
         "bases": [(key, label) for key, (label, _scope) in BASES.items()],
         "tags": list(map(str, results.tags)),
         "query": scope_query(request),
+        "is_by_model": results.study.raters.filter(
+            email="", pseudonym__startswith=MODEL_RATER
+        ).exists(),
         "too_few_tasks": too_few_tasks(),
     }
     return study_page(request, results.study, "results", f"results/{template}", frame | context)

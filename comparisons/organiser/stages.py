@@ -37,7 +37,11 @@ def next_step(study: Study) -> Step:
     is_open = round.state == Round.State.OPEN
     has_new_answers = is_open and waiting_originals(round).exists()
     if (has_new_answers or not is_open) and (blockers := rounds.blockers(study)):
-        labels = {"answers": _("Upload answers"), "blinding": _("Review the blinding")}
+        labels = {
+            "answers": _("Upload answers"),
+            "blinding": _("Review the blinding"),
+            "tasks": _("Add the questions"),
+        }
         return Step(blockers[0].stage, labels.get(blockers[0].stage, _("Change the settings")))
     if has_new_answers:
         return Step("rating", _("Bring in the new answers"))
@@ -59,7 +63,7 @@ def study_page(
     request: HttpRequest, study: Study, stage: str, template: str, context: dict[str, Any]
 ) -> HttpResponse:
     step = next_step(study)
-    reached = list(STAGES).index(step.stage if step.stage in STAGES else "rating")
+    reached = list(STAGES).index(step.stage if step.stage in STAGES else "answers")
     frame = {
         "study": study,
         "round": study.current_round,

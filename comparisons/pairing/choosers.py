@@ -7,6 +7,8 @@ import numpy as np
 from scipy.special import expit
 
 PRIOR_VARIANCE = 4.0  # of a strength, before any vote
+# Strengths are taken as nearer than they look: choosing on early luck would bias the estimates.
+TRUST = 0.6
 NEARLY = 0.8  # the share of the best pair's information that keeps a lawyer on the same task
 
 
@@ -57,7 +59,7 @@ class Information:
         self, a: np.ndarray, b: np.ndarray, strengths: Sequence[float], random: np.random.Generator
     ) -> None:
         self.a, self.b, self.random = a, b, random
-        known = np.array(strengths, float)
+        known = TRUST * np.array(strengths, float)
         chance = expit(known[a] - known[b])
         self.weights = chance * (1 - chance)
         self.covariance = PRIOR_VARIANCE * np.eye(len(known))

@@ -76,6 +76,11 @@ def quota_of(round: Round, rater: Rater) -> int | None:
     return round.quota if rater.quota is None else rater.quota
 
 
+def has_room(round: Round, rater: Rater) -> bool:
+    quota = quota_of(round, rater)
+    return quota is None or rated_seats(rater).count() < quota
+
+
 def rated_seats(rater: Rater) -> QuerySet[Seat]:
     """What a rater is told that they have done. Repeats are among it, or they would show."""
     return rater.seats.filter(state=Seat.State.VOTED).exclude(kind=Seat.Kind.PRACTICE)

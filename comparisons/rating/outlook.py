@@ -41,6 +41,9 @@ def outlook_of(round: Round, rater: Rater) -> Outlook:
     share, most = cache.get(key) or (0, 0)
     if most - rated <= KEPT_ABOVE:
         share, most = _share(round, rater), rated + 1 + _open_pairs(round, rater)
+        if round.repeat_percent:  # counted in advance, or the count would stand still on each
+            repeats = rater.seats.filter(kind=Seat.Kind.REPEAT, state__in=["held", "voted"]).count()
+            share, most = (n + n * round.repeat_percent // 100 for n in (share, most - repeats))
         cache.set(key, (share, most), KEPT_SECONDS)
     quota = quota_of(round, rater)
     is_past_share = quota is None and 0 < share <= rated

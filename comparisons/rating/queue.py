@@ -12,7 +12,7 @@ from django.utils import timezone
 from comparisons.models import Rater, Round, Seat
 from comparisons.models.queue import COUNTED_SEATS
 from comparisons.rating import extras
-from comparisons.rating.eligibility import Eligibility, quota_of, rated_seats
+from comparisons.rating.eligibility import Eligibility, has_room
 from comparisons.rating.seating import locked_round, may_work
 
 LEASE = timedelta(minutes=30)
@@ -54,10 +54,10 @@ def take_seat(rater: Rater) -> Seat | None:
 
 def _next_seat(round: Round, rater: Rater, now: datetime) -> Seat | None:
     """Practice, a dispute, the rest of the sitting, a repeat if one is due, or a new sitting."""
-    eligible, quota = Eligibility(round, rater), quota_of(round, rater)
+    eligible = Eligibility(round, rater)
     if rater.sitting is None and (practice := extras.practice_seat(eligible)):
         return practice
-    if quota is not None and rated_seats(rater).count() >= quota:
+    if not has_room(round, rater):
         return None
     lost: list[UUID] = []  # to someone else, a moment ago
     while True:

@@ -47,7 +47,11 @@ def settle_dispute(round: Round, comparison: Comparison) -> None:
     if not needs_third_seat(round, votes):
         third.update(state=Seat.State.CANCELLED)
     elif not third.exists():
-        new_seat(round, comparison, round.independent_seats + 1).save(force_insert=True)
+        # The one that was cancelled, if there is one: someone may still have it on their screen.
+        unused = comparison.seats.filter(kind="escalation", state="cancelled", voted_at=None)
+        seat = unused.first() or new_seat(round, comparison, round.independent_seats + 1)
+        seat.state, seat.rater = Seat.State.OPEN, None
+        seat.save()
 
 
 def needs_third_seat(round: Round, votes: Iterable[tuple[str, str]]) -> bool:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from comparisons.models import Comparison, Rater, Round, Seat, Skip, Vote
 from comparisons.models.queue import COUNTED_SEATS, WAITING
@@ -42,7 +43,7 @@ def apply_exclusions(round: Round, comparisons: QuerySet[Comparison]) -> None:
     # Cancelling comes first, because two seats may never hold one position.
     for is_cancelled in (True, False):
         batch = [seat for seat in moved if (seat.state == Seat.State.CANCELLED) == is_cancelled]
-        Seat.objects.bulk_update(batch, ["state"], batch_size=300)
+        Seat.objects.bulk_update(batch, ["state", "rater"], batch_size=300)
     Vote.objects.bulk_update(changed, ["kind"], batch_size=300)
     Seat.objects.bulk_create(added, batch_size=2000)
 
@@ -54,8 +55,10 @@ def _exclusions(round: Round) -> IsOut:
     study = round.study
     tasks = set(study.tasks.filter(is_excluded=True).values_list("pk", flat=True))
     raters = set(Rater.objects.filter(study=study, is_excluded=True).values_list("pk", flat=True))
-    declared = Skip.objects.filter(rater__study=study, why=Skip.Why.CONFLICT, ended_at=None)
-    conflicts = set(declared.values_list("task", "rater"))
+    declared = Skip.objects.filter(rater__study=study, why=Skip.Why.CONFLICT)
+    end = round.closed_at or timezone.now()  # what raters say after closing changes nothing
+    standing = declared.filter(created_at__lte=end).exclude(ended_at__lte=end)
+    conflicts = set(standing.values_list("task", "rater"))
     return lambda task, rater: task in tasks or rater in raters or (task, rater) in conflicts
 
 
@@ -63,6 +66,12 @@ def _settle(
     round: Round, comparison: Comparison, seats: list[Seat], votes: list[Vote], is_out: IsOut
 ) -> list[Seat]:
     """Change one comparison's seats and votes in memory, and return the seats to add."""
+    if round.is_from_elsewhere:
+        for vote in votes:
+            vote.kind = (
+                "excluded" if is_out(comparison.task_id, vote.rater_id) else vote.imported_kind
+            )
+        return []
     by_id = {seat.pk: seat for seat in seats}
     filled: dict[int, Seat] = {}
     for vote in votes:
@@ -87,4 +96,8 @@ def _settle(
             wanted.remove(seat.position)
         else:
             seat.state = Seat.State.CANCELLED
+    for seat in seats:  # someone may still have a cancelled seat on their screen
+        if seat.position in wanted and not seat.voted_at:
+            wanted.remove(seat.position)
+            seat.state, seat.rater = Seat.State.OPEN, None
     return [new_seat(round, comparison, position) for position in wanted]

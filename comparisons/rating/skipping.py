@@ -14,8 +14,8 @@ from comparisons.rating.settling import apply_exclusions
 
 
 @transaction.atomic
-def skip_seat(rater: Rater, seat_id: UUID, why: str, comment: str = "") -> None:
-    """Safe to send twice, and to send after the seat has gone to someone else."""
+def skip_seat(rater: Rater, seat_id: UUID, why: str, comment: str = "") -> Seat:
+    """Safe to send twice, and after the seat has gone to someone else. Returns it as it was."""
     round, seat = locked_round(rater), Seat.objects.get(pk=seat_id)
     same = skips_in_force().filter(rater=rater, comparison=seat.comparison_id, why=why)
     if not same.filter(comment=comment).exists():
@@ -25,6 +25,7 @@ def skip_seat(rater: Rater, seat_id: UUID, why: str, comment: str = "") -> None:
     if why == Skip.Why.CONFLICT:
         _settle_conflict(round, rater, seat.task_id)
     release_seats(rater, Q(pk=seat_id) if why == Skip.Why.LATER else Q(task=seat.task_id))
+    return seat
 
 
 @transaction.atomic
@@ -41,4 +42,6 @@ def _settle_conflict(round: Round, rater: Rater, task_id: int) -> None:
     """A conflict taints the rater's earlier votes on the task too, unless the results are final."""
     if round.state == Round.State.OPEN:
         voted_on = rater.votes.filter(comparison__task=task_id).values("comparison")
-        apply_exclusions(round, round.comparisons.filter(pk__in=voted_on))
+        # The pair in hand too, so that all the locks are taken at once and in order.
+        held = rater.seats.filter(task=task_id, state=Seat.State.HELD).values("comparison")
+        apply_exclusions(round, round.comparisons.filter(Q(pk__in=voted_on) | Q(pk__in=held)))

@@ -47,8 +47,6 @@ def cast_vote(rater: Rater, seat_id: UUID, ballot: Ballot, revision: int = 0) ->
     comparison = Comparison.objects.select_for_update(no_key=True, of=["self"]).get(seats=seat_id)
     seat = Seat.objects.select_for_update(no_key=True).get(pk=seat_id)
     earlier = list(seat.votes.filter(rater=rater).order_by("pk"))
-    if len(earlier) > revision:
-        return earlier[revision]
 
     first, second = (ballot.right, ballot.left) if seat.swapped else (ballot.left, ballot.right)
     vote = Vote(
@@ -63,10 +61,15 @@ def cast_vote(rater: Rater, seat_id: UUID, ballot: Ballot, revision: int = 0) ->
         second_reasons=list(second.reasons),
         comment=ballot.comment,
     )
-    if may_work(round, rater) and seat.round_id == round.pk:
+    if len(earlier) > revision:
+        # A page that was overtaken. Only words of its own make it worth keeping, as a late vote.
+        same = (old for old in earlier[revision:] if _words(old) == _words(vote))
+        if stored := next(same, None if any(_words(vote)) else earlier[revision]):
+            return stored
+    elif may_work(round, rater) and seat.round_id == round.pk:
         if not earlier and _is_theirs(round, rater, seat):
             _fill(seat, vote, now)
-        elif earlier and can_change(rater, seat):
+        elif earlier and _can_change(rater, seat):
             _replace(next(old for old in earlier if old.kind == seat.kind), vote)
     vote.save()
     for remarks, answer_id in ((first, comparison.first_id), (second, comparison.second_id)):
@@ -77,6 +80,10 @@ def cast_vote(rater: Rater, seat_id: UUID, ballot: Ballot, revision: int = 0) ->
     if vote.kind == "independent":
         settle_dispute(round, comparison)
     return vote
+
+
+def _words(vote: Vote) -> tuple[object, ...]:
+    return vote.comment, vote.first_reasons, vote.second_reasons
 
 
 def _is_theirs(round: Round, rater: Rater, seat: Seat) -> bool:
@@ -109,7 +116,7 @@ def recent_seats(rater: Rater) -> QuerySet[Seat]:
     return voted.order_by("-voted_at")[:RECENT]
 
 
-def can_change(rater: Rater, seat: Seat) -> bool:
+def _can_change(rater: Rater, seat: Seat) -> bool:
     """Only a recent vote, and not once a third lawyer has voted on the dispute."""
     later = Vote.objects.filter(comparison=seat.comparison_id, kind="escalation")
     return seat in recent_seats(rater) and (seat.kind != "independent" or not later.exists())

@@ -32,7 +32,9 @@ def state_of(study: Study) -> str:
 def audit_study(study: Study, progress: Progress = no_progress) -> Audit:
     state, tasks = state_of(study), list(study.tasks.order_by("pk").values_list("pk", flat=True))
     tasks = random.Random(study.current_round.seed).sample(tasks, min(len(tasks), MAX_TASKS))
-    originals = Original.objects.filter(round=study.current_round, task__in=tasks)
+    originals = Original.objects.filter(
+        round=study.current_round, task__in=tasks, status="answered"
+    )
     rows = list(
         originals.values_list("task__key", "system__name", "text", "answer__text", "answer__html")
     )

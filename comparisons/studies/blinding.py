@@ -1,7 +1,7 @@
 """Keeps a study's blind answers in step with its rules."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
 from typing import Any, cast
 
@@ -9,8 +9,12 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from comparisons.blinding.audit.features import shape
-from comparisons.blinding.engine import Blinded, blind
+from comparisons.blinding.engine import Blinded
+from comparisons.blinding.parallel import Work, blinder
 from comparisons.blinding.policy import Corrections, KnownSystem, Policy, Style
+from comparisons.blinding.rules.furniture import REFUSALS
+from comparisons.blinding.sentences import is_russian
+from comparisons.blinding.spellings import is_generic
 from comparisons.models import Comparison, Round, Seat, Study, Vote
 from comparisons.rating.seating import seat_again, wait_for_raters
 from comparisons.rating.settling import apply_exclusions
@@ -25,9 +29,20 @@ def no_progress(done: int, total: int) -> None:
     pass
 
 
-def policy_of(study: Study) -> Policy:
+def known_system(system: System) -> KnownSystem:
+    """Its maker and its model give it away as much as its name does."""
+    told = (name for name in (system.maker, system.model) if name and not is_generic(name))
+    return KnownSystem(
+        system.name, tuple(dict.fromkeys([*system.aliases, *told])), tuple(system.domains)
+    )
+
+
+def policy_of(study: Study, systems: Iterable[System] | None = None) -> Policy:
     round = study.rounds.latest("number")
-    systems = sorted(System.objects.filter(study=study), key=lambda system: system.name)
+    systems = sorted(
+        System.objects.filter(study=study) if systems is None else systems,
+        key=lambda system: system.name,
+    )
     rules = list(Rule.objects.filter(study=study).order_by("pk"))
     decisions = Decision.objects.filter(study=study).order_by("pk")
 
@@ -35,7 +50,7 @@ def policy_of(study: Study) -> Policy:
         return tuple(rule.text for rule in rules if rule.kind == kind)
 
     return Policy(
-        systems=tuple(KnownSystem(s.name, tuple(s.aliases), tuple(s.domains)) for s in systems),
+        systems=tuple(map(known_system, systems)),
         style=cast(Style, round.style),
         source_marks=round.source_marks,
         phrases=tuple((r.text, r.replacement) for r in rules if r.kind == Rule.Kind.PHRASE),
@@ -58,10 +73,13 @@ def stale_originals(study: Study) -> QuerySet[Original]:
 
 def votes_at_stake(study: Study) -> int:
     """How many counted votes were cast on answers that are waiting to be corrected."""
-    comparisons = _comparisons_of(study.current_round, stale_originals(study).values("pk"))
-    return Vote.objects.filter(
-        comparison__in=comparisons, kind__in=["independent", "escalation"]
-    ).count()
+    return votes_on(study.current_round, stale_originals(study).values("pk"))
+
+
+def votes_on(round: Round, answers: Any) -> int:
+    """An excluded vote is among them, since its exclusion may yet be reversed."""
+    votes = Vote.objects.filter(comparison__in=_comparisons_of(round, answers))
+    return votes.filter(kind__in=["independent", "escalation", "excluded"]).count()
 
 
 def blind_stale(study: Study, progress: Progress = no_progress, void_votes: bool = False) -> None:
@@ -71,19 +89,23 @@ def blind_stale(study: Study, progress: Progress = no_progress, void_votes: bool
     the organiser is asked first.
     """
     is_overtaken = True
-    while is_overtaken and study.current_round.state != Round.State.CLOSED:
+    while is_overtaken and not study.current_round.is_final:
         changes, policy, is_overtaken = revision(study), policy_of(study), False
         ids = list(stale_originals(study).values_list("pk", flat=True))
-        for start in range(0, len(ids), CHUNK):
-            chunk = Original.objects.filter(pk__in=ids[start : start + CHUNK])
-            results = {o: _blinded(o, policy) for o in chunk.select_related("task", "system")}
-            with transaction.atomic():
-                study.current_round.lock()
-                is_overtaken = (changes, policy) != (revision(study), policy_of(study))
-                if is_overtaken or study.current_round.state == Round.State.CLOSED:
-                    break
-                _store(study.current_round, results, digest_of(policy), void_votes)
-            progress(start + len(results), len(ids))
+        with blinder(len(ids)) as blind_all:
+            for start in range(0, len(ids), CHUNK):
+                rows = Original.objects.filter(pk__in=ids[start : start + CHUNK])
+                chunk = list(rows.select_related("task", "system", "answer"))
+                results = dict(
+                    zip(chunk, blind_all([work_for(o, policy) for o in chunk]), strict=True)
+                )
+                with transaction.atomic():
+                    study.current_round.lock()
+                    is_overtaken = (changes, policy) != (revision(study), policy_of(study))
+                    if is_overtaken or study.current_round.is_final:
+                        break
+                    store_blinded(study.current_round, results, digest_of(policy), void_votes)
+                progress(start + len(results), len(ids))
 
 
 def revision(study: Study) -> int:
@@ -91,18 +113,26 @@ def revision(study: Study) -> int:
     return Change.objects.filter(study=study).count()
 
 
-def _blinded(original: Original, policy: Policy) -> Blinded:
+def work_for(original: Original, policy: Policy) -> Work:
     corrections = Corrections(tuple(map(tuple, original.kept)), tuple(map(tuple, original.by_hand)))
-    return blind(original.text, original.task.setting, original.system.name, policy, corrections)
+    text, setting = original.text, original.task.setting
+    if original.status not in Original.RATED:
+        text = ""
+    elif not text and original.status == Original.Status.REFUSED:
+        text = REFUSALS[is_russian(setting)]
+    return text, setting, original.system.name, policy, corrections
 
 
-def _store(round: Round, results: dict[Original, Blinded], digest: str, void_votes: bool) -> None:
+def store_blinded(
+    round: Round, results: dict[Original, Blinded], digest: str, void_votes: bool
+) -> None:
     changed = {o.pk for o, blinded in results.items() if blinded.html != o.answer.html}
     if round.state == Round.State.OPEN and changed:
         wait_for_raters(round)
         if not void_votes:
             seen = _comparisons_of(round, changed).filter(
-                seats__state__in=[Seat.State.HELD, Seat.State.VOTED]
+                Q(seats__state__in=[Seat.State.HELD, Seat.State.VOTED])
+                | Q(seats__votes__kind="excluded")
             )
             waiting = changed & {pk for pair in seen.values_list("first", "second") for pk in pair}
             results = {o: blinded for o, blinded in results.items() if o.pk not in waiting}

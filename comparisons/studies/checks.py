@@ -37,17 +37,24 @@ class Checks:
         core = _largest(
             rank_systems(self.results.votes, "votes", self.results.scope.cluster, False).cores
         )
+        if core and self.results.study.current_round.is_from_elsewhere:
+            # Such a file may simply list each pair in one order, which says nothing of sides.
+            pair = core.data.first * len(core.data.systems) + core.data.second
+            if not np.intersect1d(pair[core.data.side > 0], pair[core.data.side < 0]).size:
+                return None
         adjusted = core and hold_equal(core, {"left_side": core.data.side}, self._by_rater)
         return adjusted.effects[0] if adjusted else None
 
     @cached_property
     def style(self) -> Adjusted | None:
         """Each effect is that of having twice as much as the other answer."""
-        core = _largest(self.results.ranking.cores)
+        core, round = _largest(self.results.ranking.cores), self.results.study.current_round
         if core is None:
             return None
         shapes = list(originals_of(self.results.study).values_list("shape", flat=True))
         first, second = self.results.loaded.answers_of(core.data.comparison).T
+        if round.is_from_elsewhere and not all(shapes[row]["length"] for row in {*first, *second}):
+            return None
         sizes = {name: np.log2([1 + shape[name] for shape in shapes]) for name in shapes[0]}
         gaps = {name: size[first] - size[second] for name, size in sizes.items()}
         # A habit of formatting that one system always has cannot be told apart from that system.

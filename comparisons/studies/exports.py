@@ -1,11 +1,14 @@
 """A study's tables, as rows for CSV and XLSX. docs/files.md lists their columns."""
 
+import json
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from comparisons.intake.columns import SYSTEM_FIELDS
+from comparisons.intake.layout import EXPLICIT_TAG
 from comparisons.models import Skip
-from comparisons.records import PROFILE_LISTS, VoteRecord
+from comparisons.records import PROFILE_LISTS, SYSTEM_DETAILS, VoteRecord
 from comparisons.stats.agreement import measure_agreement
 from comparisons.stats.raters import rater_figures, rater_pairs, self_consistency
 from comparisons.stats.tables import Rows, agreement_rows, ranking_rows, rows_of
@@ -190,7 +193,8 @@ def verdicts(results: Results) -> Rows:
     )
     counts = tallies.counts.sum(axis=1)
     conditions = [runs[first][1] for first in answers[:, 0]]
-    for row in np.lexsort((tallies.second, tallies.first, conditions, tallies.task)):
+    run_a, run_b = ([runs[answer][0] for answer in side] for side in answers.T)
+    for row in np.lexsort((run_b, run_a, tallies.second, tallies.first, conditions, tallies.task)):
         first, second = answers[row]
         score = float(verdict[row])
         yield (
@@ -224,6 +228,7 @@ def votes(results: Results) -> Rows:
 
 
 def answers(results: Results) -> Rows:
+    """With all that `import` needs to make the same tasks and systems again."""
     columns = {
         "task_id": "task__key",
         "question": "task__question",
@@ -231,12 +236,20 @@ def answers(results: Results) -> Rows:
         "answer": "text",
         **{name: name for name in ("run", "condition", "cost", "seconds", "answered_at", "author")},
         "blind_text": "answer__text",
-        "facts": "task__facts",
-        "reference": "task__reference",
+        "status": "status",
+        **{name: f"task__{name}" for name in ("facts", "reference", "good_law_on", "split")},
+        "task_author": "task__author",
+        **{to: f"system__{name}" for to, name in zip(SYSTEM_FIELDS, SYSTEM_DETAILS, strict=True)},
     }
-    yield tuple(columns)
+    tags = sorted({tag.name for tag in results.tags})
+    yield (*columns, "contexts", *(f"{EXPLICIT_TAG}{name}" for name in tags))
     ordered = originals_of(results.study).order_by("task", "system", "condition", "run")
-    yield from ordered.values_list(*columns.values()).iterator(chunk_size=200)
+    rows = ordered.exclude(status="no_text").values_list(
+        *columns.values(), "contexts", "task__tags"
+    )
+    for *cells, contexts, tagged in rows.iterator(chunk_size=200):
+        given = json.dumps(contexts, ensure_ascii=False) if contexts else ""
+        yield (*cells, given, *("; ".join(tagged.get(name, [])) for name in tags))
 
 
 def guesses(results: Results) -> Rows:

@@ -41,7 +41,9 @@ def flag_groups(study: Study) -> list[FlagGroup]:
 
 
 def _in_answers(study: Study, decided: dict[str, bool]) -> Iterator[FlagGroup]:
-    flags = Flag.objects.filter(original__round=study.current_round)
+    flags = Flag.objects.filter(
+        original__round=study.current_round, original__source__is_whole=True
+    )
     groups = list(flags.values("key").annotate(count=Count("pk"), first=Min("pk")).order_by("key"))
     examples = Flag.objects.in_bulk([group["first"] for group in groups])
     for group in groups:
@@ -79,7 +81,7 @@ def _other_texts(study: Study) -> Iterator[tuple[str, int | None, str]]:
     for pk, question, reworded, facts, reference in tasks:
         for text in (reworded or question, facts, reference * round.shows_reference):
             yield "in_task", pk, text
-    for pk, name in Document.objects.filter(task__study=study).values_list("task", "name"):
+    for pk, name in Document.objects.filter(task__in=study.tasks.all()).values_list("task", "name"):
         yield "in_document", pk, re.sub(r"[_.]", " ", name)
     needs = study.audiences.values_list("needs", flat=True)
     for text in (

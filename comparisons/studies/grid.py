@@ -4,16 +4,21 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypedDict
 
+from django.utils.translation import ngettext
+
+from comparisons.intake.tasks import task_name
 from comparisons.models import Study
 from comparisons.vault.models import Original, System
 
 EXCERPT = 110
+GAPS_NAMED = 10
 
 
 class GridRow(TypedDict):
     task: str
     question: str
     counts: list[int]
+    statuses: list[str]  # of a cell's answers, where any is not an ordinary one
 
 
 class Grid(TypedDict):
@@ -24,29 +29,37 @@ class Grid(TypedDict):
     rows: list[GridRow]  # those with a gap first
     missing: int
     answers: int
+    refused: int
+    failed: int
 
 
 class Cell(NamedTuple):
     task: str
     system: str
+    status: str
 
 
 def make_grid(questions: Mapping[str, str], systems: Iterable[str], cells: Iterable[Cell]) -> Grid:
-    names, counts = sorted(systems, key=str.casefold), Counter(cells)
+    names, found = sorted(systems, key=str.casefold), list(cells)
+    counts, statuses = Counter(cell[:2] for cell in found), Counter(cell.status for cell in found)
+    unusual = {cell[:2]: cell.status for cell in found if cell.status != "answered"}
     rows = [
         GridRow(
             task=task,
             question=" ".join(question[:EXCERPT].split()) + "…" * (len(question) > EXCERPT),
-            counts=[counts[Cell(task, name)] for name in names],
+            counts=[counts[task, name] for name in names],
+            statuses=[unusual.get((task, name), "") for name in names],
         )
         for task, question in questions.items()
     ]
     return Grid(
         systems=names,
         totals=[sum(row["counts"][column] for row in rows) for column in range(len(names))],
-        rows=sorted(rows, key=lambda row: all(row["counts"])),
+        rows=sorted(rows, key=lambda row: (all(row["counts"]), not any(row["statuses"]))),
         missing=sum(row["counts"].count(0) for row in rows),
-        answers=counts.total(),
+        answers=statuses["answered"],
+        refused=statuses["refused"],
+        failed=statuses["failed"],
     )
 
 
@@ -55,5 +68,23 @@ def study_grid(study: Study) -> Grid:
     return make_grid(
         dict(study.tasks.order_by("pk").values_list("key", "question")),
         System.objects.filter(study=study).values_list("name", flat=True),
-        (Cell(*row) for row in originals.values_list("task__key", "system__name")),
+        map(Cell._make, originals.values_list("task__key", "system__name", "status")),
     )
+
+
+def missing_warning(grid: Grid) -> list[str]:
+    if not grid["missing"]:
+        return []
+    gaps = [
+        f"{system} × {task_name(row['task'], row['question'])}"
+        for row in grid["rows"][:GAPS_NAMED]
+        for system, count in zip(grid["systems"], row["counts"], strict=True)
+        if not count
+    ]
+    message = ngettext(
+        "%(count)d answer is missing, and its pairs are skipped: %(gaps)s",
+        "%(count)d answers are missing, and their pairs are skipped: %(gaps)s",
+        grid["missing"],
+    )
+    listed = ", ".join(gaps[:GAPS_NAMED]) + ("…" if grid["missing"] > GAPS_NAMED else ".")
+    return [message % {"count": grid["missing"], "gaps": listed}]

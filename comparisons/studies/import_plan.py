@@ -1,201 +1,249 @@
 """Holds a batch against what the study already has. Nothing here writes."""
 
+import copy
+import hashlib
+from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
+from uuid import UUID
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
+from comparisons.blinding.scan import names_a_product
 from comparisons.errors import Refusal
-from comparisons.intake.answers import Batch
+from comparisons.intake.batch import ADD_RUN, REPLACE, Batch, Known
 from comparisons.intake.limits import MAX_SYSTEMS
 from comparisons.intake.problems import Problems, quoted
 from comparisons.intake.tasks import TaskList, task_name
 from comparisons.intake.values import system_key
-from comparisons.models import Round, Study
-from comparisons.records import AnswerRecord, TaskRecord
-from comparisons.studies.grid import Cell, Grid, make_grid
+from comparisons.models import Document, Round, Study
+from comparisons.records import TASK_DETAILS, AnswerRecord, DocumentRecord, TaskRecord
+from comparisons.studies.blinding import votes_on
+from comparisons.studies.imported_votes import PlacedVote, Slot, new_votes, place_votes
 from comparisons.vault.models import Original, System
 
-GAPS_NAMED = 10
+# What a later file may add to an answer that is already there.
+LATE_DETAILS = ("author", "cost", "seconds", "answered_at")
 
 
-class Slot(NamedTuple):
-    """The place of one answer in a round."""
-
-    task: str
-    system: str
-    run: int
-    condition: str
+class Undecided(Refusal):
+    """Some answers differ from those already there."""
 
 
-class Summary(TypedDict):
-    read: dict[str, int]
-    new: dict[str, int]
-    warnings: list[str]
-    columns: list[tuple[str, list[tuple[str, str]]]]
-    grid: Grid
+class Stored(NamedTuple):
+    answer_id: UUID
+    status: str
+    digest: bytes  # of its text
 
 
 @dataclass
 class ImportPlan:
     batch: Batch
-    tasks: TaskList
-    known_tasks: dict[str, tuple[str, str]]  # with the facts and the reference answer stored
-    systems: dict[str, str]  # by `system_key`: "ChatGPT" and "chatgpt" are one system
-    known_systems: set[str]
-    stored: dict[Slot, str]
+    problems: Problems
+    tasks: TaskList = field(default_factory=TaskList)
+    known_tasks: dict[str, TaskRecord] = field(default_factory=dict)  # as they are stored
+    systems: dict[str, str] = field(default_factory=dict)  # each name, by `system_key`
+    known_systems: set[str] = field(default_factory=set)
+    stored: dict[Slot, Stored] = field(default_factory=dict)
     read_tasks: set[str] = field(default_factory=set)
+    spellings: dict[str, str] = field(default_factory=dict)  # each in the files → its system
     new: dict[Slot, AnswerRecord] = field(default_factory=dict)
-    respelled: dict[str, str] = field(default_factory=dict)
-    repeats: int = 0
-    empty: int = 0
+    replacing: dict[Slot, AnswerRecord] = field(default_factory=dict)
+    repeats: dict[Slot, AnswerRecord] = field(default_factory=dict)
+    # Answers that differ from one already there, until the organiser says what to do.
+    undecided: Problems = field(default_factory=Problems)
+    changed: int = 0
+    votes_at_stake: int = 0  # if the changed answers were replaced
+    votes: list[PlacedVote] = field(default_factory=list)
+    vote_digests: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def new_tasks(self) -> list[TaskRecord]:
         return [task for key, task in self.tasks.by_id.items() if key not in self.known_tasks]
 
     @property
-    def filled_in(self) -> list[TaskRecord]:
-        """Known tasks that gain their facts or their reference answer."""
-        known = ((self.tasks.by_id[key], texts) for key, texts in self.known_tasks.items())
-        return [task for task, texts in known if (task.facts, task.reference) != texts]
+    def changed_tasks(self) -> list[TaskRecord]:
+        """Known tasks that gain tags, details or documents."""
+        now = self.tasks.by_id
+        return [now[key] for key, stored in self.known_tasks.items() if now[key] != stored]
 
     @property
     def new_systems(self) -> list[str]:
         return [name for name in self.systems.values() if name not in self.known_systems]
 
-    def summary(self) -> Summary:
-        grid = make_grid(
-            {key: task.question for key, task in self.tasks.by_id.items()},
-            self.systems.values(),
-            (Cell(slot.task, slot.system) for slot in [*self.stored, *self.new]),
-        )
-        return Summary(
-            read={
-                "tasks": len(self.read_tasks),
-                "systems": len({system_key(answer.system) for answer in self.batch.answers}),
-                "answers": len(self.batch.answers) - self.empty,
-            },
-            new={
-                "tasks": len(self.new_tasks),
-                "systems": len(self.new_systems),
-                "answers": len(self.new),
-            },
-            warnings=self._warnings(grid),
-            columns=[(name, list(used.items())) for name, used in self.batch.columns.items()],
-            grid=grid,
-        )
+    def system_for(self, spelling: str) -> str:
+        if spelling not in self.spellings:
+            name = self.batch.choices.names.get(spelling) or spelling
+            self.spellings[spelling] = self.systems.setdefault(system_key(name), name)
+        return self.spellings[spelling]
 
-    def _warnings(self, grid: Grid) -> list[str]:
-        warnings = [
-            _("%s was not read: it has no columns of answers.") % s for s in self.batch.skipped
-        ]
-        warnings += [
-            _("“%(spelling)s” is taken to be “%(name)s”.") % {"spelling": spelling, "name": name}
-            for spelling, name in self.respelled.items()
-        ]
-        if not self.batch.answers:
-            warnings.append(
-                _(
-                    "Only tasks were found. Answers need a row each, with “system” and "
-                    "“answer” columns."
-                )
-            )
-        if self.repeats:
-            repeats = ngettext(
-                "%d answer is already there, and is not added again.",
-                "%d answers are already there, and are not added again.",
-                self.repeats,
-            )
-            warnings.append(repeats % self.repeats)
-        if self.empty:
-            empty = ngettext(
-                "%d row has an empty answer, which counts as missing.",
-                "%d rows have an empty answer, which counts as missing.",
-                self.empty,
-            )
-            warnings.append(empty % self.empty)
-        return warnings + missing_warning(grid)
+    def refuse_if_unready(self) -> None:
+        if reasons := self.problems.reasons + self.undecided.reasons:
+            raise (Undecided if self.undecided else Refusal)(*reasons)
 
 
-def missing_warning(grid: Grid) -> list[str]:
-    if not grid["missing"]:
-        return []
-    gaps = [
-        f"{system} × {task_name(row['task'], row['question'])}"
-        for row in grid["rows"][:GAPS_NAMED]
-        for system, count in zip(grid["systems"], row["counts"], strict=True)
-        if not count
-    ]
-    message = ngettext(
-        "%(count)d answer is missing, and its pairs are skipped: %(gaps)s",
-        "%(count)d answers are missing, and their pairs are skipped: %(gaps)s",
-        grid["missing"],
+def known_to(study: Study | None) -> Known:
+    if study is None:
+        return Known(is_system=names_a_product)
+    keys = set(map(system_key, System.objects.filter(study=study).values_list("name", flat=True)))
+    with_ids = Original.objects.filter(round=study.current_round, other__has_key="answer_id")
+    return Known(
+        list(study.tasks.values_list("key", flat=True)),
+        lambda name: system_key(name) in keys or names_a_product(name),
+        {other["answer_id"]: name for other, name in with_ids.values_list("other", "system__name")},
     )
-    listed = ", ".join(gaps[:GAPS_NAMED]) + ("…" if grid["missing"] > GAPS_NAMED else ".")
-    return [message % {"count": grid["missing"], "gaps": listed}]
 
 
 def plan_import(study: Study | None, batch: Batch) -> ImportPlan:
-    plan, problems = _starting_point(study, batch), Problems()
-    ids = plan.tasks.add(batch.tasks, problems)
+    plan = ImportPlan(batch, copy.deepcopy(batch.problems))
+    if study:
+        _load(plan, study)
+    # A file that could not be read may hold the very questions that would be reported missing.
+    ids = plan.tasks.add(batch.tasks, plan.problems, expect_questions=not batch.problems)
     plan.read_tasks = set(ids)
     task_of = {id(row): task_id for row, task_id in zip(batch.tasks, ids, strict=True)}
+    runs: dict[tuple[str, str, str], dict[int, bytes]] = defaultdict(dict)
+    for slot, stored in plan.stored.items():
+        runs[slot.task, slot.system, slot.condition][slot.run] = stored.digest
+    changed = []
     for answer in batch.answers:
-        system = plan.systems.setdefault(system_key(answer.system), answer.system)
-        if system != answer.system:
-            plan.respelled[answer.system] = system
-        slot = Slot(task_of[id(answer.task)], system, answer.run, answer.condition)
-        _place(plan, slot, answer, problems)
-    problems.refuse_if_any()
-    if len(plan.systems) > MAX_SYSTEMS:
-        raise Refusal(
-            _("A study may have at most %d systems. Check the “system” column.") % MAX_SYSTEMS
+        slot = Slot(
+            task_of[id(answer.task)], plan.system_for(answer.system), answer.run, answer.condition
         )
-    state = study.current_round.state if study else Round.State.DRAFT
-    if state == Round.State.CLOSED and (plan.new or plan.new_tasks or plan.new_systems):
-        raise Refusal(_("The study is closed, so no answers can be added."))
-    if state != Round.State.DRAFT and plan.filled_in:
-        raise Refusal(
-            _("Rating has started, so change a task's facts or reference answer on its own page.")
+        if not answer.is_missing and not _place(plan, slot, answer):
+            changed.append((slot, answer))
+        elif slot in plan.new:
+            runs[slot.task, slot.system, slot.condition][slot.run] = _digest(plan.new[slot].text)
+    for slot, answer in changed:
+        _place_changed(plan, slot, answer, runs[slot.task, slot.system, slot.condition])
+    for name in batch.systems:
+        plan.system_for(name)
+    _plan_votes(plan, study, task_of)
+
+    if len(plan.systems) > MAX_SYSTEMS:
+        plan.problems.extend(
+            [_("A study may have at most %d systems. Check the “system” column.") % MAX_SYSTEMS]
+        )
+    if study:
+        _check_state(
+            plan,
+            study.current_round,
+            [plan.stored[s].answer_id for s, _a in changed if s in plan.stored],
         )
     return plan
 
 
-def _starting_point(study: Study | None, batch: Batch) -> ImportPlan:
-    if study is None:
-        return ImportPlan(batch, TaskList(), {}, {}, set(), {})
-    rows = study.tasks.order_by("pk").values_list("key", "question", "tags", "facts", "reference")
-    tasks = TaskList(TaskRecord(_("already in the study"), *row) for row in rows)
-    names = list(System.objects.filter(study=study).values_list("name", flat=True))
+def _digest(text: str) -> bytes:
+    return hashlib.blake2b(text.strip().encode(), digest_size=16).digest()
+
+
+def _load(plan: ImportPlan, study: Study) -> None:
+    for row in study.tasks.order_by("pk").values_list("key", "question", "tags", *TASK_DETAILS):
+        plan.known_tasks[row[0]] = TaskRecord(_("already in the study"), *row)
+    documents = Document.objects.filter(task__in=study.tasks.all())
+    for key, name in documents.values_list("task__key", "name"):
+        plan.known_tasks[key].documents.append(DocumentRecord(name, b""))
+    plan.tasks = TaskList(copy.deepcopy(plan.known_tasks).values())
+    plan.known_systems = set(System.objects.filter(study=study).values_list("name", flat=True))
+    plan.systems = {system_key(name): name for name in sorted(plan.known_systems)}
     originals = Original.objects.filter(round=study.current_round).values_list(
-        "task__key", "system__name", "run", "condition", "text"
+        "task__key", "system__name", "run", "condition", "pk", "status", "text"
     )
-    stored = {Slot(*row[:4]): row[4] for row in originals.iterator()}
-    systems = {system_key(name): name for name in names}
-    known = {key: (task.facts, task.reference) for key, task in tasks.by_id.items()}
-    return ImportPlan(batch, tasks, known, systems, set(names), stored)
+    for row in originals.iterator():
+        plan.stored[Slot(*row[:4])] = Stored(row[4], row[5], _digest(row[6]))
 
 
-def _place(plan: ImportPlan, slot: Slot, answer: AnswerRecord, problems: Problems) -> None:
-    rival = plan.new.get(slot)
-    there = rival.text if rival else plan.stored.get(slot)
-    if not answer.text:
-        plan.empty += 1
-    elif there is None:
-        plan.new[slot] = answer
-    elif there.strip() == answer.text.strip():
-        plan.repeats += 1
+def _place(plan: ImportPlan, slot: Slot, answer: AnswerRecord) -> bool:
+    """False if another answer has its place. A failure gives way to a later try that worked."""
+    rival, stored = plan.new.get(slot) or plan.replacing.get(slot), plan.stored.get(slot)
+    status, digest = (
+        (rival.status, _digest(rival.text)) if rival else stored[1:] if stored else ("", b"")
+    )
+    is_better = status == "no_text" or (status == "failed" and answer.status != "failed")
+    if not status or is_better:
+        (plan.replacing if stored else plan.new)[slot] = answer
+    elif answer.status == "failed" or digest == _digest(answer.text):
+        plan.repeats[slot] = answer
     else:
-        cause = _(
-            "“%(system)s” already has a different answer to task “%(task)s” (%(place)s). "
-            "To keep both, give them different numbers in a “run” column."
-        )
-        place = rival.task.place if rival else _("already in the study")
+        return False
+    return True
+
+
+def _place_changed(
+    plan: ImportPlan, slot: Slot, answer: AnswerRecord, runs: dict[int, bytes]
+) -> None:
+    choice, rival = plan.batch.choices.changed, plan.new.get(slot) or plan.replacing.get(slot)
+    same = next((run for run, digest in runs.items() if digest == _digest(answer.text)), None)
+    if same is not None and choice != REPLACE:  # it was added as a run before
+        plan.repeats[slot._replace(run=same)] = answer
+        return
+    plan.changed += 1
+    if choice == ADD_RUN:
+        slot = slot._replace(run=max(runs) + 1)
+        plan.new[slot], runs[slot.run] = answer, _digest(answer.text)
+    elif choice == REPLACE and not rival:
+        plan.replacing[slot] = answer
+    else:
+        cause = _("“%(system)s” already has a different answer to task “%(task)s” (%(place)s).")
         parts = {
             "system": quoted(slot.system),
             "task": task_name(slot.task, answer.task.question),
-            "place": place,
+            "place": rival.task.place if rival else _("already in the study"),
         }
-        problems.add(answer.task.place, cause % parts)
+        plan.undecided.add(answer.task.place, cause % parts)
+
+
+def _plan_votes(plan: ImportPlan, study: Study | None, task_of: dict[int, str]) -> None:
+    tables = [
+        place_votes(votes, lambda task: task_of[id(task)], plan.system_for, plan.problems)
+        for votes in plan.batch.votes
+    ]
+    plan.votes, plan.vote_digests = new_votes(study, tables, plan.problems, plan.warnings)
+    for placed in plan.votes:
+        for slot in (placed.left, placed.right):
+            if slot not in plan.stored and slot not in plan.new:
+                task = plan.tasks.by_id[slot.task]
+                plan.new[slot] = AnswerRecord(
+                    task, slot.system, "", slot.run, slot.condition, status="no_text"
+                )
+
+
+def _check_state(plan: ImportPlan, round: Round, changed: list[UUID]) -> None:
+    parts = range(0, len(changed), 5000)
+    plan.votes_at_stake = sum(votes_on(round, changed[start : start + 5000]) for start in parts)
+    choices, causes = plan.batch.choices, []
+    if round.is_final and (plan.new or plan.replacing or plan.new_tasks or plan.new_systems):
+        causes.append(_("The study is closed, so no answers can be added."))
+    elif plan.votes and round.state != Round.State.DRAFT and not round.is_from_elsewhere:
+        causes.append(
+            _(
+                "Votes from elsewhere cannot be mixed with a study's own. Import them into a new "
+                "study."
+            )
+        )
+    elif plan.votes and (round.study.raters.exclude(email="").exists() or round.practices.exists()):
+        causes.append(
+            _("This study has raters of its own. Import votes from elsewhere into a new study.")
+        )
+    elif plan.votes_at_stake and choices.changed == REPLACE and round.is_from_elsewhere:
+        causes.append(_("Imported votes were cast on these answers, so they cannot be replaced."))
+    elif plan.votes_at_stake and choices.changed == REPLACE and not choices.void_votes:
+        cause = _("Replacing these answers would set aside the votes on them: %d.")
+        plan.undecided.extend([cause % plan.votes_at_stake])
+    if round.state != Round.State.DRAFT and not round.is_from_elsewhere:
+        for task in plan.changed_tasks:
+            was = plan.known_tasks[task.task_id]
+            if was.question and (task.facts, task.reference, task.documents) != (
+                was.facts,
+                was.reference,
+                was.documents,
+            ):
+                causes.append(
+                    _(
+                        "Rating has started, so change a task's facts, reference answer or "
+                        "documents on its own page."
+                    )
+                )
+                break
+    plan.problems.extend(causes)

@@ -1,104 +1,234 @@
-"""Stores a batch: all of it, or none of it."""
+"""Stores a batch: all of it, or none of it.
 
-from dataclasses import replace
+SQLite has one write lock, and raters need it. So what is new is staged a little at a time, where no
+query sees it, and one short transaction then makes it all visible.
+"""
+
+import random
+from collections.abc import Iterator
+from typing import Any
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
-from comparisons.blinding.engine import Blinded, blind
-from comparisons.blinding.policy import KnownSystem, Policy
-from comparisons.intake.answers import Batch
-from comparisons.models import Answer, Study, Task
-from comparisons.records import AnswerRecord, setting_of
+from comparisons.blinding.engine import Blinded
+from comparisons.blinding.parallel import blinder
+from comparisons.errors import Refusal
+from comparisons.intake.batch import Batch
+from comparisons.models import Answer, Document, Round, Study, Task
+from comparisons.rating.seating import wait_for_raters
+from comparisons.records import TASK_DETAILS, AnswerRecord, TaskRecord
 from comparisons.studies import blinding
-from comparisons.studies.blinding import Progress
+from comparisons.studies.blinding import CHUNK, Progress
 from comparisons.studies.creating import find_or_create_study
-from comparisons.studies.import_plan import ImportPlan, Slot, Summary, plan_import
-from comparisons.studies.matching import find_audiences
-from comparisons.studies.task_texts import set_texts
-from comparisons.vault.models import Flag, Original, System
+from comparisons.studies.import_plan import LATE_DETAILS, ImportPlan, plan_import
+from comparisons.studies.import_summary import Summary, summarise
+from comparisons.studies.imported_votes import Slot, store_votes
+from comparisons.studies.matching import bar_authors, find_audiences
+from comparisons.studies.task_texts import new_document, set_texts
+from comparisons.studies.undoing import Undo, discard_staged, one_import_at_a_time
+from comparisons.vault.models import Change, Flag, Import, Original, System
+
+ANSWER_DETAILS = ("text", "status", *LATE_DETAILS, "contexts", "other")
 
 
-def import_batch(slug: str, batch: Batch, progress: Progress = blinding.no_progress) -> Summary:
+def import_batch(
+    slug: str, batch: Batch, progress: Progress = blinding.no_progress, by: str = ""
+) -> Summary:
     """Add the batch to the study of this short name, making the study if there is none."""
-    study = Study.objects.filter(slug=slug).first()
-    revision = blinding.revision(study) if study else 0
-    plan = plan_import(study, batch)
-    policy = blinding.policy_of(study) if study else Policy()
-    systems = sorted([*policy.systems, *map(KnownSystem, plan.new_systems)], key=lambda s: s.name)
-    policy = replace(policy, systems=tuple(systems))
-
-    # Blinding is the slow part, so it happens before the transaction, holding nobody up.
-    reworded = (
-        dict(study.tasks.exclude(reworded="").values_list("key", "reworded")) if study else {}
-    )
-
-    def blind_one(slot: Slot, answer: AnswerRecord) -> Blinded:
-        task = plan.tasks.by_id[slot.task]
-        setting = setting_of(reworded.get(slot.task) or task.question, task.facts)
-        return blind(answer.text, setting, slot.system, policy)
-
-    blinded = {}
-    for done, (slot, answer) in enumerate(plan.new.items(), start=1):
-        blinded[slot] = blind_one(slot, answer)
-        progress(done, len(plan.new))
-
-    with transaction.atomic():
-        study = find_or_create_study(slug)
-        study.current_round.lock()
-        plan = plan_import(study, batch)  # again: another import may have finished meanwhile
-        blinded = {slot: blinded.get(slot) or blind_one(slot, a) for slot, a in plan.new.items()}
-        # If the organiser decided something meanwhile, these are stored as stale and done again.
-        is_current = revision == blinding.revision(study)
-        _store(study, plan, blinded, blinding.digest_of(policy) if is_current else "")
+    with one_import_at_a_time(slug):
+        found = Study.objects.filter(slug=slug).first()
+        plan = plan_import(found, batch)
+        plan.refuse_if_unready()
+        study, summary = found or find_or_create_study(slug), summarise(plan)
+        discard_staged(study)  # of an import that was cut short
+        try:
+            _Importer(study, plan, by).run(summary["new"], progress)
+        except BaseException:
+            discard_staged(study)
+            if not found:
+                study.delete()
+            raise
     # A new system's name may stand in the answers that were here before it.
     blinding.blind_stale(study, progress)
-    return plan.summary()
+    return summary
 
 
-def _store(study: Study, plan: ImportPlan, blinded: dict[Slot, Blinded], digest: str) -> None:
-    retagged = []
-    for task in study.tasks.only("study", "key", "tags"):
-        if task.tags != plan.tasks.by_id[task.key].tags:
-            task.tags = plan.tasks.by_id[task.key].tags
-            retagged.append(task)
-    Task.objects.bulk_update(retagged, ["tags"], batch_size=500)
-    for given in plan.filled_in:
-        task = study.tasks.get(key=given.task_id)
-        set_texts(task, task.wording, given.facts, given.reference).save()
-        Original.objects.filter(task=task).update(blinded_under="")
-    Task.objects.bulk_create(
-        set_texts(
-            Task(study=study, key=new.task_id, question=new.question, tags=new.tags),
-            *(new.question, new.facts, new.reference),
-        )
-        for new in plan.new_tasks
-    )
-    find_audiences(study)
-    System.objects.bulk_create(System(study=study, name=name) for name in plan.new_systems)
-    tasks = dict(study.tasks.values_list("key", "pk"))
-    systems = dict(System.objects.filter(study=study).values_list("name", "pk"))
+class _Importer:
+    def __init__(self, study: Study, plan: ImportPlan, by: str) -> None:
+        self.study, self.round, self.plan, self.undo = study, study.current_round, plan, Undo()
+        self.state, self.revision = self.round.state, blinding.revision(study)
+        self.record = Import.objects.create(study=study, files=plan.batch.files[:20], by=by)
+        self.tasks = {task.key: task for task in study.tasks.all()}
+        self.systems = {system.name: system for system in System.objects.filter(study=study)}
+        self.answers = {slot: stored.answer_id for slot, stored in plan.stored.items()}
 
-    originals, flags = [], []
-    for slot, record in plan.new.items():
-        place = {"round": study.current_round, "task_id": tasks[slot.task]}
+    def run(self, counts: dict[str, int], progress: Progress) -> None:
+        self._stage_tasks()
+        self._stage_systems()
+        policy = blinding.policy_of(self.study, self.systems.values())
+        digest, total = blinding.digest_of(policy), len(self.plan.new) + len(self.plan.replacing)
+        replaced: dict[Original, Blinded] = {}
+        with blinder(total) as blind_all:
+            # The next chunk is being blinded while this one is stored.
+            started = (
+                (chunk, blind_all([blinding.work_for(o, policy) for o in chunk]))
+                for chunk in self._chunks()
+            )
+            done, current = 0, next(started, None)
+            while current:
+                (chunk, results), current = current, next(started, None)
+                blinded = dict(zip(chunk, results, strict=True))
+                if chunk[0]._state.adding:
+                    _stage_answers(blinded, digest)
+                else:
+                    replaced |= blinded
+                progress(done := done + len(chunk), total)
+        self._make_whole(replaced, digest, counts)
+
+    def _stage_tasks(self) -> None:
+        records = self.plan.new_tasks
+        for start in range(0, len(records), CHUNK):
+            some = records[start : start + CHUNK]
+            rows = [_filled(Task(study=self.study, key=r.task_id, is_staged=True), r) for r in some]
+            self.tasks |= {task.key: task for task in Task.objects.bulk_create(rows)}
+            self.undo.tasks += [task.pk for task in rows]
+        for record in records:
+            for document in record.documents:
+                new_document(self.tasks[record.task_id], document).save()
+        for record in self.plan.changed_tasks:  # in memory, for blinding to go by
+            task = self.tasks[record.task_id]
+            with self.undo.watching(task, "question", "tags", *TASK_DETAILS):
+                _filled(task, record)
+
+    def _stage_systems(self) -> None:
+        for name in self.plan.new_systems:
+            self.systems[name] = System.objects.create(study=self.study, name=name, is_staged=True)
+            self.undo.systems.append(self.systems[name].pk)
+        for spelling, details in self.plan.batch.systems.items():
+            system = self.systems[self.plan.system_for(spelling)]
+            with self.undo.watching(system, *details):
+                for name, value in details.items():
+                    setattr(system, name, value)
+
+    def _chunks(self) -> Iterator[list[Original]]:
+        # Shuffled, so that not even the order of the table of answers follows the file's.
+        new = random.SystemRandom().sample(list(self.plan.new), len(self.plan.new))
+        for slots, make in ((new, self._new), (list(self.plan.replacing), self._replaced)):
+            for start in range(0, len(slots), CHUNK):
+                yield [make(slot) for slot in slots[start : start + CHUNK]]
+
+    def _new(self, slot: Slot) -> Original:
+        place: dict[str, Any] = {"round": self.round, "task": self.tasks[slot.task]}
         original = Original(
             answer=Answer(**place),
             **place,
-            system_id=systems[slot.system],
+            system=self.systems[slot.system],
+            source=self.record,
             run=slot.run,
             condition=slot.condition,
-            text=record.text,
-            cost=record.cost,
-            seconds=record.seconds,
-            answered_at=record.answered_at,
-            author=record.author,
-            contexts=record.contexts,
-            other=record.other,
+            **_details(self.plan.new[slot]),
         )
-        flags += blinding.fill_in(original, blinded[slot], digest)
-        originals.append(original)
-    # In the order of their random ids, so that not even the table's own order follows the file's.
-    answers = sorted((original.answer for original in originals), key=lambda answer: answer.pk)
-    Answer.objects.bulk_create(answers, batch_size=500)
-    Original.objects.bulk_create(originals, batch_size=500)
-    Flag.objects.bulk_create(flags, batch_size=500)
+        self.answers[slot] = original.answer.pk
+        return original
+
+    def _replaced(self, slot: Slot) -> Original:
+        original = Original.objects.select_related("answer").get(pk=self.answers[slot])
+        original.task, original.system = self.tasks[slot.task], self.systems[slot.system]
+        # One that had failed has yet to enter the rating.
+        is_paired = original.is_paired and original.status in Original.RATED
+        values = _details(self.plan.replacing[slot]) | {
+            "kept": [],
+            "by_hand": [],
+            "is_paired": is_paired,
+        }
+        with self.undo.watching(original, *values):
+            for name, value in values.items():
+                setattr(original, name, value)
+        return original
+
+    @transaction.atomic
+    def _make_whole(
+        self, replaced: dict[Original, Blinded], digest: str, counts: dict[str, int]
+    ) -> None:
+        study, round, plan = self.study, self.round, self.plan
+        round.lock()
+        if round.state == Round.State.OPEN and replaced:
+            wait_for_raters(round)
+        rated = [o.pk for o in replaced if o.is_paired] if round.state == Round.State.OPEN else []
+        if round.state != self.state or (
+            rated and not plan.batch.choices.void_votes and blinding.votes_on(round, rated)
+        ):
+            raise Refusal(
+                _("The study changed while these files were being imported. Import them again.")
+            )
+        self._fill_in_repeats()
+        self.undo.save_watched()
+        for record in plan.changed_tasks:
+            task = self.tasks[record.task_id]
+            documents = [new_document(task, each) for each in record.documents if each.data]
+            self.undo.documents += [str(d.pk) for d in Document.objects.bulk_create(documents)]
+        Task.with_staged.filter(study=study, is_staged=True).update(is_staged=False)
+        System.with_staged.filter(study=study, is_staged=True).update(is_staged=False)
+        Import.objects.filter(pk=self.record.pk).update(is_whole=True)
+        if self.revision != blinding.revision(study):  # the organiser decided something meanwhile
+            Original.objects.filter(source=self.record).update(blinded_under="")
+        blinding.store_blinded(round, replaced, digest, void_votes=True)
+        Change.objects.bulk_create(
+            Change(study=study, original=original, by=self.record.by, action=Change.Action.REPLACED)
+            for original in replaced
+            if original.is_paired or round.state == Round.State.DRAFT
+        )
+        if plan.votes:
+            ids = {key: task.pk for key, task in self.tasks.items()}
+            self.undo.votes = store_votes(round, plan.votes, self.answers, ids)
+        find_audiences(study)
+        bar_authors(study)
+        if plan.new or not self.undo.is_empty:
+            told = {
+                "counts": counts,
+                "vote_digests": plan.vote_digests,
+                "undo": self.undo.as_data(),
+            }
+            Import.objects.filter(pk=self.record.pk).update(**told)
+        else:
+            self.record.delete()
+
+    def _fill_in_repeats(self) -> None:
+        """The same answers again may bring their author, date or cost."""
+        given = {
+            self.answers[slot]: answer
+            for slot, answer in self.plan.repeats.items()
+            if slot in self.plan.stored and any(getattr(answer, name) for name in LATE_DETAILS)
+        }
+        for original in (
+            Original.objects.filter(round=self.round).only(*LATE_DETAILS) if given else ()
+        ):
+            with self.undo.watching(original, *LATE_DETAILS):
+                for name in LATE_DETAILS if original.pk in given else ():
+                    setattr(
+                        original, name, getattr(original, name) or getattr(given[original.pk], name)
+                    )
+
+
+def _filled(task: Task, record: TaskRecord) -> Task:
+    wording = task.reworded or record.question
+    task.question, task.tags = record.question, record.tags
+    task.good_law_on, task.split, task.author = record.good_law_on, record.split, record.author
+    return set_texts(task, wording, record.facts, record.reference)
+
+
+def _details(answer: AnswerRecord) -> dict[str, Any]:
+    return {name: getattr(answer, name) for name in ANSWER_DETAILS}
+
+
+def _stage_answers(blinded: dict[Original, Blinded], digest: str) -> None:
+    flags = [
+        f
+        for original, result in blinded.items()
+        for f in blinding.fill_in(original, result, digest)
+    ]
+    with transaction.atomic():
+        Answer.objects.bulk_create(original.answer for original in blinded)
+        Original.objects.bulk_create(blinded)
+        Flag.objects.bulk_create(flags)

@@ -1,7 +1,6 @@
 """Long work, run by the worker. Every job is safe to run again after being cut short."""
 
 import logging
-import shutil
 import time
 from typing import Any
 
@@ -14,11 +13,13 @@ from django_tasks_db.models import DBTaskResult
 
 from annotators.letters import send_letters
 from comparisons.errors import Refusal
-from comparisons.intake.answers import read_answers
+from comparisons.intake.batch import Choices
+from comparisons.intake.reading import read_batch
 from comparisons.models import Study
 from comparisons.studies.audit import audit_study
-from comparisons.studies.blinding import Progress, blind_stale, stale_originals
-from comparisons.studies.import_plan import plan_import
+from comparisons.studies.blinding import Progress, blind_stale, no_progress, stale_originals
+from comparisons.studies.import_plan import Undecided, known_to, plan_import
+from comparisons.studies.import_summary import summarise
 from comparisons.studies.importing import import_batch
 from comparisons.vault.models import Job, Upload
 
@@ -68,8 +69,6 @@ def run_job(job_id: int) -> None:
             logger.exception("Job %d failed", job_id)
             problems = [_("Something went wrong on the server. Please tell the administrator.")]
     row.update(state=Job.State.FAILED, problems=problems)
-    if job.upload:
-        shutil.rmtree(job.upload.folder, ignore_errors=True)
 
 
 def _work(job: Job, progress: Progress) -> Any:
@@ -81,10 +80,18 @@ def _work(job: Job, progress: Progress) -> Any:
     if job.upload is None:
         blind_stale(job.study, progress, void_votes=job.kind == Job.Kind.RATE_AGAIN)
         return {}
-    batch = read_answers(job.upload.files, job.upload.system)
-    if job.kind == Job.Kind.PREVIEW:
-        return plan_import(job.study, batch).summary()
-    added = import_batch(job.study.slug, batch, progress)["new"]
+    is_preview = job.kind == Job.Kind.PREVIEW
+    reading = progress if is_preview else no_progress
+    batch = read_batch(
+        job.upload.files, Choices(**job.upload.choices), known_to(job.study), reading
+    )
+    if is_preview:
+        return summarise(plan_import(job.study, batch))
+    try:
+        added = import_batch(job.study.slug, batch, progress, job.upload.by)["new"]
+    except Undecided:  # a pasted answer has had no preview, and its question is asked in one
+        start_job(job.study, Job.Kind.PREVIEW, job.upload)
+        raise
     start_job(job.study, Job.Kind.AUDIT)
     return {"new": added}
 

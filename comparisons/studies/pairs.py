@@ -27,7 +27,7 @@ Tasks = dict[tuple[int, str], dict[str, list[UUID]]]
 
 def waiting_originals(round: Round) -> QuerySet[Original]:
     """Answers that have not entered the rating yet."""
-    return Original.objects.filter(round=round, is_paired=False)
+    return Original.objects.filter(round=round, is_paired=False, status__in=Original.RATED)
 
 
 def planned_pairs(study: Study) -> int:
@@ -69,9 +69,12 @@ def _plan(study: Study, new: set[UUID]) -> None:
     tasks = _by_task(Original.objects.filter(round=round, is_paired=True))
     comparisons = round.comparisons.filter(practice=None)
     budgets = _budgets(round, tasks, new, comparisons.values_list("first", flat=True))
+    shown = round.seats.filter(kind=Seat.Kind.INDEPENDENT).exclude(shown_at=None)
+    reached = shown.aggregate(last=Max("priority"))["last"] or 0
     seen = Seat.objects.filter(comparison=OuterRef("pk")).exclude(shown_at=None)
-    voted = Vote.objects.filter(comparison=OuterRef("pk"))
-    comparisons.filter(~Exists(seen), ~Exists(voted)).delete()
+    # An automatic tie that raters have not reached goes too, or each plan would add to the ties.
+    tied = Vote.objects.filter(comparison=OuterRef("pk"), comparison__priority__lte=reached)
+    comparisons.filter(~Exists(seen), ~Exists(tied)).delete()
 
     start = 1 + (comparisons.aggregate(last=Max("priority"))["last"] or 0)
     sitting = _sitting(round, tasks)
@@ -99,7 +102,9 @@ def _plan(study: Study, new: set[UUID]) -> None:
 def _by_task(originals: QuerySet[Original]) -> Tasks:
     """Answers meet only if they were given to the same task under the same condition."""
     tasks: Tasks = defaultdict(lambda: defaultdict(list))
-    rated = originals.filter(task__is_practice=False).order_by("task", "condition", "run")
+    rated = originals.filter(task__is_practice=False, status__in=Original.RATED).order_by(
+        "task", "condition", "run"
+    )
     for task, condition, system, answer in rated.values_list(
         "task", "condition", "system__name", "pk"
     ):
@@ -110,15 +115,17 @@ def _by_task(originals: QuerySet[Original]) -> Tasks:
 def _budgets(
     round: Round, tasks: Tasks, new: set[UUID], firsts: Iterable[UUID]
 ) -> list[int] | None:
-    """A task keeps as many pairs as it has, and a newcomer adds as many as each system had."""
+    """A task keeps as many pairs as it has, and a new answer adds as many as each answer had."""
     if (budget := round.pairs_per_task) is None:
         return None
-    pairs, budgets = Counter(firsts), []
+    pairs, budgets, owed = Counter(firsts), [], 0.0
     for systems in tasks.values():
         has = sum(pairs[answer] for runs in systems.values() for answer in runs)
-        newcomers = sum(set(runs) <= new for runs in systems.values())
-        each = math.ceil(2 * has / max(1, len(systems) - newcomers))
-        budgets.append(max(budget, has + newcomers * each))
+        answers = {answer for runs in systems.values() for answer in runs}
+        # Fractions are carried from task to task, or a small budget would be doubled.
+        owed += len(answers & new) * 2 * has / max(2, len(answers - new))
+        more, owed = divmod(owed + 1e-9, 1)
+        budgets.append(max(budget, has + int(more)))
     return budgets
 
 

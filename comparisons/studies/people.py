@@ -15,7 +15,7 @@ from comparisons.errors import Refusal
 from comparisons.intake.problems import quoted
 from comparisons.models import Rater, Study
 from comparisons.models.queue import WAITING
-from comparisons.rating.eligibility import Eligibility, quota_of, rated_seats
+from comparisons.rating.eligibility import Eligibility, has_room
 from comparisons.rating.queue import release_seats
 from comparisons.rating.seating import may_work
 from comparisons.records import PersonRecord
@@ -70,6 +70,8 @@ def _enrol(study: Study, people: Sequence[PersonRecord]) -> list[tuple[str, Rate
     if len(unique) > MAX_AT_ONCE:
         raise Refusal(_("Invite at most %d people at once.") % MAX_AT_ONCE)
     study.current_round.lock()  # so that two invitations at once don't take one pseudonym
+    if study.current_round.is_from_elsewhere and any(p.role != "organiser" for p in people):
+        raise Refusal(_("This study's votes were collected elsewhere, so it cannot be rated here."))
     enrolled = []
     for email, person in unique.items():
         rater = None
@@ -90,9 +92,8 @@ def with_work_waiting(study: Study) -> list[Rater]:
     """Whom a reminder could help: those who may take a seat now."""
     round, found = study.current_round, []
     for rater in study.raters.order_by("pk"):
-        quota = quota_of(round, rater)
-        has_room = may_work(round, rater) and (quota is None or rated_seats(rater).count() < quota)
-        if has_room and Eligibility(round, rater).seats(True).filter(state__in=WAITING).exists():
+        is_able = may_work(round, rater) and has_room(round, rater)
+        if is_able and Eligibility(round, rater).seats(True).filter(state__in=WAITING).exists():
             found.append(rater)
     return found
 

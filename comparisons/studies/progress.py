@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from comparisons.models import Rater, Round, Seat, Skip, Study, Vote
 from comparisons.models.queue import COUNTED_SEATS, WAITING
+from comparisons.rating.eligibility import quota_of, rated_seats
 from comparisons.rating.outlook import USUAL_SECONDS
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ def progress_of(round: Round) -> RatingProgress:
         automatic=Vote.objects.filter(comparison__round=round, kind="automatic").count(),
         waiting=independent.values("comparison").distinct().count(),
         disputed=waiting.filter(kind=Seat.Kind.ESCALATION).count(),
-        votes=round.seats.filter(state=Seat.State.VOTED, kind__in=COUNTED_SEATS).count(),
+        votes=Vote.objects.filter(comparison__round=round, kind__in=COUNTED_SEATS).count(),
     )
 
 
@@ -56,6 +57,11 @@ class Forecast:
     seconds_a_vote: float
     is_own_pace: bool
     finish: date | None  # at the last week's rate, if there was one
+    allowed: int | None  # by the lawyers' limits, if all have one
+
+    @property
+    def is_beyond_limits(self) -> bool:
+        return self.allowed is not None and self.allowed < self.votes
 
     @property
     def hours(self) -> float:
@@ -84,7 +90,17 @@ def forecast_of(round: Round, progress: RatingProgress) -> Forecast:
     is_own = len(timed) >= ENOUGH
     # The mean, since a few long pairs take their hours too.
     pace = statistics.fmean(timed) if is_own else USUAL_SECONDS
-    return Forecast(math.ceil(needed), pace, is_own, finish)
+    return Forecast(math.ceil(needed), pace, is_own, finish, _votes_allowed(round))
+
+
+def _votes_allowed(round: Round) -> int | None:
+    allowed = None
+    for rater in round.study.raters.filter(is_active=True, is_excluded=False):
+        if (quota := quota_of(round, rater)) is not None:
+            allowed = (allowed or 0) + max(0, quota - rated_seats(rater).count())
+        elif not rater.is_arbiter:
+            return None
+    return allowed
 
 
 class Work(TypedDict):

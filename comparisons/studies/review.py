@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Sequence
+from itertools import count
 
 from django.db import transaction
 from django.db.models import Q
@@ -52,7 +53,7 @@ def accept_proposals(study: Study, by: str = "") -> None:
 def remove_system(study: Study, system: System, by: str = "") -> None:
     """For a name mistyped in a file. Its answers go with it."""
     _log(study, by, Action.SYSTEM_REMOVED, system.name)
-    if system.originals.filter(is_paired=True).exists():
+    if study.current_round.is_from_elsewhere or system.originals.filter(is_paired=True).exists():
         raise Refusal(_("A system can be removed only before its answers enter the rating."))
     round, own = study.current_round, list(system.originals.values_list("pk", flat=True))
     for practice in round.practices.filter(
@@ -65,11 +66,17 @@ def remove_system(study: Study, system: System, by: str = "") -> None:
 
 @transaction.atomic
 def set_names(
-    study: Study, system: System, aliases: list[str], domains: list[str], by: str = ""
+    study: Study,
+    system: System,
+    aliases: list[str],
+    domains: list[str],
+    by: str = "",
+    **details: str,
 ) -> None:
-    _log(study, by, Action.NAMES, f"{system.name}: {', '.join(aliases + domains) or '—'}")
-    system.aliases, system.domains = aliases, domains
-    system.save(update_fields=["aliases", "domains"])
+    """With its class, maker, model, settings or prompt."""
+    names = [*aliases, *domains, *filter(None, map(details.get, ("maker", "model")))]
+    _log(study, by, Action.NAMES, f"{system.name}: {', '.join(names) or '—'}")
+    System.objects.filter(pk=system.pk).update(aliases=aliases, domains=domains, **details)
 
 
 @transaction.atomic
@@ -134,14 +141,43 @@ def change_task(
     if not changed:
         return
     _log(study, by, Action.TASK, f"{task.key}: {' / '.join(changed)}")
-    if wording != task.wording and study.current_round.state != Round.State.DRAFT:
+    if wording != task.wording and task.question and study.current_round.state != Round.State.DRAFT:
         raise Refusal(_("A task can be reworded only before rating starts."))
     setting = task.setting
+    # Once it has answers, the question that they were given to is kept beside the new wording.
+    if not task.question or (wording != task.wording and not task.answers.exists()):
+        task.question = wording
     with nothing_named_while_open(study):
-        set_texts(task, *new).save(update_fields=TEXT_FIELDS)
+        set_texts(task, *new).save(update_fields=["question", *TEXT_FIELDS])
     if task.setting != setting:  # a name stayed in the answers because the task had it
         Original.objects.filter(task=task).update(blinded_under="")
+
+
+@transaction.atomic
+def describe_task(study: Study, task: Task, **details: object) -> None:
+    """Its tags, split, author or date. No vote depends on these."""
+    with nothing_named_while_open(study):
+        study.tasks.filter(pk=task.pk).update(**details)
         find_audiences(study)
+
+
+@transaction.atomic
+def add_task(study: Study) -> Task:
+    """Empty, under the next free number."""
+    study.current_round.lock()
+    taken = set(Task.with_staged.filter(study=study).values_list("key", flat=True))
+    key = next(key for key in map(str, count(len(taken) + 1)) if key not in taken)
+    return Task.objects.create(study=study, key=key)
+
+
+@transaction.atomic
+def remove_task(study: Study, task: Task, by: str = "") -> None:
+    """Its answers go with it."""
+    _log(study, by, Action.TASK, f"− {task.key}")
+    if task.comparisons.filter(practice=None).exists():
+        raise Refusal(_("A task that is in the rating can be excluded, but not deleted."))
+    task.delete()
+    find_audiences(study)
 
 
 @transaction.atomic
@@ -171,6 +207,6 @@ def _log(
     study: Study, by: str, action: Action, detail: str, original: Original | None = None
 ) -> None:
     study.current_round.lock()
-    if study.current_round.state == Round.State.CLOSED:
+    if study.current_round.is_final:
         raise Refusal(_("The study is closed, so its blinding can no longer be changed."))
     Change.objects.create(study=study, by=by, action=action, detail=detail, original=original)

@@ -4,17 +4,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from comparisons.errors import Refusal
+from comparisons.intake.problems import quoted
 from comparisons.models import Round, Study
 from comparisons.rating.seating import wait_for_raters
 from comparisons.studies import blinding
 from comparisons.studies.flags import flag_groups, nothing_named_while_open
-from comparisons.studies.grid import study_grid
-from comparisons.studies.import_plan import missing_warning
+from comparisons.studies.grid import missing_warning, study_grid
 from comparisons.studies.matching import find_audiences
 from comparisons.studies.pairs import (
     MAX_INFORMED_PAIRS,
@@ -23,7 +24,7 @@ from comparisons.studies.pairs import (
     waiting_originals,
 )
 from comparisons.studies.progress import progress_of
-from comparisons.vault.models import Job
+from comparisons.vault.models import Job, Original
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,11 @@ def blockers(study: Study) -> list[Blocker]:
     found, round, count = [], study.current_round, planned_pairs(study)
     if not count:
         found.append(Blocker("answers", _("No task has answers from two systems yet.")))
+    if blank := list(
+        study.tasks.filter(question="").exclude(answers=None).values_list("key", flat=True)
+    ):
+        named = ", ".join(map(quoted, blank[:5])) + "…" * (len(blank) > 5)
+        found.append(Blocker("tasks", _("These tasks have answers but no question: %s") % named))
     if round.pair_choice == Round.PairChoice.INFORMATION and count > MAX_INFORMED_PAIRS:
         too_many = _("Pairs can be chosen by information only in a study of up to %d pairs.")
         found.append(Blocker("settings", too_many % MAX_INFORMED_PAIRS))
@@ -97,6 +103,7 @@ def opening_warnings(study: Study) -> list[str]:
         warnings.append(_("Only arbiters may settle disputes, and none is invited."))
     elif raters == round.independent_seats > 1 and not arbiters:
         warnings.append(_("Disputes will wait until one more lawyer is invited."))
+    warnings += _blindness_warnings(study)
     for email in people.filter(email__in=study.organisers.values("email")).values_list(
         "email", flat=True
     ):
@@ -104,6 +111,22 @@ def opening_warnings(study: Study) -> list[str]:
             _("%s is an organiser too and can see who wrote what, so will not be rating blind.")
             % email
         )
+    return warnings
+
+
+def _blindness_warnings(study: Study) -> list[str]:
+    warnings, originals = [], Original.objects.filter(round=study.current_round)
+    authors = originals.exclude(author="").exclude(author__contains="@")
+    if names := sorted(set(authors.values_list("author", flat=True))):
+        cause = _(
+            "These authors are not email addresses, so they may be given their own answers: %s."
+        )
+        warnings.append(cause % ", ".join(map(quoted, names[:5])))
+    if study.current_round.shows_reference:
+        same = originals.exclude(text="").filter(text=F("task__reference"))
+        if names := sorted(set(same.values_list("system__name", flat=True))):
+            cause = _("Raters will see reference answers that are the very answers of: %s.")
+            warnings.append(cause % ", ".join(names))
     return warnings
 
 
@@ -115,6 +138,10 @@ def open_study(study: Study, progress: blinding.Progress = blinding.no_progress)
         round.lock()
         if round.state == Round.State.OPEN and not waiting_originals(round).exists():
             return [_("The study was already open.")]
+        if round.is_from_elsewhere:
+            raise Refusal(
+                _("This study's votes were collected elsewhere, so it cannot be rated here.")
+            )
         if round.state == Round.State.CLOSED:
             raise Refusal(_("The study is closed, and cannot be opened again."))
         if found := blockers(study):

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count
 
 from annotators.profiles import suits
 from comparisons.models import Bar, Round, Seat, Skip, Vote
 from comparisons.models.queue import COUNTED_SEATS, WAITING
-from comparisons.rating.eligibility import kinds_for, quota_of, skips_in_force
+from comparisons.rating.eligibility import has_room, kinds_for, skips_in_force
 
 
 @dataclass
@@ -37,14 +37,12 @@ def find_stuck(round: Round, kinds: tuple[str, ...] = COUNTED_SEATS) -> list[Stu
     if round.state != Round.State.OPEN or not waiting.exists():
         return []
 
-    rated = Count("seats", filter=Q(seats__state=Seat.State.VOTED) & ~Q(seats__kind="practice"))
-    people = list(
-        round.study.raters.filter(is_active=True, is_excluded=False).annotate(rated=rated)
-    )
+    people = list(round.study.raters.filter(is_active=True, is_excluded=False))
     able = {kind: {r.pk for r in people if kind in kinds_for(round, r)} for kind in kinds}
-    full = {r.pk for r in people if (quota := quota_of(round, r)) is not None and r.rated >= quota}
+    full = {rater.pk for rater in people if not has_room(round, rater)}
     unsuited = {
-        audience.pk: {rater.pk for rater in people if not suits(rater, audience.needs)}
+        # Someone who has not yet come to give their details may suit anything.
+        audience.pk: {r.pk for r in people if r.introduced_at and not suits(r, audience.needs)}
         for audience in round.study.audiences.all()
     }
     skips = skips_in_force().filter(rater__study=round.study_id).exclude(why=Skip.Why.LATER)

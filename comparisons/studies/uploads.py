@@ -2,32 +2,56 @@
 
 import shutil
 from collections.abc import Sequence
+from dataclasses import asdict
 
-from django.core.files.uploadedfile import UploadedFile
+from django.core.files import File
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from comparisons.errors import Refusal
+from comparisons.intake.archives import too_large_message
+from comparisons.intake.batch import Choices
 from comparisons.intake.limits import MAX_FILE_BYTES
-from comparisons.intake.tables import too_large_message
 from comparisons.models import Study
 from comparisons.studies.jobs import start_job
 from comparisons.vault.models import Job, Upload
 
 
-def receive(study: Study, files: Sequence["UploadedFile[bytes]"], system: str) -> Upload:
-    """Keep the files and start on their preview."""
-    upload = Upload(study=study, names=[file.name or "" for file in files], system=system)
-    if large := [file.name or "" for file in files if (file.size or 0) > MAX_FILE_BYTES]:
+def receive(
+    study: Study,
+    files: Sequence[tuple[str, "File[bytes]"]],
+    choices: Choices,
+    by: str = "",
+    then: Job.Kind = Job.Kind.PREVIEW,
+) -> Upload:
+    """Keep the files, each with the name to call it by, and start on their preview."""
+    upload = Upload(
+        study=study, names=[name for name, _file in files], choices=asdict(choices), by=by
+    )
+    if large := [name for name, file in files if (file.size or 0) > MAX_FILE_BYTES]:
         raise Refusal(*map(too_large_message, large))
     upload.folder.mkdir(parents=True)
-    for file, (path, _name) in zip(files, upload.files, strict=True):
+    for (_name, file), (path, _same) in zip(files, upload.files, strict=True):
         with path.open("wb") as stored:
             stored.writelines(file.chunks())
     with transaction.atomic():
         upload.save()
-        start_job(study, Job.Kind.PREVIEW, upload)
+        start_job(study, then, upload)
     return upload
+
+
+@transaction.atomic
+def read_again(upload: Upload, choices: Choices) -> None:
+    upload.study.current_round.lock()
+    if upload.jobs.exists() and is_waiting(last_step(upload)):
+        upload.choices = asdict(choices)
+        upload.save(update_fields=["choices"])
+        start_job(upload.study, Job.Kind.PREVIEW, upload)
+
+
+def is_waiting(job: Job) -> bool:
+    """For the organiser to change something, import or discard."""
+    return is_previewed(job) or job.state == Job.State.FAILED
 
 
 def last_step(upload: Upload) -> Job:
@@ -50,8 +74,7 @@ def discard(upload: Upload) -> None:
     upload.study.current_round.lock()
     if not upload.jobs.exists():  # a double click has already discarded it
         return
-    job = last_step(upload)
-    if not is_previewed(job) and job.state != Job.State.FAILED:
+    if not is_waiting(last_step(upload)):
         raise Refusal(_("These files are being read or have been imported, so they stay."))
     shutil.rmtree(upload.folder, ignore_errors=True)
     upload.delete()

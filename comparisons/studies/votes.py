@@ -1,6 +1,7 @@
 """Joins votes to the systems that they were about, for the figures and for the votes export."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -35,8 +36,18 @@ def originals_of(study: Study) -> QuerySet[Original]:
 
 
 def load_votes(study: Study) -> StudyVotes:
+    while True:
+        with suppress(_Overtaken):
+            return _load_votes(study)
+
+
+class _Overtaken(Exception):
+    """Pairs were planned again between two queries, and took an automatic tie with them."""
+
+
+def _load_votes(study: Study) -> StudyVotes:
     round = study.current_round
-    # Votes first: whatever they refer to is then sure to be in the later queries.
+    # Votes first: whatever a new one refers to is then sure to be in the later queries.
     fields = ("comparison", "swapped", "choice", "kind", "rater", "seconds")
     comparison, swapped, choice, kind, rater, seconds = _columns(
         Vote.objects.filter(comparison__round=round), *fields
@@ -52,6 +63,8 @@ def load_votes(study: Study) -> StudyVotes:
     system_of, task_of = numbered(system, system_ids), numbered(task, task_ids)
     answers = np.column_stack([numbered(first, answer_ids), numbered(second, answer_ids)])
     comparisons = np.array(ids, np.intp)
+    if not np.isin(comparison, comparisons).all():
+        raise _Overtaken
     shown = answers[np.searchsorted(comparisons, comparison)]
     is_swapped = np.array(swapped, bool)
     left, right = np.where(is_swapped[:, None], shown[:, ::-1], shown).T

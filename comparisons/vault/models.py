@@ -10,6 +10,11 @@ from django.utils.translation import gettext_lazy as _
 from comparisons.models import Answer, Round, Study, Task
 
 
+class StoredSystems(models.Manager["System"]):
+    def get_queryset(self) -> models.QuerySet["System"]:
+        return super().get_queryset().filter(is_staged=False)
+
+
 class System(models.Model):
     class Kind(models.TextChoices):
         PRODUCT = "product", _("Legal product")
@@ -22,18 +27,55 @@ class System(models.Model):
     kind = models.CharField(max_length=10, choices=Kind, blank=True)  # its class
     aliases = models.JSONField(default=list)
     domains = models.JSONField(default=list)
+    is_staged = models.BooleanField(default=False)  # by an import that has not finished
+    maker = models.CharField(max_length=200, blank=True)
+    model = models.CharField(max_length=200, blank=True)  # if its maker discloses it
+    settings = models.TextField(blank=True)
+    prompt = models.TextField(blank=True)
+
+    objects = StoredSystems()
+    with_staged = models.Manager["System"]()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "name"], name="system_name")]
 
 
+class Import(models.Model):
+    """One batch. It is written a little at a time, unseen, and then made whole in one step."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+")
+    files = models.JSONField(default=list)
+    by = models.CharField(max_length=254, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    is_whole = models.BooleanField(default=False)
+    undone_at = models.DateTimeField(null=True)
+    counts = models.JSONField(default=dict)
+    vote_digests = models.JSONField(default=list)  # of its tables of votes
+    undo = models.JSONField(default=dict)  # see `studies.undoing.Undo`
+
+
+class StoredOriginals(models.Manager["Original"]):
+    def get_queryset(self) -> models.QuerySet["Original"]:
+        return super().get_queryset().filter(source__is_whole=True)
+
+
 class Original(models.Model):
     """An answer as its system gave it, and what blinding did to it."""
+
+    class Status(models.TextChoices):
+        ANSWERED = "answered", _("It answered")
+        REFUSED = "refused", _("It refused to answer")
+        FAILED = "failed", _("It failed: an error or a time-out")
+        NO_TEXT = "no_text"  # only imported votes say that there was one
+
+    RATED = (Status.ANSWERED, Status.REFUSED)
 
     answer = models.OneToOneField(Answer, models.CASCADE, primary_key=True, related_name="+")
     round = models.ForeignKey(Round, models.CASCADE, related_name="+")
     task = models.ForeignKey(Task, models.CASCADE, related_name="+")
     system = models.ForeignKey(System, models.CASCADE, related_name="originals")
+    source = models.ForeignKey(Import, models.RESTRICT, related_name="+")
+    status = models.CharField(max_length=10, choices=Status, default=Status.ANSWERED)
     run = models.PositiveIntegerField(default=1)
     condition = models.CharField(max_length=200, blank=True)
     cost = models.FloatField(null=True)
@@ -52,6 +94,9 @@ class Original(models.Model):
     contexts = models.JSONField(default=list)
     other = models.JSONField(default=dict)
     text = models.TextField()
+
+    objects = StoredOriginals()
+    with_staged = models.Manager["Original"]()
 
     class Meta:
         constraints = [
@@ -111,6 +156,8 @@ class Change(models.Model):
         KEPT = "kept", _("Decided to keep")
         NAMES = "names", _("Set a system's other names")
         SYSTEM_REMOVED = "system_removed", _("Removed a system and its answers")
+        IMPORT_UNDONE = "import_undone", _("Undid an import")
+        REPLACED = "replaced", _("Replaced an answer")
         RULE_ADDED = "rule_added", _("Added a rule")
         RULE_DELETED = "rule_deleted", _("Deleted a rule")
         UNDONE = "undone", _("Undid an edit")
@@ -133,7 +180,8 @@ class Upload(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     study = models.ForeignKey(Study, models.CASCADE, related_name="+")
     names = models.JSONField()
-    system = models.CharField(max_length=200, blank=True)
+    choices = models.JSONField(default=dict)  # see `intake.batch.Choices`
+    by = models.CharField(max_length=254, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     @property

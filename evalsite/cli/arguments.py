@@ -5,8 +5,10 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from comparisons.intake.columns import HEADINGS
+from comparisons.intake.batch import ADD_RUN, BY_SYSTEM, BY_TASK, REPLACE, Choices
+from comparisons.intake.columns import ANSWER_FIELDS, OTHER, TAG, VOTE_FIELDS
 
+FIELDS = tuple(dict.fromkeys([*ANSWER_FIELDS, *VOTE_FIELDS, TAG, OTHER]))
 EXPORT_KINDS = (
     *("rankings", "agreement", "votes", "verdicts", "answers", "raters", "guesses", "head_to_head"),
     *("reasons", "skips"),
@@ -52,9 +54,18 @@ def parse(words: list[str]) -> argparse.Namespace:
     sub = command("worker", "serving.worker", "run the worker alone")
     sub.add_argument("--until-input-ends", action="store_true", help=argparse.SUPPRESS)
 
-    sub = command("import", "studies.import_", "read tasks and answers into a study")
+    sub = command("import", "studies.import_", "read tasks, answers or votes into a study")
     sub.add_argument("files", nargs="+", type=Path, metavar="FILE")
     sub.add_argument("--dry-run", action="store_true", help="check and count, but store nothing")
+    sub.add_argument(
+        "--changed",
+        choices=(REPLACE, ADD_RUN),
+        default="",
+        help="for an answer that differs from one already there",
+    )
+    sub.add_argument(
+        "--void-votes", action="store_true", help="replace even an answer that has votes"
+    )
     _reading_flags(sub, system=True)
 
     sub = command("invite", "studies.invite", "print a personal link for each address")
@@ -106,12 +117,24 @@ def _reading_flags(parser: argparse.ArgumentParser, system: bool = False) -> Non
         parser.add_argument(
             "--system", default="", metavar="NAME", help="for rows that name no system"
         )
+        parser.add_argument(
+            "--layout", choices=(BY_SYSTEM, BY_TASK), default="", help="of folders of documents"
+        )
+
+
+def choices_of(arguments: argparse.Namespace) -> Choices:
+    flags = {
+        n: v
+        for n, v in vars(arguments).items()
+        if n in ("system", "layout", "changed", "void_votes")
+    }
+    return Choices(columns=[("", column, field) for field, column in arguments.map], **flags)
 
 
 def _mapping(text: str) -> tuple[str, str]:
     field, _, column = text.partition("=")
-    if field not in HEADINGS or not column:
-        raise argparse.ArgumentTypeError(f"use FIELD=COLUMN, with one of: {', '.join(HEADINGS)}")
+    if field not in FIELDS or not column:
+        raise argparse.ArgumentTypeError(f"use FIELD=COLUMN, with one of: {', '.join(FIELDS)}")
     return field, column
 
 

@@ -7,50 +7,62 @@ from dataclasses import asdict
 
 from comparisons.blinding import engine
 from comparisons.blinding.policy import KnownSystem, Policy
+from comparisons.blinding.scan import names_a_product
 from comparisons.errors import Refusal
-from comparisons.intake.answers import read_answers
+from comparisons.intake.batch import Known
+from comparisons.intake.problems import Problems
+from comparisons.intake.reading import read_batch, read_votes
 from comparisons.intake.tasks import TaskList
-from comparisons.intake.votes import read_votes
 from comparisons.records import setting_of
 from comparisons.spreadsheet import csv_lines
 from comparisons.stats.agreement import measure_agreement
 from comparisons.stats.ranking import rank_systems
 from comparisons.stats.tables import agreement_rows, ranking_rows
 from comparisons.stats.votes import votes_from
+from evalsite.cli.arguments import choices_of
 from evalsite.cli.output import show_progress, warn, write
 
 
 def blind(arguments: Namespace) -> None:
     path = arguments.file
-    batch = read_answers([(path, str(path))], arguments.system, dict(arguments.map))
+    batch = read_batch([(path, str(path))], choices_of(arguments), Known(is_system=names_a_product))
+    tasks = TaskList()
+    ids = tasks.add(batch.tasks, Problems(), expect_questions=False)
+    task_of = {id(row): tasks.by_id[key] for row, key in zip(batch.tasks, ids, strict=True)}
+    batch.problems.refuse_if_any()
     if not batch.answers:
         raise Refusal(f"{path}: there is no “answer” column.")
-    tasks = TaskList()
+    for warning in batch.warnings:
+        warn(warning)
     systems = sorted({answer.system for answer in batch.answers})
     policy = Policy(tuple(map(KnownSystem, systems)), arguments.style)
 
     def lines() -> Iterator[str]:
         for done, answer in enumerate(batch.answers, start=1):
-            task = answer.task
+            # A row's own question comes first: rows are blinded one by one, whatever their ids.
+            row, task = answer.task, task_of[id(answer.task)]
             blinded = engine.blind(
-                answer.text, setting_of(task.question, task.facts), answer.system, policy
+                answer.text,
+                setting_of(row.question or task.question, row.facts or task.facts),
+                answer.system,
+                policy,
             )
-            row = {
-                "task_id": task.task_id or tasks.id_for(task.question),
+            result = {
+                "task_id": row.task_id or task.task_id,
                 "system": answer.system,
                 "text": blinded.text,
                 "html": blinded.html,
                 "edits": [asdict(edit) for edit in blinded.edits],
                 "flags": [asdict(flag) for flag in blinded.flags],
             }
-            yield json.dumps(row, ensure_ascii=False) + "\n"
+            yield json.dumps(result, ensure_ascii=False) + "\n"
             show_progress(done, len(batch.answers))
 
     write(lines(), arguments.output)
 
 
 def rank(arguments: Namespace) -> None:
-    votes = votes_from(read_votes(arguments.votes, dict(arguments.map)))
+    votes = votes_from(read_votes(arguments.votes, choices_of(arguments)))
     standings = rank_systems(votes, arguments.basis, arguments.cluster).standings
     if not standings:
         warn("there are no votes that count, so there is nothing to rank.")
@@ -58,5 +70,5 @@ def rank(arguments: Namespace) -> None:
 
 
 def agreement(arguments: Namespace) -> None:
-    votes = votes_from(read_votes(arguments.votes, dict(arguments.map)))
+    votes = votes_from(read_votes(arguments.votes, choices_of(arguments)))
     write(csv_lines(agreement_rows(measure_agreement(votes).values())), arguments.output)

@@ -6,38 +6,50 @@ from django.conf import settings
 
 from annotators.invitations import link_path
 from comparisons.errors import Refusal
-from comparisons.intake.answers import read_answers
+from comparisons.intake.reading import read_batch
 from comparisons.models import Round, Study
 from comparisons.records import PersonRecord
 from comparisons.spreadsheet import csv_lines
 from comparisons.studies import exports, importing, people, review, rounds
 from comparisons.studies.creating import check_short_name, find_study
-from comparisons.studies.import_plan import plan_import
+from comparisons.studies.import_plan import Undecided, known_to, plan_import
+from comparisons.studies.import_summary import summarise
 from comparisons.studies.pairs import waiting_originals
 from comparisons.studies.results import Results
+from evalsite.cli.arguments import choices_of
 from evalsite.cli.output import show_progress, warn, write
 from evalsite.environment import address_for_links
+
+UNDECIDED = (
+    "Say --changed add-run to keep both answers, or --changed replace to replace the stored one "
+    "(with --void-votes if it has votes)."
+)
 
 
 def import_(arguments: Namespace) -> None:
     check_short_name(arguments.study)
+    study = Study.objects.filter(slug=arguments.study).first()
     files = [(path, str(path)) for path in arguments.files]
-    batch = read_answers(files, arguments.system, dict(arguments.map))
-    if arguments.dry_run:
-        study = Study.objects.filter(slug=arguments.study).first()
-        summary = plan_import(study, batch).summary()
-    else:
-        summary = importing.import_batch(arguments.study, batch, show_progress)
-        summary["warnings"] += _enter_rating(find_study(arguments.study))
+    batch = read_batch(files, choices_of(arguments), known_to(study))
+    try:
+        if arguments.dry_run:
+            (plan := plan_import(study, batch)).refuse_if_unready()
+            summary = summarise(plan)
+        else:
+            summary = importing.import_batch(arguments.study, batch, show_progress)
+            summary["warnings"] += _enter_rating(find_study(arguments.study))
+    except Undecided as refusal:
+        raise Refusal(*refusal.reasons, UNDECIDED) from None
     for warning in summary["warnings"]:
         warn(warning)
     stored = "Would add" if arguments.dry_run else "Added"
-    counts = "{tasks} tasks, {systems} systems, {answers} answers"
-    lines = [
-        f"Read {counts.format(**summary['read'])}.",
-        f"{stored} {counts.format(**summary['new'])}.",
-    ]
-    write((f"{line}\n" for line in lines), arguments.output)
+    lines = [f"Read {_counts(summary['read'])}.\n", f"{stored} {_counts(summary['new'])}.\n"]
+    write(lines, arguments.output)
+
+
+def _counts(counts: dict[str, int]) -> str:
+    always = ("tasks", "systems", "answers")
+    return ", ".join(f"{count} {name}" for name, count in counts.items() if count or name in always)
 
 
 def _enter_rating(study: Study) -> list[str]:

@@ -68,3 +68,13 @@ def test_a_chosen_language_follows_the_person_and_until_then_the_browsers_is_use
     organiser.post("/language/", {"language": "ru"})
     del organiser.cookies["django_language"]
     assert "Исследования" in organiser.get("/studies/").text
+
+
+def test_a_raters_password_is_no_way_to_try_an_accounts_unthrottled(account, settings):
+    account.set_password(PASSWORD), account.save()
+    desk = Desk(open_study(), "organiser")
+    for number in range(settings.AXES_FAILURE_LIMIT):
+        guess = f"a wrong guess {number}"
+        desk.client.post(f"{desk.url}details/", {"action": "password", "password": guess})
+        sign_in(account.email, guess)
+    assert sign_in(account.email).get("/studies/").status_code == 302

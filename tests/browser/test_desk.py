@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from comparisons.models import Skip, Vote
+from comparisons.records import DocumentRecord
 from comparisons.studies import practice, review, rounds
 from comparisons.studies.task_texts import new_document
 from comparisons.vault.models import Original
@@ -30,7 +31,10 @@ def test_the_first_visit_with_a_profile_a_practice_pair_and_a_document(
     rounds.change_settings(study, **told, matching={"practice_areas": "area"})
     first, second, _third = Original.objects.filter(task__key="t2")
     practice.add_practice(study, first.answer, second.answer, "tie", "Neither cites the Act.")
-    review.attach(study, [new_document(study.tasks.get(key="t1"), "lease.txt", b"Rent is due.")])
+    review.attach(
+        study,
+        [new_document(study.tasks.get(key="t1"), DocumentRecord("lease.txt", b"", "Rent is due."))],
+    )
     rounds.open_study(study)
 
     page = new_page()
@@ -85,7 +89,7 @@ def test_rating_by_keyboard_alone(enter, accessible):
     page.wait_for_timeout(300)
     place = page.evaluate("scrollY")
     press_in_russian(page, "KeyR", "к")
-    page.keyboard.press("Tab"), page.keyboard.press("Space")
+    page.keyboard.press("Tab"), page.keyboard.press("Space"), page.keyboard.press("Enter")
     press_in_russian(page, "KeyC", "с")
     page.keyboard.type("see 1234 bg")
     assert page.evaluate("scrollY") == place
@@ -136,6 +140,9 @@ def test_reading_long_answers(enter, accessible, shot, scheme):
     page.keyboard.press("d")
     expect(page.locator("mark")).to_have_count(2)
     accessible(page), shot(page, f"differences-{scheme}", whole=False)
+    page.keyboard.press("End"), page.wait_for_function("() => scrollY > 2000")
+    page.wait_for_timeout(300), page.keyboard.press("n")
+    expect(page.locator("mark").first).to_be_in_viewport()
     page.keyboard.press("d")
     expect(page.locator("mark")).to_have_count(0)
 

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from comparisons.models import Seat, Vote
+from comparisons.models import Seat, Skip, Vote
 from comparisons.rating.queue import take_seat
 from tests.support.desk import rated, votes
 from tests.support.studies import SYSTEMS, answer_rows, new_link, new_rater, open_study, write_jsonl
@@ -33,11 +33,42 @@ def test_a_vote_cast_offline_is_shown_as_unsent_and_delivered_once(enter, access
     page.context.set_offline(True)
     page.get_by_role("button", name="Tie").click()
     expect(page.get_by_text(UNSENT)).to_be_visible()
-    page.keyboard.press("1")
+    page.keyboard.press("1")  # a correction
     accessible(page)
     page.context.set_offline(False)
     rated(page, 1)
-    assert votes() == [("independent", "tie", "kept")]
+    assert votes() == [("independent", "a", "kept")]
+    page.context.set_offline(True), page.keyboard.press("b")
+    page.wait_for_timeout(200), rated(page, 1)
+
+
+def test_an_unsent_vote_waits_for_its_own_rater_on_a_shared_computer(enter, live_server):
+    study = open_study()
+    page = enter(study)
+    other = page.context.new_page()
+
+    def arrive(name):
+        other.goto(live_server.url + new_link(study, name))
+        other.get_by_role("checkbox").check() if name == "b" else None
+        other.get_by_role("button", name="Continue").click()
+        other.wait_for_url("**/desk/**")
+
+    page.get_by_label("Comment").fill("mine")
+    arrive("b")
+    page.get_by_role("button", name="Tie").click()
+    expect(page.get_by_text("open your personal link here again")).to_be_visible()
+    arrive("a"), rated(other, 1)
+    assert Vote.objects.values_list("rater__email", "comment").get() == ("a@example.org", "mine")
+
+
+def test_a_report_needs_words_and_takes_those_of_the_comment(enter):
+    page = enter(open_study())
+    report = page.get_by_role("button", name="Something is wrong")
+    page.keyboard.press("x"), report.click(), page.keyboard.press("Escape")
+    page.get_by_label("Comment").fill("The date is wrong")
+    page.get_by_role("button", name="Skip").click(), report.click()
+    expect(page.get_by_text("Your report has gone")).to_be_visible()
+    assert Skip.objects.get().comment == "The date is wrong"
 
 
 def test_a_vote_whose_reply_is_lost_or_is_a_proxys_page_is_stored_once(enter):
@@ -80,7 +111,6 @@ def test_two_tabs_share_the_draft_and_move_on_together(enter):
     page.context.set_offline(True)
     page.get_by_role("button", name="Tie").click()
     expect(other.get_by_role("button", name="Tie")).to_have_attribute("aria-current", "true")
-    other.keyboard.press("2")
     page.context.set_offline(False)
     rated(other, 2), rated(page, 2)
     assert votes() == [("independent", "a", "shared"), ("independent", "tie", "")]

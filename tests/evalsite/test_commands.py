@@ -46,7 +46,10 @@ def test_a_dry_run_and_a_bad_file_store_nothing(site):
     good = write_jsonl(site.folder / "good.jsonl", answer_rows())
     assert "Would add 2 tasks" in site.run("import", "trial", good, "--dry-run").stdout
     refused = site.run("import", "trial", good, "bad.csv", expect=1)
-    assert (refused.stdout, refused.stderr) == ("", "bad.csv, row 3: “system” is empty.\n")
+    assert (refused.stdout, refused.stderr) == (
+        "",
+        "bad.csv, row 3, column “system”: “system” is empty.\n",
+    )
     assert "no study called “trial”" in site.run("open", "trial", expect=1).stderr
 
 

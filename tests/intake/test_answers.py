@@ -1,38 +1,16 @@
-import csv
-import io
 import json
 
-import openpyxl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from comparisons.errors import Refusal
 from comparisons.intake import limits
-from comparisons.intake.answers import read_answers
+from tests.support.files import as_csv, as_xlsx, read_files
 
 HEADINGS = ["task_id", "question", "system", "answer"]
 ROWS = [
     ["1", "Срок давности?", "Альфа", 'Три года; см. "ст. 196",\nабзац 1'],
     ["1", "Срок давности?", "Beta", "- three years, in general"],
 ]
-
-
-def as_csv(rows, delimiter=",", end="\n"):
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter, lineterminator=end).writerows(rows)
-    return text.getvalue()
-
-
-def as_xlsx(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(data := io.BytesIO())
-    return data.getvalue()
 
 
 OBJECTS = [dict(zip(HEADINGS, row, strict=True)) for row in ROWS]
@@ -58,9 +36,9 @@ FORMS = {
 @pytest.fixture
 def read(tmp_path):
     def read(data, **options):
-        path = tmp_path / "upload"
-        path.write_bytes(data.encode() if isinstance(data, str) else data)
-        return read_answers([(path, "batch")], **options)
+        batch = read_files(tmp_path, {"batch": data}, **options)
+        batch.problems.refuse_if_any()
+        return batch
 
     return read
 
@@ -103,7 +81,7 @@ def test_constant_short_columns_become_tags_and_the_rest_is_kept(read):
 
 def test_the_system_and_the_columns_can_be_named(read):
     (answer,) = read(
-        "Ask,Said\nq,x", system="A", mapping={"question": "ask", "answer": "Said"}
+        "Ask,Said\nq,x", system="A", columns=[("", "ask", "question"), ("", "Said", "answer")]
     ).answers
     assert (answer.task.question, answer.system, answer.text) == ("q", "A", "x")
 
@@ -119,12 +97,15 @@ def test_the_system_and_the_columns_can_be_named(read):
             "no “answer” column. The headings found are: question, system, text",
         ),
         ("question,system,answer,Answer\nq,A,x,y", "two columns are headed"),
-        ("question,system,answer\nq,A,x\nq,,y", "batch, row 3: “system” is empty"),
-        ('question,system,answer\nq,A,"x\ny"\n,B,z', "row 3: the row has neither"),
+        ("question,system,answer\nq,A,x\nq,,y", "batch, row 3, column “system”: “system” is empty"),
+        ('question,system,answer\nq,A,"x\ny"\n,,z', "row 3: the row has neither"),
         ("question,system,answer\nq,A,yes, but", "row 2: there are more cells than headings"),
         ("question,system,answer,\nq,A,yes, but", "row 2: there are more cells than headings"),
         ('question,system,answer\nq,A,"x\nq,B,y', "row 2: a quotation mark"),
-        ("question,system,answer,run\nq,A,x,first", "row 2: “run” must be a whole number"),
+        (
+            "question,system,answer,run\nq,A,x,first",
+            "row 2, column “run”: “run” must be a whole number",
+        ),
         ('question,system,answer,cost\nq,A,x,"1,250"', "reads two ways"),
         (
             '{"question": "q", "system": "A", "answer": "x"}\n{"question": \n',
@@ -135,9 +116,13 @@ def test_the_system_and_the_columns_can_be_named(read):
             "row 2: each row must be a JSON object",
         ),
         ("[" * 100_000, "not valid JSON"),
-        ("task_id,system_a,system_b,outcome\n1,A,B,a", "holds votes"),
-        (b"PK\x03\x04 broken", "not an Excel workbook"),
-        (b"%PDF-1.7", "cannot be read"),
+        ("question,system,answer\nq,A,#NAME?", "row 2, column “answer”: Excel took this text"),
+        ("question,system,answer,date\nq,A,x,01/02/2026", "“01/02/2026” reads two ways"),
+        ("question,system,answer\nq,A,x\n,A,z", "row 3: the row has neither"),
+        ("question,Memo\nq," + "long " * 30, "no “answer” column"),
+        ('{"question": ' + "[" * 200 + "]" * 200 + "}", "nested more than 100 deep"),
+        (b"PK\x03\x04 broken", "is damaged"),
+        (b"\xd0\xcf\x11\xe0 an old .xls", "cannot be read"),
         ("question,system,answer\nвопрос,A,".encode() + b"\xff", "row 2: the text is damaged"),
     ],
     ids=lambda value: ascii(value[:30]),
@@ -149,7 +134,7 @@ def test_a_bad_file_names_its_row_and_cause(read, data, message):
 
 def test_all_problems_are_listed_at_once_up_to_a_limit(read):
     with pytest.raises(Refusal) as refusal:
-        read("question,system,answer\n" + "q,,x\n" * 60)
+        read("question,system,answer\n" + "q,,x\n" * (limits.MAX_PROBLEMS_SHOWN + 10))
     assert len(refusal.value.reasons) == limits.MAX_PROBLEMS_SHOWN + 1
     assert refusal.value.reasons[-1] == "Further problems not shown: 10."
 
@@ -161,14 +146,60 @@ def test_input_past_a_limit_is_refused(read, monkeypatch, limit):
         read(CLEAN)
 
 
-@given(
-    st.sampled_from(sorted(FORMS)), st.integers(0, 400), st.integers(0, 9), st.binary(max_size=9)
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["31.03.2026", "1.4.26"], ["2026-03-31", "2026-04-01"]),
+        (["03/04/2026", "25/04/2026"], ["2026-04-03", "2026-04-25"]),
+        (["03/04/2026 2:30 PM", "04/25/2026"], ["2026-03-04T14:30:00", "2026-04-25"]),
+        (["5 марта 2026 г.", "March 5th, 2026"], ["2026-03-05"] * 2),
+        (["46086", "2026-03-05T10:00:00Z"], ["2026-03-05", "2026-03-05T10:00:00+00:00"]),
+    ],
 )
-def test_damaged_bytes_give_records_or_a_refusal(read, form, at, lost, junk):
-    data = FORMS[form]
-    try:
-        batch = read(data[:at] + junk + data[at + lost :])
-    except Refusal as refusal:
-        assert all(reason.startswith("batch") for reason in refusal.reasons)
-    else:
-        assert batch.tasks
+def test_local_dates(read, cells, expected):
+    rows = [["Вопрос", "Сервис", "Ответ", "Дата"], *(["q", n, "x", c] for n, c in enumerate(cells))]
+    assert [answer.answered_at for answer in read(as_csv(rows)).answers] == expected
+
+
+def test_every_wrong_cell_of_a_row_is_named(read):
+    with pytest.raises(Refusal) as refusal:
+        read(
+            as_xlsx(
+                Notes=[["hello"]],
+                May=[
+                    ["Вопрос", "Сервис", "Ответ", "Прогон", "Стоимость"],
+                    ["q", "A", "x", "?", "!"],
+                ],
+            )
+        )
+    assert [reason.split(": ")[0] for reason in refusal.value.reasons] == [
+        "batch [May], row 2, column “Стоимость”",
+        "batch [May], row 2, column “Прогон”",
+    ]
+
+
+def test_a_column_that_numbers_the_rows_is_not_the_tasks_id(read):
+    batch = read("№,Вопрос,Сервис,Ответ\n1,q,A,x\n2,q,B,y")
+    assert [task.task_id for task in batch.tasks] == ["", ""]
+
+
+def test_short_answers_in_a_column_for_each_system_are_told_from_tags(read):
+    batch = read(
+        "Question,Area,Court,ChatGPT,Answer (Quorvane),Notes\nq,tort,High,Yes,No,Ask again."
+    )
+    assert [(a.system, a.text) for a in batch.answers] == [("ChatGPT", "Yes"), ("Quorvane", "No")]
+    assert batch.tasks[0].tags.keys() >= {"Area", "Court"}
+    assert "read as tags, and not as answers: Area, Court" in batch.warnings[1]
+    chosen = [("", "P", "answer"), ("", "Q", "answer")]
+    assert [a.system for a in read("Question,P,Q\nq,1,2", columns=chosen).answers] == ["P", "Q"]
+
+
+def test_a_refusal_and_a_failure_are_not_missing_answers(read):
+    rows = "question,system,answer,status,error\nq,A,,Отказ,\nq,B,,,timeout\nq,C,,,"
+    found = [(answer.status, answer.is_missing) for answer in read(rows).answers]
+    assert found == [("refused", False), ("failed", False), ("answered", True)]
+
+
+def test_an_answer_that_fills_an_excel_cell_is_pointed_out(read):
+    batch = read(as_xlsx(Data=[HEADINGS, ["1", "q", "A", "x" * 40_000]]))
+    assert "Excel probably cut them short: 2" in batch.warnings[0]

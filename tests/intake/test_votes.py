@@ -1,7 +1,7 @@
 import pytest
 
 from comparisons.errors import Refusal
-from comparisons.intake.votes import read_votes
+from comparisons.intake.reading import read_votes
 from comparisons.records import VoteRecord, as_columns
 
 
@@ -24,10 +24,10 @@ def test_headings_and_outcomes_are_read_loosely(read):
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        ("1,A,B,draw?,", "row 2: “outcome” is “draw\\?”"),
-        ("1,A,B,,", "row 2: “outcome” is “”"),
+        ("1,A,B,draw?,", "row 2, column “outcome”: “outcome” is “draw\\?”"),
+        ("1,A,B,,", "“outcome” is “”"),
         ("1,A,A,a,", "compared with itself"),
-        (",A,B,a,", "“task_id” is empty"),
+        (",A,B,a,", "neither a task id nor a question"),
         ("1,A,B,a,third", "“kind” is “third”"),
     ],
 )

@@ -38,6 +38,7 @@ OPEN_TO = {
             ),
             *("classes", "checks", "agreement", "raters", "lift", "pairs", "pair", "downloads"),
             *("task-document", "practice", "remove-practice", "rater", "settle-report"),
+            *("tasks", "new-task", "task-sheet", "paste", "rich-text", "undo-import"),
             *("workbook", "plot", "withdraw-organiser"),
             *("flag-places", "blinding-log", "delete-rule", "task"),
             *("answer", "people", "withdraw", "rating", "open", "close", "results", "download"),
@@ -98,6 +99,6 @@ def test_one_studys_address_does_not_open_anothers_objects(account, organiser):
             "task",
             "pair",
             "lift",
-            *("task-document", "remove-practice", "rater", "settle-report"),
+            *("task-document", "remove-practice", "rater", "settle-report", "paste", "undo-import"),
         ):
             assert organiser.post(url.replace(theirs.slug, mine.slug)).status_code == 404, name

@@ -76,7 +76,9 @@ def test_the_preview_shows_the_gaps_and_stores_nothing_until_confirmed(organiser
 
 def test_a_broken_upload_names_its_file_row_and_cause_and_stores_nothing(organiser, empty):
     url = send(organiser, GOOD + "\nOwed?,,Half.", name="<b>march.csv")
-    assert "&lt;b&gt;march.csv, row 5: “system” is empty." in organiser.get(url).text
+    assert (
+        "&lt;b&gt;march.csv, row 5, column “system”: “system” is empty." in organiser.get(url).text
+    )
     organiser.post(url)
     do_jobs()
     assert not (Task.objects.exists() or System.objects.exists())

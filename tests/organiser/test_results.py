@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import openpyxl
 import pytest
 
-from comparisons.intake.votes import read_votes
+from comparisons.intake.reading import read_votes
 from comparisons.organiser.findings import buyers_questions, finding
 from comparisons.organiser.plots import PLOTS
 from comparisons.organiser.results_pages import BASES, TABS

@@ -4,9 +4,10 @@ import re
 
 import pytest
 from django.apps import apps
-from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.files.base import ContentFile
 
 from comparisons.guard import VaultSealed, vault_sealed
+from comparisons.intake.batch import Choices
 from comparisons.models import Answer, Study
 from comparisons.rating.views import pages
 from comparisons.studies import review, rounds, uploads
@@ -30,7 +31,7 @@ def planted_study():
             f"<span style='display:none'>zqxhidden</span>Ask {name.upper()} again.\n\n— {name}"
         )
         text = f'task_id,question,system,answer,model\nzqxtask,In time?,{name},"{answer}",zqxmodel'
-        upload = uploads.receive(study, [SimpleUploadedFile("zqxfile.csv", text.encode())], "")
+        upload = uploads.receive(study, [("zqxfile.csv", ContentFile(text.encode()))], Choices())
         do_jobs()
         uploads.confirm(upload)
         do_jobs()

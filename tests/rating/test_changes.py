@@ -90,3 +90,19 @@ def test_a_different_vote_from_a_second_tab_is_told_that_the_first_stands():
     desk.vote("left"), desk.vote("right"), desk.look()
     assert "already voted on that pair" in desk.page
     assert kinds() == ["independent"]
+
+
+def test_words_from_a_second_device_are_kept_once_and_offered_on_going_back():
+    desk = Desk(open_study(), "a")
+    desk.look(), desk.vote("left")
+    desk.vote("left", comment="On the train"), desk.vote("left", comment="On the train")
+    desk.look("earlier/1/")
+    assert ("On the train" in desk.page, "already voted on that pair" in desk.page) == (True, True)
+    assert kinds() == ["independent", "late"]
+
+
+def test_a_third_vote_counts_if_its_dispute_ended_and_began_again_while_it_was_read():
+    _study, a, seat, c = disputed()
+    third = take_seat(c)
+    vote(a, "right", seat, revision=1), vote(a, "left", seat, revision=2)
+    assert vote(c, "left", third).kind == "escalation"

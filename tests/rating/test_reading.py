@@ -142,3 +142,19 @@ def test_differences_come_in_the_order_shown():
         answers = desk.look()
         reply = desk.client.get(f"{desk.url}differences/", hidden_fields(desk.page, "vote")[1])
         assert [re.sub("<.*?>", "", html) for html in json.loads(reply.text)["answers"]] == answers
+
+
+def test_the_count_falls_on_a_hidden_repeat_as_on_any_pair():
+    desk, left = Desk(open_study(answer_rows(8), repeat_percent=25, independent_seats=1), "a"), []
+    while desk.look():
+        left.append(int(re.search(r"about (\d+) to go", desk.page)[1]))
+        desk.vote("tie")
+    assert left == list(range(30, 0, -1))
+
+
+def test_no_date_is_forecast_that_the_limits_rule_out(organiser, account):
+    study = open_study(answer_rows(6), account, quota=6)
+    for name in "ab":
+        Desk(study, name).rate_all(lambda left, right: "tie")
+    Desk(study, "c"), Desk(study, "d")
+    assert "limits allow only 12 more votes" in organiser.get("/studies/trial/rating/").text

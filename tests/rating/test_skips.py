@@ -2,6 +2,7 @@ import pytest
 
 from comparisons.models import Skip, Vote
 from comparisons.rating.eligibility import PUT_OFF_FOR
+from comparisons.studies import exclusions, rounds
 from tests.support.site import prefers_greater
 from tests.support.studies import Desk, open_study, stuck
 
@@ -61,3 +62,13 @@ def test_an_unknown_skip_is_refused():
     desk.look()
     assert desk.skip("bored").status_code == 400
     assert not Skip.objects.exists()
+
+
+def test_a_conflict_declared_after_closing_never_changes_the_results():
+    study = open_study()
+    desk, other = Desk(study, "a"), Desk(study, "b")
+    for each in (desk, other):
+        each.look(), each.vote("left")
+    desk.look(), rounds.close_study(study), desk.skip("conflict")
+    exclusions.exclude(study, other.rater, "A reason", "")
+    assert desk.rater.votes.get().kind == "independent"

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from comparisons.intake.votes import read_votes
+from comparisons.intake.reading import read_votes
 from comparisons.records import VoteRecord
 from comparisons.stats import coefficients
 from comparisons.stats.agreement import measure_agreement

@@ -13,7 +13,7 @@ from hypothesis.extra.numpy import arrays
 from scipy import stats
 
 from comparisons.errors import Refusal
-from comparisons.intake.votes import read_votes
+from comparisons.intake.reading import read_votes
 from comparisons.stats.bradley_terry import fit_group, fit_many, fit_near
 from comparisons.stats.ranking import rank_systems
 from comparisons.stats.votes import votes_from

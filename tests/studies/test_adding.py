@@ -81,3 +81,20 @@ def test_pairs_chosen_by_information_turn_to_close_rivals_within_the_budget():
     )
     assert len(set(meetings(study))) == outcomes.total() == 80
     assert outcomes["tie"] > 40  # a balanced plan would give 27
+
+
+def test_a_small_budget_is_not_doubled_by_one_more_system():
+    study = open_study(answer_rows(10, FOUR), pairs_per_task=1)
+    draft_study(answer_rows(10, (*FOUR, "Lexomble"))), rounds.open_study(study)
+    assert len(meetings(study)) == 15
+
+
+def test_planning_again_does_not_heap_up_automatic_ties():
+    rows = [
+        {**row, "answer": row["answer"].replace("2 years", "1 years")}
+        for row in answer_rows(60, FOUR)
+    ]
+    study = open_study(rows, pairs_per_task=1, pair_choice="information", seed=1)
+    for seed in range(15):
+        rounds.change_settings(study, seed=seed), pairs.pair_answers(study)
+    assert Vote.objects.count() <= 12  # one pair in six

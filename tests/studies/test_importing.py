@@ -1,11 +1,20 @@
 import pytest
 from django_tasks_db.models import DBTaskResult
 
+from comparisons.blinding import parallel
 from comparisons.errors import Refusal
 from comparisons.models import Answer, Study, Task
-from comparisons.studies import jobs, rounds
-from comparisons.vault.models import Flag, Job, Original, System
-from tests.support.studies import answer_rows, draft_study, open_study
+from comparisons.records import SYSTEM_DETAILS, TASK_DETAILS
+from comparisons.studies import exports, importing, jobs, rounds
+from comparisons.studies.blinding import blind_stale
+from comparisons.studies.flags import flag_groups
+from comparisons.studies.grid import study_grid
+from comparisons.studies.import_plan import Undecided
+from comparisons.studies.results import Results
+from comparisons.studies.undoing import undo_import
+from comparisons.vault.models import Flag, Import, Job, Original, System
+from tests.support.files import as_jsonl
+from tests.support.studies import Desk, answer_rows, draft_study, new_rater, open_study, vote
 
 pytestmark = pytest.mark.django_db
 
@@ -102,9 +111,145 @@ def test_a_job_that_keeps_killing_the_worker_is_given_up():
     assert Job.objects.get().state == "failed"
 
 
-def test_overlapping_imports_may_spell_a_new_system_differently():
-    def import_meanwhile(done, total):
-        draft_study([row("t2", "Owed?", "quorvane")])
+def test_nothing_of_an_import_shows_until_all_of_it_does_even_if_it_is_killed(monkeypatch):
+    study, seen = draft_study([row()]), []
+    rows = [row(f"n{n}", f"Question {n}?", "Brieflark", "Ask Brieflark again.") for n in range(150)]
 
-    draft_study([row()], progress=import_meanwhile)
-    assert (System.objects.count(), Answer.objects.count()) == (1, 2)
+    def look_and_die(done, total):
+        seen.append((Original.with_staged.count(), study_grid(study), flag_groups(study)))
+        raise KeyboardInterrupt
+
+    before = study_grid(study)
+    with monkeypatch.context() as killed, pytest.raises(KeyboardInterrupt):
+        killed.setattr(importing, "discard_staged", lambda study: None)
+        draft_study(rows, progress=look_and_die)
+    assert seen == [(101, before, [])]
+    draft_study(rows)
+    assert Answer.objects.count() == Original.objects.count() == 151
+
+
+def test_many_answers_are_blinded_in_several_processes_alike(monkeypatch):
+    monkeypatch.setattr(parallel, "WORTH_PROCESSES", 0)
+    draft_study(
+        [row(f"t{n}", f"Question {n}?", answer=f"I am Quorvane. Yes, {n}.") for n in range(120)]
+    )
+    assert all(o.answer.text == f"Yes, {o.task.key[1:]}." for o in Original.objects.all())
+
+
+ONE = "task_id,question,system,answer\n1,In time?,Quorvane,{}\n1,In time?,Brieflark,No.\n"
+
+
+def texts():
+    own = Original.objects.filter(system__name="Quorvane").order_by("run")
+    return list(own.values_list("answer__text", flat=True))
+
+
+def test_a_changed_answer_is_asked_about_and_then_replaced_or_added_as_a_run(load):
+    load({"a.csv": ONE.format("Yes.")})
+    with pytest.raises(Undecided, match="row 2: “Quorvane” already has a different answer"):
+        load({"a.csv": ONE.format("Maybe.")})
+    load({"a.csv": ONE.format("Maybe.")}, changed="add-run"), load({"a.csv": ONE.format("Maybe.")})
+    assert texts() == ["Yes.", "Maybe."]
+    load({"a.csv": ONE.format("Surely.")}, changed="replace")
+    assert texts() == ["Surely.", "Maybe."]
+
+
+def test_an_answer_with_votes_is_replaced_only_on_purpose(load):
+    study = load({"a.csv": ONE.format("Yes.")})
+    rounds.open_study(study)
+    cast = vote(new_rater(study, "a"), "left")
+    with pytest.raises(Undecided, match="set aside the votes on them: 1"):
+        load({"a.csv": ONE.format("Maybe.")}, changed="replace")
+    load({"a.csv": ONE.format("Maybe.")}, changed="replace", void_votes=True)
+    cast.refresh_from_db()
+    assert (texts(), cast.kind, study.current_round.seats.filter(state="open").count()) == (
+        ["Maybe."],
+        "void",
+        2,
+    )
+
+
+def test_undoing_takes_back_just_what_an_import_did(load):
+    study = load({"a.csv": ONE.format("Yes.")})
+    before = list(exports.answers(Results(study)))
+    second = (
+        "task_id,question,system,answer,area,facts,maker\n"
+        "1,,Quorvane,Maybe.,tort,Signed.,Acme\n2,Owed?,Juristrel,All.,,,"
+    )
+    load({"b.csv": second}, changed="replace")
+    load({"c.csv": "task_id,system,answer\n2,Brieflark,None."})
+    _first, middle, last = Import.objects.order_by("pk")
+    undo_import(study, middle), blind_stale(study)
+    assert (texts(), study.tasks.count(), System.objects.count()) == (["Yes."], 2, 2)
+    undo_import(study, last)
+    assert list(exports.answers(Results(study))) == before
+    rounds.open_study(study)
+    with pytest.raises(Refusal, match="only before rating starts"):
+        undo_import(study, _first)
+
+
+def test_a_refusal_is_rated_a_failure_is_not_and_a_retry_takes_its_place(load):
+    study = load(
+        {
+            "a.csv": (
+                "question,system,answer,status\nIn time?,P,Yes.,\n"
+                "In time?,Q,,refused\nIn time?,R,,failed"
+            )
+        }
+    )
+    grid = study_grid(study)
+    assert [grid[name] for name in ("answers", "refused", "failed", "missing")] == [1, 1, 1, 0]
+    rounds.open_study(study)
+    assert sorted(Desk(study, "a").look()) == ["I cannot answer this question.", "Yes."]
+    load({"a.csv": "question,system,answer\nIn time?,R,No."}), rounds.open_study(study)
+    assert study.current_round.comparisons.count() == 3
+
+
+def test_a_failed_call_in_a_batch_file_belongs_to_the_batchs_model(load):
+    worked = {
+        "status_code": 200,
+        "body": {"model": "P", "choices": [{"message": {"content": "Yes."}}]},
+    }
+    errors = [{"custom_id": "2", "response": None, "error": {"message": "Expired"}}]
+    study = load(
+        {
+            "out.jsonl": as_jsonl([{"custom_id": "1", "response": worked}]),
+            "errors.jsonl": as_jsonl(errors),
+        }
+    )
+    assert Original.objects.values_list("system__name", "other").get(status="failed") == (
+        "P",
+        {"error": "Expired"},
+    )
+    assert "answers but no question: 1, 2" in " ".join(b.message for b in rounds.blockers(study))
+
+
+def test_tasks_systems_and_authors_can_come_in_files_of_their_own(load):
+    load({"a.csv": ONE.format("I am Acme Legal's assistant. Yes.")})
+    tasks = (
+        "ID;Фабула;Эталонный ответ;Актуально на;Выборка;Автор\n"
+        "1;Signed.;Barred.;31.03.2026;demo;Ann"
+    )
+    systems = "System,Class,Maker,Model,Prompt\nquorvane ,Legal product,Acme Legal,Zed-9,Be brief."
+    authors = "task_id,system,answer,author\n1,Brieflark,No.,ann@example.org"
+    study = load({"t.csv": tasks, "s.csv": systems, "a.csv": authors})
+    assert study.tasks.values_list(*TASK_DETAILS).get() == (
+        "Signed.",
+        "Barred.",
+        "2026-03-31",
+        "demo",
+        "Ann",
+    )
+    details = System.objects.values_list(*SYSTEM_DETAILS).get(name="Quorvane")
+    assert details == ("product", "Acme Legal", "Zed-9", "", "Be brief.")
+    assert texts() == ["Yes."]
+    assert new_rater(study, "ann").bars.count() == 1
+
+
+def test_the_questions_between_an_answers_turns_come_from_its_task(load):
+    answer = {"question_id": 1, "model_id": "P", "choices": [{"turns": ["Six years.", "Twelve."]}]}
+    load({"a.jsonl": as_jsonl([answer])})
+    load({"q.jsonl": as_jsonl([{"question_id": 1, "turns": ["How long?", "And a deed?"]}])})
+    assert (
+        Answer.objects.get().text == "Six years.\n\n[[user]]\nAnd a deed?\n\n[[assistant]]\nTwelve."
+    )

@@ -5,7 +5,7 @@ import re
 from django.urls import get_resolver, reverse
 
 from annotators.models import Account
-from comparisons.vault.models import Job, Original, Rule, System, Upload
+from comparisons.vault.models import Import, Job, Original, Rule, System, Upload
 
 
 def every_url(study, link):
@@ -27,6 +27,7 @@ def every_url(study, link):
         "skip_id": spare.skips.create(comparison=comparison, task=task, why="problem").pk,
         "practice_id": practice.pk,
         "back": 1,
+        "import_id": Import.objects.filter(study=study).first().pk,
         "slug": study.slug,
         "desk_key": study.desk_key,
         "token": re.search(r"join/(\w+)", link)[1],

@@ -6,7 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from annotators.invitations import link_path
-from comparisons.intake.answers import Batch
+from comparisons.intake.batch import Batch
 from comparisons.models import Study
 from comparisons.rating.queue import take_seat
 from comparisons.rating.voting import Ballot, cast_vote

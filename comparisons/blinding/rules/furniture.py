@@ -42,8 +42,11 @@ def refusal(draft: Draft, context: Context) -> Iterator[Cut]:
         yield Cut(0, len(draft.text), "refusal", neutral_refusal(context), exact=True)
 
 
+REFUSALS = ("I cannot answer this question.", "Я не могу ответить на этот вопрос.")
+
+
 def neutral_refusal(context: Context) -> str:
-    return context.say("I cannot answer this question.", "Я не могу ответить на этот вопрос.")
+    return context.say(*REFUSALS)
 
 
 def stock_lines(draft: Draft, context: Context) -> Iterator[Cut]:

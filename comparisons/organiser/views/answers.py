@@ -1,4 +1,4 @@
-"""Uploading answers: choose files, see the preview, import."""
+"""Getting answers in: choose files or paste, see the preview, import, undo."""
 
 from uuid import UUID
 
@@ -6,17 +6,26 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST
 
+from comparisons.errors import Refusal
+from comparisons.intake.batch import Choices
+from comparisons.intake.documents.reading import document_text
 from comparisons.models import Study
 from comparisons.organiser.access import organiser_view, refusals_shown
-from comparisons.organiser.forms import UploadForm
+from comparisons.organiser.reading_form import ReadingForm
 from comparisons.organiser.stages import study_page
+from comparisons.organiser.upload_forms import PasteForm, UploadForm
 from comparisons.studies import uploads
 from comparisons.studies.grid import Grid, study_grid
-from comparisons.vault.models import Job, Upload
+from comparisons.studies.jobs import start_blinding
+from comparisons.studies.undoing import can_undo, undo_import
+from comparisons.vault.models import Import, Job, Upload
 
 TASKS_A_PAGE = 25
+IMPORTS_SHOWN = 30
 
 
 @organiser_view
@@ -24,46 +33,112 @@ def answers(request: HttpRequest, study: Study) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         with refusals_shown(request):
-            received = uploads.receive(
-                study, form.cleaned_data["files"], form.cleaned_data["system"]
-            )
+            choices, by = Choices(form.cleaned_data["system"]), request.user.get_username()
+            received = uploads.receive(study, form.cleaned_data["named"], choices, by)
             return redirect("upload", study.slug, received.pk)
     jobs = Job.objects.filter(study=study).exclude(upload=None).defer("result").order_by("pk")
     latest = {job.upload_id: job for job in jobs.select_related("upload")}
+    imports = Import.objects.filter(study=study, is_whole=True).defer("undo").order_by("-pk")
     context = {
         "form": form,
-        "uploads": list(latest.values()),
+        "uploads": [job for job in latest.values() if not _is_imported(job)],
+        "imports": imports[:IMPORTS_SHOWN],
+        "can_undo": can_undo(study.current_round),
         **_paged(request, study, study_grid(study)),
     }
     return study_page(request, study, "answers", "answers", context)
 
 
+def _is_imported(job: Job) -> bool:
+    return (job.kind, job.state) == (Job.Kind.IMPORT, Job.State.DONE)
+
+
 @organiser_view
 def upload(request: HttpRequest, study: Study, upload_id: UUID) -> HttpResponse:
     upload = get_object_or_404(Upload, study=study, pk=upload_id)
-    if request.method == "POST":
+    job, choices, is_post = (
+        uploads.last_step(upload),
+        Choices(**upload.choices),
+        request.method == "POST",
+    )
+    form = None
+    if uploads.is_previewed(job):
+        form = ReadingForm(request.POST if is_post else None, job.result, choices)
+    if is_post and (form is None or form.is_valid()):
         with refusals_shown(request):
             if request.POST.get("action") == "discard":
                 uploads.discard(upload)
                 return redirect("answers", study.slug)
-            uploads.confirm(upload)
+            # Whatever was changed is shown before it is imported.
+            if form is None or form.changes_anything() or request.POST.get("action") == "read":
+                uploads.read_again(upload, form.chosen() if form else choices)
+            else:
+                uploads.confirm(upload)
         return redirect("upload", study.slug, upload.pk)
-    job = uploads.last_step(upload)
-    if (job.kind, job.state) == (Job.Kind.IMPORT, Job.State.DONE):
-        count = job.result["new"]["answers"]
+    if _is_imported(job):
+        messages.success(request, _imported(job.result["new"]))
+        return redirect("results" if job.result["new"]["votes"] else "answers", study.slug)
+    context: dict[str, object] = {"upload": upload, "job": job, "form": form}
+    if form is not None:
+        context |= {"preview": job.result, **_paged(request, study, job.result["grid"])}
+    return study_page(request, study, "answers", "upload", context)
+
+
+def _imported(counts: dict[str, int]) -> str:
+    if votes := counts["votes"]:
+        return ngettext("%d vote was imported.", "%d votes were imported.", votes) % votes
+    if count := counts["answers"] + counts["replaced"]:
         done = ngettext(
             "%d answer was imported and blinded.", "%d answers were imported and blinded.", count
         )
-        messages.success(request, done % count)
-        return redirect("answers", study.slug)
-    context: dict[str, object] = {"upload": upload, "job": job}
-    if uploads.is_previewed(job):
-        context |= {"preview": job.result, **_paged(request, study, job.result["grid"])}
-    return study_page(request, study, "answers", "upload", context)
+        return done % count
+    return _("The import is done. It had no new answers.")
+
+
+@organiser_view
+@require_POST
+def undo(request: HttpRequest, study: Study, import_id: int) -> HttpResponse:
+    record = get_object_or_404(Import, study=study, is_whole=True, pk=import_id)
+    with refusals_shown(request):
+        undo_import(study, record, request.user.get_username())
+        start_blinding(study)
+        messages.success(request, _("The import is undone."))
+    return redirect("answers", study.slug)
+
+
+@organiser_view
+def paste(request: HttpRequest, study: Study, task_id: int) -> HttpResponse:
+    task = get_object_or_404(study.tasks, pk=task_id)
+    posted, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+    form = PasteForm(posted, files, initial={"system": request.GET.get("system", "")})
+    if form.is_valid():
+        received = uploads.receive(
+            study, [form.as_file(task)], Choices(), request.user.get_username(), Job.Kind.IMPORT
+        )
+        return redirect("upload", study.slug, received.pk)
+    return study_page(request, study, "answers", "paste", {"task": task, "form": form})
+
+
+@organiser_view
+@require_POST
+def rich_text(request: HttpRequest, study: Study) -> HttpResponse:
+    """What is on the clipboard as HTML, as the Markdown to put in its place."""
+    try:
+        text = document_text(request.POST.get("html", "").encode(), "clipboard.html").markdown
+    except Refusal:
+        return HttpResponse(status=400)
+    return HttpResponse(text, content_type="text/plain; charset=utf-8")
 
 
 def _paged(request: HttpRequest, study: Study, grid: Grid) -> dict[str, object]:
     page = Paginator(grid["rows"], TASKS_A_PAGE).get_page(request.GET.get("page"))
     ids = dict(study.tasks.filter(key__in=[row["task"] for row in page]).values_list("key", "pk"))
-    rows = [{**row, "id": ids.get(row["task"])} for row in page]
+    rows = [
+        {
+            **row,
+            "id": ids.get(row["task"]),
+            "cells": list(zip(grid["systems"], row["counts"], row["statuses"], strict=True)),
+        }
+        for row in page
+    ]
     return {"grid": grid, "page": page, "rows": rows}

@@ -15,6 +15,7 @@ from comparisons.organiser.access import organiser_view, refusals_shown
 from comparisons.organiser.blinding_forms import NamesForm, RuleForm
 from comparisons.organiser.blinding_words import REASONS, habit_sentence
 from comparisons.organiser.stages import study_page
+from comparisons.records import SYSTEM_DETAILS
 from comparisons.studies import review
 from comparisons.studies.audit import state_of
 from comparisons.studies.blinding import stale_originals, votes_at_stake
@@ -108,6 +109,7 @@ def system(request: HttpRequest, study: Study, system_id: int) -> HttpResponse:
             start_blinding(study)
         return redirect("blinding", study.slug)
     initial = {"aliases": ", ".join(system.aliases), "domains": ", ".join(system.domains)}
+    initial |= {name: getattr(system, name) for name in SYSTEM_DETAILS}
     form = NamesForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         with refusals_shown(request):
@@ -120,7 +122,8 @@ def system(request: HttpRequest, study: Study, system_id: int) -> HttpResponse:
         "pk", "task__key", "task__question", "edit_count"
     )
     context = {"system": system, "form": form, "page": _page(request, rows)}
-    context["is_removable"] = not originals.filter(is_paired=True).exists()
+    is_rated = study.current_round.is_from_elsewhere or originals.filter(is_paired=True).exists()
+    context["is_removable"] = not is_rated
     return study_page(request, study, "blinding", "system", context)
 
 

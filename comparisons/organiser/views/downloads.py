@@ -43,8 +43,12 @@ def all_tables(request: HttpRequest, study: Study) -> HttpResponse:
     results = results_for(request, study)
     with translation.override("en"):
         data = workbook((name, TABLES[name](results)) for name in WORKBOOK)
+    return as_workbook(data, "results.xlsx")
+
+
+def as_workbook(data: bytes, name: str) -> HttpResponse:
     kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-    return HttpResponse(data, content_type=kind, headers=_saved_as("results.xlsx"))
+    return HttpResponse(data, content_type=kind, headers=_saved_as(name))
 
 
 @organiser_view

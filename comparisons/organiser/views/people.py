@@ -41,13 +41,16 @@ def people(request: HttpRequest, study: Study) -> HttpResponse:
     try:
         if is_reminder or form.is_valid():
             data = {"people": _to_remind(study)} if is_reminder else form.cleaned_data
+            ended = list(study.raters.filter(is_active=False).values_list("email", flat=True))
             if can_send() and "send" in request.POST:
                 _write(request, study, data)
+                _warn(request, study, form, ended)
                 return redirect("people", study.slug)
             # Shown in this reply and never again: only their hashes are stored.
             links = [
                 (email, link(request, token)) for email, token in invite(study, data["people"])
             ]
+            _warn(request, study, form, ended)
             form = InviteForm()
     except Refusal as refusal:
         for reason in refusal.reasons:
@@ -59,12 +62,22 @@ def people(request: HttpRequest, study: Study) -> HttpResponse:
         "links": links,
         "can_send": can_send(),
         "job": latest_job(study, Job.Kind.MAIL),
-        "raters": [(rater, letters.get(rater.email)) for rater in raters_with_votes(study)],
+        "raters": [
+            (rater, letters.get(rater.email))
+            for rater in raters_with_votes(study).exclude(email="")
+        ],
         "unsent": [letter for letter in letters.values() if letter.problem],
         "organisers": sorted(organisers),
         "stuck": stuck_lines(study),
     }
     return study_page(request, study, "people", "people", context)
+
+
+def _warn(request: HttpRequest, study: Study, form: InviteForm, ended: list[str]) -> None:
+    for warning in form.warnings:
+        messages.warning(request, warning)
+    for rater in study.raters.filter(is_active=True, email__in=set(ended)):
+        messages.warning(request, _("%s had lost access, and now has it again.") % rater.email)
 
 
 def _to_remind(study: Study) -> list[PersonRecord]:

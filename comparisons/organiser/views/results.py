@@ -4,6 +4,7 @@ from functools import cache
 from urllib.parse import quote
 
 import numpy as np
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -22,6 +23,7 @@ from comparisons.stats.raters import MIN_SHARED, rater_pairs
 from comparisons.studies.checks import Checks
 from comparisons.studies.reasons import faults_by_system
 from comparisons.studies.results import Results
+from comparisons.studies.votes import originals_of
 from comparisons.vault.models import System
 
 CHANGES_SHOWN = 15
@@ -39,6 +41,11 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
         return pairs + "?" + "&".join(f"{k}={quoted(v)}" for k, v in chosen.items() if v)
 
     faults = faults_by_system(found)
+    unanswered = (
+        originals_of(study)
+        .filter(status__in=["refused", "failed"])
+        .values("system__name", "status")
+    )
     enough = sum(part.is_enough for part in found.slices)
     context = {
         "finding": finding(found),
@@ -56,6 +63,7 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
         "slices_left_off": max(0, enough - MAX_SLICES_SHOWN),
         "agreement": _agreement_lines(found, words.HEADLINE_AGREEMENT),
         "rated": len(np.unique(found.votes.comparison)),
+        "unanswered": unanswered.annotate(count=Count("pk")).order_by("system__name", "status"),
         "automatic": len(found.votes.of_kind("automatic")),
         "excluded": study.exclusions.filter(lifted_at=None).count(),
     }

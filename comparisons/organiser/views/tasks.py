@@ -1,47 +1,76 @@
-"""One task: its question, facts, reference answer and documents."""
+"""The tasks: their list and coverage, and writing or changing one."""
 
 from uuid import UUID
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
-from comparisons.models import Document, Round, Study
+from comparisons.models import Document, Study, Task
 from comparisons.organiser.access import organiser_view, refusals_shown
-from comparisons.organiser.forms import TaskForm
 from comparisons.organiser.stages import study_page
+from comparisons.organiser.task_forms import TagsForm, TaskForm
+from comparisons.organiser.views.downloads import as_workbook
 from comparisons.rating.views.documents import as_download
 from comparisons.studies import review
+from comparisons.studies.blank_sheet import blank_sheet
+from comparisons.studies.coverage import coverage_of
 from comparisons.studies.jobs import start_blinding
-from comparisons.studies.task_texts import check_size, new_document
+from comparisons.studies.task_texts import new_document
+from comparisons.vault.models import Original
+
+TASKS_A_PAGE = 50
 
 
 @organiser_view
-def task(request: HttpRequest, study: Study, task_id: int) -> HttpResponse:
-    task, by = get_object_or_404(study.tasks, pk=task_id), request.user.get_username()
-    posted, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-    initial = {"text": task.wording, "facts": task.facts, "reference": task.reference}
-    form = TaskForm(posted, files, initial=initial)
-    form.fields["text"].disabled = study.current_round.state != Round.State.DRAFT
-    if form.is_valid():
-        data = form.cleaned_data
+def tasks(request: HttpRequest, study: Study) -> HttpResponse:
+    found = study.tasks.order_by("pk").only("study", "key", "question", "reworded", "tags", "split")
+    wanted = request.GET.get("q", "").strip().casefold()
+    # Searched here, because SQLite does not fold the case of Cyrillic.
+    rows = [task for task in found if wanted in f"{task.key} {task.wording} {task.tags}".casefold()]
+    context = {
+        "page": Paginator(rows, TASKS_A_PAGE).get_page(request.GET.get("page")),
+        "coverage": coverage_of(task.tags for task in found) if found else [],
+    }
+    return study_page(request, study, "answers", "tasks", context)
+
+
+@organiser_view
+def sheet(request: HttpRequest, study: Study) -> HttpResponse:
+    return as_workbook(blank_sheet(study), "tasks.xlsx")
+
+
+@organiser_view
+def task(request: HttpRequest, study: Study, task_id: int | None = None) -> HttpResponse:
+    task = Task(study=study) if task_id is None else get_object_or_404(study.tasks, pk=task_id)
+    by, is_deletion = request.user.get_username(), "delete" in request.POST
+    is_edit = request.method == "POST" and not is_deletion
+    posted, files = (request.POST, request.FILES) if is_edit else (None, None)
+    form, tags = TaskForm(posted, files, task), TagsForm(posted, task)
+    if task.pk and is_deletion:
         with refusals_shown(request):
-            for file in data["documents"]:
-                check_size(file.name, file.size)
-            documents = [new_document(task, file.name, file.read()) for file in data["documents"]]
+            review.remove_task(study, task, by)
+            return redirect("tasks", study.slug)
+    elif form.is_valid() and tags.is_valid():
+        data = form.cleaned_data
+        details = {name: data[name] for name in ("good_law_on", "split", "author")}
+        with refusals_shown(request):
             with transaction.atomic():
-                review.change_task(study, task, data["text"], data["facts"], data["reference"], by)
-                review.attach(study, documents, by)
+                saved = task if task.pk else review.add_task(study)
+                review.change_task(study, saved, data["text"], data["facts"], data["reference"], by)
+                review.describe_task(study, saved, tags=tags.tags(), **details)
+                review.attach(study, [new_document(saved, each) for each in data["documents"]], by)
             start_blinding(study)
             messages.success(request, _("Saved."))
-            return redirect("task", study.slug, task.pk)
-    context = {
-        "task": task,
-        "form": form,
-        "documents": task.documents.only("task", "name", "is_readable").order_by("name"),
-    }
+            return redirect("task", study.slug, saved.pk)
+    context: dict[str, object] = {"task": task, "form": form, "tags": tags}
+    if task.pk:
+        context["documents"] = task.documents.only("task", "name", "is_readable").order_by("name")
+        originals = Original.objects.filter(task=task).order_by("system__name", "run")
+        context["originals"] = originals.values("pk", "system__name", "run", "condition", "status")
     return study_page(request, study, "answers", "task", context)
 
 

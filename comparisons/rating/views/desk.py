@@ -20,7 +20,6 @@ from comparisons.rating.views.pages import desk_page, is_htmx, pair_context, sho
 from comparisons.rating.voting import (
     Ballot,
     ballot_of,
-    can_change,
     cast_vote,
     choice_of,
     recent_seats,
@@ -38,16 +37,31 @@ def desk(request: HttpRequest, rater: Rater) -> HttpResponse:
 @require_POST
 @rater_view
 def vote(request: HttpRequest, rater: Rater) -> HttpResponse:
-    ticket, form = read_token(request.POST.get("seat", ""), rater), VoteForm(request.POST)
+    ticket, form = _ticket(request, rater), VoteForm(request.POST)
     ballot = form.ballot(rater.study.current_round)
     if ticket is None or not form.is_valid():
-        for problem in form.problems():
-            messages.error(request, problem)
-        return _received(show_work(request, rater, replace(ballot, choice=""), status=400))
+        return _refused(request, rater, form.problems(), replace(ballot, choice=""))
     stored = cast_vote(rater, ticket.seat_id, ballot, ticket.revision)
     if warning := _warning(stored, ticket, ballot):
         messages.warning(request, warning)
     return _onwards(request, rater)
+
+
+def _ticket(request: HttpRequest, rater: Rater) -> Ticket | None:
+    """A seat can be gone, if the database was restored from a backup."""
+    ticket = read_token(request.POST.get("seat", ""), rater)
+    return ticket if ticket and Seat.objects.filter(pk=ticket.seat_id).exists() else None
+
+
+def _refused(
+    request: HttpRequest, rater: Rater, problems: list[str], ballot: Ballot | None = None
+) -> HttpResponse:
+    if is_htmx(request) and not read_token(request.POST.get("seat", ""), rater):
+        # Someone else has come to this desk in this browser. The vote waits for its own rater.
+        return HttpResponse(status=403)
+    for problem in problems:
+        messages.error(request, problem)
+    return _received(show_work(request, rater, ballot, status=400))
 
 
 def _warning(stored: Vote, ticket: Ticket, sent: Ballot) -> str:
@@ -56,14 +70,15 @@ def _warning(stored: Vote, ticket: Ticket, sent: Ballot) -> str:
             "Your last vote is kept, but does not count: the organiser has since "
             "corrected that pair."
         )
-    if stored.kind == "late" and ticket.revision:
-        return _("Your change is kept, but came too late to count. Your earlier vote stands.")
-    if stored.kind == "late":
+    before = Vote.objects.filter(seat=ticket.seat_id, rater=stored.rater_id, pk__lt=stored.pk)
+    if stored.kind == "late" and before.count() <= ticket.revision:
+        if ticket.revision:
+            return _("Your change is kept, but came too late to count. Your earlier vote stands.")
         return _(
             "Your last vote is kept, but does not count: the pair had gone to someone else, "
             "or rating had ended."
         )
-    if (stored.choice, stored.comment) != (choice_of(sent.choice, stored.swapped), sent.comment):
+    if stored.kind == "late" or stored.choice != choice_of(sent.choice, stored.swapped):
         return _(
             "You had already voted on that pair, in another tab or on another device. "
             "That vote stands; go back if you want to change it."
@@ -74,12 +89,11 @@ def _warning(stored: Vote, ticket: Ticket, sent: Ballot) -> str:
 @require_POST
 @rater_view
 def skip(request: HttpRequest, rater: Rater) -> HttpResponse:
-    ticket, form = read_token(request.POST.get("seat", ""), rater), SkipForm(request.POST)
+    ticket, form = _ticket(request, rater), SkipForm(request.POST)
     if ticket is None or not form.is_valid():
-        messages.error(request, _("That could not be read, so nothing was stored."))
-        return _received(show_work(request, rater, status=400))
+        return _refused(request, rater, [_("That could not be read, so nothing was stored.")])
     why = form.cleaned_data["why"]
-    skip_seat(rater, ticket.seat_id, why, form.cleaned_data["comment"])
+    seat = skip_seat(rater, ticket.seat_id, why, form.cleaned_data["comment"])
     said = {
         Skip.Why.LATER: _("That pair is put off. You can return to it at the end."),
         Skip.Why.FIELD: _("You will not be given that task again."),
@@ -88,7 +102,9 @@ def skip(request: HttpRequest, rater: Rater) -> HttpResponse:
         ),
         Skip.Why.PROBLEM: _("Thank you. Your report has gone to the organiser."),
     }
-    messages.success(request, said[why])
+    is_gone = seat.state == Seat.State.VOTED or seat.kind == Seat.Kind.PRACTICE
+    if rater.study.current_round.state == Round.State.OPEN and not (why == "later" and is_gone):
+        messages.success(request, said[why])
     return _onwards(request, rater)
 
 
@@ -105,18 +121,22 @@ def proceed(request: HttpRequest, rater: Rater) -> HttpResponse:
 @require_safe
 @rater_view
 def earlier(request: HttpRequest, rater: Rater, back: int) -> HttpResponse:
-    """One of the rater's last votes, to look at again or to change."""
+    """One of the rater's last votes, to look at again or to change.
+
+    It does not say whether the vote is locked, which would show where a colleague disagreed.
+    """
     recent = list(recent_seats(rater))
     if not 1 <= back <= len(recent) or rater.study.current_round.state != Round.State.OPEN:
         return redirect("desk", rater.study.desk_key)
     seat = recent[back - 1]
     votes = list(seat.votes.filter(rater=rater).order_by("pk"))
     standing = next((vote for vote in votes if vote.kind == seat.kind), votes[-1])
-    context = pair_context(rater, seat, Ticket(seat.pk, len(votes)), ballot_of(standing))
+    # With their latest words, even if those came too late to count.
+    ballot = replace(ballot_of(votes[-1]), choice=ballot_of(standing).choice)
+    context = pair_context(rater, seat, Ticket(seat.pk, len(votes)), ballot)
     context |= {
         "back": back,
         "further_back": back + 1 if back < len(recent) else None,
-        "is_locked": not can_change(rater, seat),
     }
     return desk_page(request, rater, context)
 

@@ -7,13 +7,14 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from comparisons.models import Document, Rater
+from comparisons.models import Document, Rater, Skip
 from comparisons.rating.views.access import rater_view
 from comparisons.rating.views.pages import is_htmx
 
 
 def _document(rater: Rater, document_id: UUID, *fields: str) -> Document:
-    given = Document.objects.filter(task__in=rater.seats.values("task"))
+    conflicts = rater.skips.filter(why=Skip.Why.CONFLICT, ended_at=None).values("task")
+    given = Document.objects.filter(task__in=rater.seats.exclude(task__in=conflicts).values("task"))
     return get_object_or_404(given.only("name", *fields), pk=document_id)
 
 

@@ -1,5 +1,6 @@
 """What the desk shows: a pair, a practice pair's explanation, or why there is nothing to rate."""
 
+from datetime import date
 from typing import Any
 
 from django.db.models import Sum
@@ -11,7 +12,7 @@ from comparisons.models import Comparison, Document, Practice, Rater, Round, Sea
 from comparisons.models.queue import COUNTED_SEATS, WAITING
 from comparisons.models.study import reason_label
 from comparisons.rating import forms
-from comparisons.rating.eligibility import Eligibility, quota_of, rated_seats
+from comparisons.rating.eligibility import Eligibility, has_room, rated_seats
 from comparisons.rating.outlook import outlook_of
 from comparisons.rating.queue import take_seat
 from comparisons.rating.tokens import Ticket, browser_key, seat_token
@@ -54,14 +55,14 @@ def pair_context(rater: Rater, seat: Seat, ticket: Ticket, ballot: Ballot | None
         "first__html",
         "second__html",
     )
-    question, facts, reference, *answers = Comparison.objects.values_list(*texts).get(
-        pk=seat.comparison_id
-    )
+    row = Comparison.objects.values_list("task__good_law_on", *texts).get(pk=seat.comparison_id)
+    good_law_on, question, facts, reference, *answers = row
     documents = Document.objects.filter(task=seat.task_id).order_by("name")
     task = {
         "question": question,
         "facts": facts,
         "reference": reference if round.shows_reference else "",
+        "good_law_on": good_law_on and date.fromisoformat(good_law_on),
         "documents": list(documents.values("id", "name", "is_readable")),
     }
     answers = answers[::-1] if seat.swapped else answers
@@ -93,14 +94,14 @@ def _practice(seat: Seat) -> Context:
 
 
 def _rest(round: Round, rater: Rater) -> Context:
-    rated, quota = rated_seats(rater).count(), quota_of(round, rater)
+    rated = rated_seats(rater).count()
     waiting = round.seats.filter(state__in=WAITING, kind__in=COUNTED_SEATS)
     eligible = Eligibility(round, rater)
     put_off = eligible.seats(True).filter(state__in=WAITING, comparison__in=eligible.put_off)
     count = put_off.order_by().values("comparison").distinct().count()
     if round.state != Round.State.OPEN:
         why = round.state
-    elif rater.is_excluded or (quota is not None and rated >= quota) or not waiting.exists():
+    elif rater.is_excluded or not has_room(round, rater) or not waiting.exists():
         why = "finished"
     elif count:
         why = Skip.Why.LATER

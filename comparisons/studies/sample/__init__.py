@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 
 from annotators.models import Account
-from comparisons.intake.answers import Batch
+from comparisons.intake.batch import Batch
 from comparisons.models import Rater, Round, Seat, Study
 from comparisons.rating.queue import take_seat
 from comparisons.rating.voting import Ballot, cast_vote

@@ -13,6 +13,33 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Import",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("files", models.JSONField(default=list)),
+                ("by", models.CharField(blank=True, max_length=254)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("is_whole", models.BooleanField(default=False)),
+                ("undone_at", models.DateTimeField(null=True)),
+                ("counts", models.JSONField(default=dict)),
+                ("vote_digests", models.JSONField(default=list)),
+                ("undo", models.JSONField(default=dict)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="comparisons.study",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Original",
             fields=[
                 (
@@ -23,6 +50,19 @@ class Migration(migrations.Migration):
                         related_name="+",
                         serialize=False,
                         to="comparisons.answer",
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("answered", "It answered"),
+                            ("refused", "It refused to answer"),
+                            ("failed", "It failed: an error or a time-out"),
+                            ("no_text", "No Text"),
+                        ],
+                        default="answered",
+                        max_length=10,
                     ),
                 ),
                 ("run", models.PositiveIntegerField(default=1)),
@@ -47,6 +87,14 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="comparisons.round",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="vault.import",
                     ),
                 ),
                 (
@@ -103,6 +151,8 @@ class Migration(migrations.Migration):
                             ("kept", "Decided to keep"),
                             ("names", "Set a system's other names"),
                             ("system_removed", "Removed a system and its answers"),
+                            ("import_undone", "Undid an import"),
+                            ("replaced", "Replaced an answer"),
                             ("rule_added", "Added a rule"),
                             ("rule_deleted", "Deleted a rule"),
                             ("undone", "Undid an edit"),
@@ -160,6 +210,11 @@ class Migration(migrations.Migration):
                 ),
                 ("aliases", models.JSONField(default=list)),
                 ("domains", models.JSONField(default=list)),
+                ("is_staged", models.BooleanField(default=False)),
+                ("maker", models.CharField(blank=True, max_length=200)),
+                ("model", models.CharField(blank=True, max_length=200)),
+                ("settings", models.TextField(blank=True)),
+                ("prompt", models.TextField(blank=True)),
                 (
                     "study",
                     models.ForeignKey(
@@ -184,7 +239,8 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("names", models.JSONField()),
-                ("system", models.CharField(blank=True, max_length=200)),
+                ("choices", models.JSONField(default=dict)),
+                ("by", models.CharField(blank=True, max_length=254)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "study",

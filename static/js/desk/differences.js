@@ -3,6 +3,8 @@
 import { desk, find, findAll, shownToken } from "./page.js";
 import { settings, watchTables } from "./reading.js";
 
+let reached;
+
 export async function refresh() {
   const columns = find("#answers");
   if (!columns) return;
@@ -17,6 +19,8 @@ export async function refresh() {
   }
   find(".unmarked").hidden = !settings.differences || columns.marked !== null;
   if (!columns.marked) return;
+  find(".next-mark").hidden = !settings.differences;
+  reached = -1;
   const answers = findAll(".answer .prose");
   columns.plain ??= answers.map((answer) => answer.innerHTML);
   const texts = settings.differences ? columns.marked : columns.plain;
@@ -25,3 +29,12 @@ export async function refresh() {
 }
 
 desk.addEventListener("setting:differences", refresh);
+desk.addEventListener("click", ({ target }) => {
+  if (!target.closest(".next-mark")) return;
+  const marks = findAll("mark").filter((mark) => mark.offsetParent);
+  marks.sort((one, other) => one.offsetTop - other.offsetTop);
+  // Those on one line, in either answer, are one difference to the eye.
+  const next = marks.find((mark) => mark.offsetTop > reached) ?? marks[0];
+  reached = next?.offsetTop;
+  next?.scrollIntoView({ block: "center" });
+});

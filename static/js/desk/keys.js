@@ -12,6 +12,7 @@ document.addEventListener("keydown", (event) => {
     return;
   }
   if (event.repeat && event.key === "Enter") return event.preventDefault();
+  if (event.key === "Enter" && event.target.matches(".lesson")) find("#continue button").click();
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || !settings.keys) return;
   if (event.shiftKey && event.code !== "Equal") return;
   // With Num Lock off, the same keys scroll the page.
@@ -25,6 +26,12 @@ document.addEventListener("keydown", (event) => {
   if (!FOCUS[event.code]) return control.click();
   openRemarks(true);
   control.focus({ preventScroll: true });
+});
+
+// After a click on a reason, Space should go on scrolling, and not take the tick back.
+document.addEventListener("pointerup", ({ target }) => {
+  const side = target.closest(".reasons label")?.closest("fieldset").dataset.side;
+  if (side) setTimeout(() => find(`#${side}`)?.focus({ preventScroll: true }));
 });
 
 // The second click of a double click would land on the next pair, which nobody has read yet.

@@ -19,8 +19,8 @@ function show() {
   reading.arrange();
   differences.refresh();
   outbox.showUnsent();
-  if (!isFirst && (now.token !== last.token || !now.token || find("#desk > .notice"))) {
-    reading.begin(now.task === last.task);
+  if (!isFirst && (now.token !== last.token || !now.token || find(".lesson"))) {
+    reading.begin(now.task === last.task && now.token !== last.token);
     document.getElementById("announcer").textContent = find(".outlook")?.textContent ?? "";
     history.replaceState(null, "", desk.dataset.url); // after a changed vote
   }

@@ -10,14 +10,17 @@ const SLOW = 2000;
 const RETRY_AT_MOST = 15_000;
 
 const outbox = new Shelf("outbox");
-let sending, trouble, retry;
+let sending, sent, trouble, retry;
 let delay = 500;
+let turn = 0;
 
 desk.addEventListener("submit", (event) => {
   const form = event.target;
   if (!form.matches("#vote, #skip")) return;
   event.preventDefault();
-  if (!outbox.get(shownToken())) {
+  if (form.id === "skip" && !isExplained(form, event.submitter)) return;
+  // A vote that could not be sent can still be corrected; one that is on its way cannot.
+  if (!outbox.get(shownToken()) || trouble) {
     const data = new FormData(form);
     data.delete("csrfmiddlewaretoken");
     data.set(event.submitter.name, event.submitter.value);
@@ -26,16 +29,36 @@ desk.addEventListener("submit", (event) => {
   }
   form.closest("[popover]")?.togglePopover(false);
   showUnsent();
+  turn = 0;
   deliver();
 });
 
+// What was typed as a comment goes with a skip too. A report needs some words.
+function isExplained(form, { value: why }) {
+  const note = form.elements.comment;
+  if (why !== "later") note.value ||= find("#vote").elements.comment.value;
+  note.required = why === "problem";
+  const isValid = note.reportValidity();
+  note.required = false;
+  return isValid;
+}
+
+// Going back needs the server. Without it, the browser would show its error page instead.
+desk.addEventListener("click", (event) => {
+  const isCutOff = trouble === "unsent" || !navigator.onLine;
+  if (isCutOff && event.target.closest("[data-keys=KeyB]")) event.preventDefault();
+});
+
 export async function deliver() {
-  const [token] = outbox.keys();
-  if (sending || !token) return;
+  // The pair in view first, and then each in turn: one that always fails must not hold up the rest.
+  const waiting = outbox.keys().sort((a, b) => (b === shownToken()) - (a === shownToken()));
+  if (sending || !waiting.length) return;
+  const token = waiting[turn++ % waiting.length];
   sending = token;
   clearTimeout(retry);
   const slow = setTimeout(() => report(trouble ?? "unsent"), SLOW);
   const { url, fields } = outbox.get(token);
+  sent = JSON.stringify(fields);
   const values = {};
   for (const [name, value] of fields) (values[name] ??= []).push(value);
   await request("POST", url, { values, headers: csrfHeader() }).catch(() => report("unsent"));
@@ -58,7 +81,8 @@ desk.addEventListener("htmx:beforeOnLoad", (event) => {
   const isPutOff = outbox.get(sending)?.fields.some((field) => `${field}` === "why,later");
   if (xhr.status === 200 && !isPutOff) drafts.discard(sending);
   clock.discard(sending);
-  outbox.remove(sending);
+  // Unless it was corrected meanwhile. Then that is sent too, and the server says which stands.
+  if (JSON.stringify(outbox.get(sending)?.fields) === sent) outbox.remove(sending);
   trouble = undefined;
 });
 

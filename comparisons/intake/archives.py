@@ -1,0 +1,137 @@
+"""Files, folders and ZIP archives → named files. Nothing is ever unpacked to disk."""
+
+import io
+import re
+import unicodedata
+import zipfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from comparisons.errors import Refusal
+from comparisons.intake import limits
+from comparisons.intake.problems import quoted
+from comparisons.language import gettext as _
+
+_LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.(?!\.?/)|~\$|(?:Thumbs\.db|desktop\.ini)$)", re.I)
+_UTF8_NAME, _ENCRYPTED = 0x800, 0x1
+
+
+class File(NamedTuple):
+    name: str  # for messages, with its folders
+    read: Callable[[], bytes]
+
+
+def is_zip(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def office_kind(archive: zipfile.ZipFile) -> str:
+    """Word and Excel files are archives too. "word", "xl", or empty for any other."""
+    names = archive.namelist()
+    is_office = "[Content_Types].xml" in names
+    return next(
+        (k for k in ("word", "xl") if is_office and any(n.startswith(f"{k}/") for n in names)), ""
+    )
+
+
+def open_zip(source: bytes | Path, name: str, most_bytes: int | None = None) -> zipfile.ZipFile:
+    most_bytes = most_bytes or limits.MAX_UNPACKED_BYTES
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
+    except Exception:  # noqa: BLE001 (a damaged archive raises anything)
+        raise _damaged(name) from None
+    parts = archive.infolist()
+    # The sizes that an archive states can be trusted, because no more than that is ever read.
+    if len(parts) > limits.MAX_FILES_IN_ARCHIVE or sum(p.file_size for p in parts) > most_bytes:
+        cause = _("unpacked, it is over %(size)d MB or %(count)d files. Split it.")
+        raise Refusal(
+            f"{name}: "
+            + cause % {"size": most_bytes // 2**20, "count": limits.MAX_FILES_IN_ARCHIVE}
+        )
+    return archive
+
+
+def _damaged(name: str) -> Refusal:
+    return Refusal(f"{name}: " + _("this archive, workbook or document is damaged. Save it again."))
+
+
+def files_in(path: Path, name: str) -> Iterator[File]:
+    name = unicodedata.normalize("NFC", name.replace("\\", "/"))
+    if path.is_dir():
+        for inner in sorted(path.rglob("*")):
+            relative = inner.relative_to(path).as_posix()
+            if inner.is_file() and not _LITTER.search(relative):
+                yield from files_in(inner, f"{name.rstrip('/')}/{relative}")
+    elif (
+        path.is_file()
+        and is_zip(read_bytes(path, name, 4))
+        and _is_plain_zip(archive := open_zip(path, name))
+    ):
+        yield from _members(archive, name)
+    elif not _LITTER.search(name.rpartition("/")[2]):
+        yield File(name, partial(read_bytes, path, name))
+
+
+def _is_plain_zip(archive: zipfile.ZipFile) -> bool:
+    return not {"[Content_Types].xml", "mimetype"} & set(archive.namelist())
+
+
+def _members(archive: zipfile.ZipFile, name: str) -> Iterator[File]:
+    for part in sorted(archive.infolist(), key=lambda part: part.filename):
+        inner = _name_of(part)
+        if ".." in inner.split("/") or re.match(r"/|[A-Za-z]:/", inner):
+            raise Refusal(
+                f"{name}: " + _("the path “%s” leads out of the archive.") % quoted(inner)
+            )
+        if inner.endswith("/") or _LITTER.search(inner):
+            continue
+        if inner.count("/") > limits.MAX_FOLDER_DEPTH:
+            raise Refusal(
+                f"{name}: " + _("its folders are more than %d deep.") % limits.MAX_FOLDER_DEPTH
+            )
+        if part.flag_bits & _ENCRYPTED:
+            raise Refusal(f"{name}: " + _("the archive has a password. Make it again without one."))
+        yield File(f"{name}/{inner}", partial(_unpacked, archive, part, f"{name}/{inner}"))
+
+
+def _name_of(part: zipfile.ZipInfo) -> str:
+    """Only some programs say how names are encoded: macOS uses UTF-8, and Windows its DOS page."""
+    name = part.filename
+    if not part.flag_bits & _UTF8_NAME and not name.isascii():
+        raw = name.encode("cp437", "replace")
+        try:
+            name = raw.decode()
+        except UnicodeDecodeError:
+            is_russian = re.search(rb"[\x80-\xaf\xe0-\xf1]{3}", raw)
+            name = raw.decode("cp866" if is_russian else "cp850")
+    return unicodedata.normalize("NFC", name.replace("\\", "/")).removeprefix("./")
+
+
+def _unpacked(archive: zipfile.ZipFile, part: zipfile.ZipInfo, name: str) -> bytes:
+    if part.file_size > limits.MAX_FILE_BYTES:
+        raise Refusal(too_large_message(name))
+    try:
+        with archive.open(part) as file:
+            return file.read(part.file_size + 1)
+    except Exception:  # noqa: BLE001 (as in `open_zip`)
+        raise _damaged(name) from None
+
+
+def read_bytes(path: Path, name: str, only: int | None = None) -> bytes:
+    try:
+        with path.open("rb") as file:
+            size = path.stat().st_size
+            too_large = size > limits.MAX_FILE_BYTES
+            data = b"" if too_large else file.read(only or size or limits.MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise Refusal(f"{name}: " + _("the file cannot be read (%s).") % error.strerror) from None
+    if too_large or len(data) > limits.MAX_FILE_BYTES:
+        raise Refusal(too_large_message(name))
+    return data
+
+
+def too_large_message(name: str) -> str:
+    cause = _("the file is larger than %d MB. Split it.") % (limits.MAX_FILE_BYTES // 2**20)
+    return f"{name}: {cause}"

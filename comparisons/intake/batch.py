@@ -1,0 +1,95 @@
+"""What is read from some files, and what the reader is told beforehand."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from comparisons.intake.columns import ANSWERS_OF, plain
+from comparisons.intake.problems import Problems, quoted
+from comparisons.intake.tables.table import Table
+from comparisons.records import AnswerRecord, ImportedVote, TaskRecord
+
+BY_SYSTEM, BY_TASK = "system/task", "task/system"
+REPLACE, ADD_RUN = "replace", "add-run"
+
+
+@dataclass
+class Choices:
+    """What the user has said, in the preview or by flags. Plain data, so that it can be stored."""
+
+    system: str = ""  # for rows that name none
+    # A table's source (empty for any), a heading, and what that column is.
+    columns: list[tuple[str, str, str]] = field(default_factory=list)
+    table_systems: dict[str, str] = field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)  # a system as spelled → its name
+    layout: str = ""  # of folders of documents
+    changed: str = ""  # what to do with an answer that differs from the one stored
+    void_votes: bool = False  # even if that sets votes aside
+
+    def of_columns(self, table: Table) -> dict[int, str]:
+        wanted = {
+            plain(heading): role for at, heading, role in self.columns if at in ("", table.source)
+        }
+        named = (
+            (index, plain(heading or f"#{index + 1}"))
+            for index, heading in enumerate(table.headings)
+        )
+        chosen = {index: wanted[name] for index, name in named if name in wanted}
+        # Several columns of answers are one for each system.
+        if sum(role in ("answer", ANSWERS_OF) for role in chosen.values()) > 1:
+            return {i: ANSWERS_OF if role == "answer" else role for i, role in chosen.items()}
+        return chosen
+
+
+@dataclass
+class Known:
+    """What the study has already, which settles what a file alone leaves open."""
+
+    task_ids: Collection[str] = ()
+    is_system: Callable[[str], bool] = lambda name: False
+    answer_ids: Mapping[str, str] = field(default_factory=dict)  # another tool's → its system
+
+
+class Column(NamedTuple):
+    heading: str
+    role: str
+    example: str
+
+
+@dataclass
+class Source:
+    """How one table was understood."""
+
+    name: str
+    holds: str  # "tasks", "answers", "systems" or "votes"
+    columns: list[Column]
+    tool: str = ""
+    system: str | None = None  # who wrote its answers, where it has no column for that
+
+
+@dataclass
+class Batch:
+    tasks: list[TaskRecord] = field(default_factory=list)  # one for each row, so with repeats
+    answers: list[AnswerRecord] = field(default_factory=list)  # in input order, empty ones too
+    votes: list[list[ImportedVote]] = field(default_factory=list)  # those of each table
+    systems: dict[str, dict[str, str]] = field(default_factory=dict)  # details, by name
+    choices: Choices = field(default_factory=Choices)
+    files: list[str] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)
+    layout: str | None = None  # of its documents: empty if it is unclear, none if there are none
+    warnings: list[str] = field(default_factory=list)
+    problems: Problems = field(default_factory=Problems)
+
+
+def describe(table: Table, roles: Mapping[int, str], default: str) -> list[Column]:
+    rows = table.rows[:20] if isinstance(table.rows, list) else []
+    columns = []
+    for index, heading in enumerate(table.headings):
+        example = next(
+            (cells[index] for _n, cells in rows if "".join(cells[index : index + 1]).strip()), ""
+        )
+        if heading or example:
+            columns.append(
+                Column(heading or f"#{index + 1}", roles.get(index, default), quoted(example))
+            )
+    return columns

@@ -1,0 +1,1 @@
+"""Word, PDF, HTML and text files → Markdown, and folders of them → tasks and answers."""

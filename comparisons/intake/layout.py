@@ -1,0 +1,172 @@
+"""What each column of a table of tasks or answers is."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from comparisons.intake import values
+from comparisons.intake.batch import Known
+from comparisons.intake.columns import (
+    ANSWER_FIELDS,
+    ANSWERS_OF,
+    TAG,
+    TASK_FIELDS,
+    match_columns,
+    plain,
+)
+from comparisons.intake.limits import MAX_TAG_CHARACTERS
+from comparisons.intake.tables.table import Table
+from comparisons.intake.words import is_word_for
+from comparisons.tag_sets import tag_set_named
+
+# As in "Answer: Harvey", "Ответ GigaChat" or "ChatGPT response".
+_ANSWER_BY = re.compile(
+    r"(?i)(?:answer|response|output|ответ)(?: by| from| of| от)?[\s:_(–—-]+(?P<after>.+?)\)?"
+    r"|(?P<before>.+?)(?:['’]s)?[\s:_(–—-]+(?:answer|response|output|ответ)\)?"
+)
+_NOT_A_NAME = re.compile(r"(?i)id|no|date|time|length|type|status|score|\W*")
+_NOTES = re.compile(
+    "notes?|comments?|remarks?|rubric|criteria|sources?|links?|url|title|description|blindtext"
+    "|explanation|примечани[ея]|комментари[йи]|заметки|критерии|источники?|ссылк[аи]|название|описание"
+)
+_TAGS = re.compile(
+    "category|topic|type|tags?|language|jurisdiction|категория|тема|тип|метки|язык|юрисдикция"
+)
+_COUNTERS = {"id", "no", "#", "номер", "номерпп"}
+EXPLICIT_TAG = "tag:"
+
+
+@dataclass
+class Layout:
+    fields: dict[str, int]
+    systems: dict[int, str] = field(default_factory=dict)  # in the wide layout
+    tags: dict[int, str] = field(default_factory=dict)
+    unexplained: list[int] = field(default_factory=list)  # long texts that nothing accounts for
+
+    def roles(self) -> dict[int, str]:
+        own = {index: name for name, index in self.fields.items()}
+        return own | dict.fromkeys(self.systems, ANSWERS_OF) | dict.fromkeys(self.tags, TAG)
+
+
+def column(table: Table, index: int) -> list[str]:
+    return [cells[index] for _n, cells in table.rows if index < len(cells) and cells[index].strip()]
+
+
+def find_layout(table: Table, chosen: Mapping[int, str], known: Known) -> Layout:
+    explicit = [i for i, h in enumerate(table.headings) if h.lower().startswith(EXPLICIT_TAG)]
+    chosen = dict.fromkeys(explicit, TAG) | dict(chosen)
+    fields = _fields(table, chosen)
+    layout, taken = Layout(fields), {*fields.values(), *chosen}
+    free = [i for i, heading in enumerate(table.headings) if heading and i not in taken]
+    wide = [index for index, role in chosen.items() if role == ANSWERS_OF]
+    if not (wide or table.tool or fields.keys() & {"system", "answer"}):
+        wide = _system_columns(table, free, known)
+    layout.systems = {
+        index: _system_name(table.headings[index]) for index in sorted(wide) if column(table, index)
+    }
+
+    identity = [fields[name] for name in ("task_id", "question") if name in fields]
+    for index in (*free, *(i for i, role in chosen.items() if role == TAG)):
+        heading = table.headings[index]
+        is_note = bool(_NOTES.fullmatch(plain(heading))) and index not in chosen
+        is_short = all(len(cell.strip()) <= MAX_TAG_CHARACTERS for cell in column(table, index))
+        if index in wide or heading == "answer_id" or not column(table, index):
+            continue
+        if index in chosen or (is_short and _is_constant(table, identity, index)):
+            layout.tags[index] = re.sub(f"(?i)^{EXPLICIT_TAG} *", "", heading) or heading
+        elif not is_short and not is_note:
+            layout.unexplained.append(index)
+    layout.unexplained += [
+        i for i, h in enumerate(table.headings) if not h and i not in chosen and column(table, i)
+    ]
+    return layout
+
+
+def _fields(table: Table, chosen: Mapping[int, str]) -> dict[str, int]:
+    fields = match_columns(table.source, table.headings, ANSWER_FIELDS, chosen)
+
+    def is_guessed(name: str) -> bool:
+        return name in fields and fields[name] not in chosen
+
+    # These headings have other everyday meanings, so they count only if their values fit.
+    for name in filter(is_guessed, ("status", "split", "system_class")):
+        if not all(is_word_for(name, cell) for cell in set(column(table, fields[name]))):
+            del fields[name]
+    # A column "№" may number the rows, and not the tasks.
+    if (
+        is_guessed("task_id")
+        and "question" in fields
+        and plain(table.headings[fields["task_id"]]) in _COUNTERS
+    ):
+        ids, questions = (column(table, fields[name]) for name in ("task_id", "question"))
+        if len(set(ids)) == len(ids) > len(set(questions)):
+            del fields["task_id"]
+    # A "task" column beside a question is its id. Alone it is the question, unless it is short.
+    is_task = is_guessed("question") and plain(table.headings[fields["question"]]) == "task"
+    if (
+        is_task
+        and "task_id" not in fields
+        and not any(" " in cell.strip() for cell in column(table, fields["question"]))
+    ):
+        fields["task_id"] = fields.pop("question")
+    if "system" not in fields and "answer" not in fields:  # it may be a list of tasks
+        if is_guessed("author") and "task_author" not in fields:
+            fields["task_author"] = fields.pop("author")
+        kept = (*TASK_FIELDS, "run", "condition", "answered_at")
+        fields = {name: at for name, at in fields.items() if name in kept or not is_guessed(name)}
+    return fields
+
+
+def _system_columns(table: Table, free: list[int], known: Known) -> list[int]:
+    """With one column for each system, the answers are told from tags by heading or by length."""
+
+    def is_labelled(index: int) -> bool:
+        heading = table.headings[index]
+        return _system_name(heading) != heading or known.is_system(heading)
+
+    named = [plain(heading) for heading in table.headings]
+    open_ = [
+        index
+        for index in free
+        if not (
+            _NOTES.fullmatch(named[index])
+            or _TAGS.fullmatch(named[index])
+            or tag_set_named(named[index])
+        )
+    ]
+    found = [
+        index for index in open_ if is_labelled(index) or _reads_as_answers(column(table, index))
+    ]
+    return found if len(found) > 1 or any(map(is_labelled, found)) else []
+
+
+def _reads_as_answers(cells: list[str]) -> bool:
+    is_long = any(len(cell) > MAX_TAG_CHARACTERS or "\n" in cell.strip() for cell in cells)
+    sentences = sum(len(cell.split()) > 4 or cell.rstrip().endswith((".", "!")) for cell in cells)
+    yes_or_no = sum(
+        plain(cell.split()[0]) in ("yes", "no", "да", "нет")
+        for cell in cells
+        if " " in cell.strip()
+    )
+    return is_long or 2 * (sentences + yes_or_no) > len(cells)
+
+
+def _system_name(heading: str) -> str:
+    found = _ANSWER_BY.fullmatch(heading)
+    name = found and (found["after"] or found["before"])
+    return (
+        values.name(heading[:200], "system")
+        if not name or _NOT_A_NAME.fullmatch(name)
+        else name[:200]
+    )
+
+
+def _is_constant(table: Table, identity: list[int], index: int) -> bool:
+    seen: dict[str, str] = {}
+    task = ""
+    for _number, cells in table.rows:
+        task = next((cells[i] for i in identity if i < len(cells) and cells[i].strip()), task)
+        cell = cells[index].strip() if index < len(cells) else ""
+        if cell and seen.setdefault(task, cell) != cell:
+            return False
+    return True

@@ -1,0 +1,188 @@
+"""The one door: files of any kind → a batch, or → votes."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from comparisons.errors import Refusal
+from comparisons.intake import values
+from comparisons.intake.answers import read_answers
+from comparisons.intake.archives import File, files_in
+from comparisons.intake.batch import Batch, Choices, Known
+from comparisons.intake.columns import count_known, missing_column, plain
+from comparisons.intake.documents.folders import attachment, is_attachment, read_documents
+from comparisons.intake.problems import Problems, quoted
+from comparisons.intake.systems import read_systems, system_columns
+from comparisons.intake.tables.reading import is_document, read_tables
+from comparisons.intake.tables.table import Table
+from comparisons.intake.votes import add_votes, import_votes, respell, vote_columns
+from comparisons.language import gettext as _
+from comparisons.records import DocumentRecord, VoteColumns, VoteRecord
+
+_UNNAMED_SHEET = re.compile(r"(?i)(?:sheet|лист|table|таблица)\s*\d*|data|answers|данные|ответы")
+_READ_ME = re.compile(r"(?i)(?:readme|licen[sc]e|notice)(?:[-.].*)?")
+
+
+@contextmanager
+def _noted(problems: Problems) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        problems.extend(refusal.reasons)
+
+
+def read_batch(
+    paths: Sequence[tuple[Path, str]],
+    choices: Choices | None = None,
+    known: Known | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Batch:
+    """Read files or folders, each a path and the name to call it by.
+
+    What is wrong is in `batch.problems`, beside whatever could be read.
+    """
+    batch, known = (
+        Batch(choices=choices or Choices(), files=[name for _path, name in paths]),
+        known or Known(),
+    )
+    files: list[File] = []
+    for path, name in paths:
+        with _noted(batch.problems):
+            files += files_in(path, name)
+    if len(files) > 1:
+        files = [file for file in files if not _READ_ME.fullmatch(file.name.rpartition("/")[2])]
+    attached: set[str] = set()
+    # An attachment may be any file at all, so a fault in reading one waits until that is known.
+    faults: dict[str, list[str]] = {}
+    documents, votes, done = [], [], 0
+
+    def tick() -> None:
+        nonlocal done
+        progress(done := done + 1, len(files))
+
+    attach = _attacher(files, attached)
+    for file in files:
+        try:
+            if is_attachment(file.name) or is_document(data := file.read(), file.name):
+                documents.append(file)
+            elif file.name not in attached:
+                tables = read_tables(
+                    data, file.name, [heading for _at, heading, _role in batch.choices.columns]
+                )
+                del data
+                votes += _read_tables(tables, batch, known, attach)
+                tick()
+        except Refusal as refusal:
+            faults[file.name] = refusal.reasons
+    for name, reasons in faults.items():
+        batch.problems.extend(reasons * (name not in attached))
+
+    with _noted(batch.problems):
+        if documents := [file for file in documents if file.name not in attached]:
+            read_documents(documents, batch, known, tick)
+    own_ids = {a.other["answer_id"]: a.system for a in batch.answers if "answer_id" in a.other}
+    for table, columns in votes:
+        with _noted(batch.problems):
+            import_votes(table, columns, {**known.answer_ids, **own_ids}, batch)
+    _name_failures(batch)
+    _check_whole(batch)
+    return batch
+
+
+def _attacher(files: list[File], attached: set[str]) -> Callable[[str], DocumentRecord]:
+    by_name: dict[str, list[File]] = {}
+    for file in files:
+        by_name.setdefault(file.name.rpartition("/")[2].casefold(), []).append(file)
+
+    @cache
+    def attach(name: str) -> DocumentRecord:
+        wanted = "/" + name.replace("\\", "/").casefold()
+        alike = by_name.get(wanted.rpartition("/")[2], [])
+        found = [file for file in alike if f"/{file.name}".casefold().endswith(wanted)]
+        if len(found) != 1:
+            cause = _("the document “%s” must be among the files, and only once.")
+            raise values.BadValue(cause % quoted(name))
+        attached.add(found[0].name)
+        try:
+            return attachment(found[0])
+        except Refusal as refusal:
+            raise values.BadValue(str(refusal)) from None
+
+    return attach
+
+
+def _read_tables(
+    tables: list[Table], batch: Batch, known: Known, attach: Callable[[str], DocumentRecord]
+) -> list[tuple[Table, dict[str, int]]]:
+    """Those of votes are returned, to be read once the answers that they may name have been."""
+    votes, choices = [], batch.choices
+    named = [heading for _at, heading, _role in choices.columns]
+    has_data = any(count_known(table.headings, named) for table in tables)
+    for table in tables:
+        chosen = choices.of_columns(table)
+        batch.warnings += filter(None, [table.warning])
+        with _noted(batch.problems):
+            if has_data and (
+                not count_known(table.headings, named) or (table.sheet and not table.rows)
+            ):
+                batch.warnings.append(
+                    _("%s was not read: it has no columns of answers.") % table.source
+                )
+            elif columns := vote_columns(table, chosen):
+                votes.append((table, columns))
+            else:
+                table.rows = list(table.rows)
+                if columns := system_columns(table, chosen):
+                    read_systems(table, columns, batch)
+                else:
+                    sheet = "" if _UNNAMED_SHEET.fullmatch(table.sheet) else table.sheet
+                    system = choices.table_systems.get(table.source) or choices.system
+                    read_answers(table, system, sheet, batch, known, attach)
+    return votes
+
+
+def _name_failures(batch: Batch) -> None:
+    """A failed call in a batch file names no model, so it is the one that the others name."""
+    names = {answer.system for answer in batch.answers} - {""}
+    batch.systems.pop("", None)
+    for answer in batch.answers:
+        if not answer.system and len(names) == 1:
+            (answer.system,) = names
+        elif not answer.system:
+            batch.problems.add(
+                answer.task.place, _("this failure names no system. Name it with the upload.")
+            )
+    batch.answers = [answer for answer in batch.answers if answer.system]
+
+
+def _check_whole(batch: Batch) -> None:
+    headings = {plain(column.heading) for source in batch.sources for column in source.columns}
+    for at, heading, _role in batch.choices.columns:
+        if not at and plain(heading) not in headings and not batch.problems:
+            batch.problems.extend([_("No file has a column headed “%s”.") % heading])
+    if not (batch.tasks or batch.systems or batch.problems):
+        batch.problems.add(", ".join(batch.files[:5]), _("there is nothing to read in it."))
+
+
+def read_votes(path: Path, choices: Choices | None = None) -> VoteColumns:
+    """Just what the figures need. Answers or notes beside the votes are passed over."""
+    choices, problems = choices or Choices(), Problems()
+    named = [heading for _at, heading, _role in choices.columns]
+    tables = [t for f in files_in(path, str(path)) for t in read_tables(f.read(), f.name, named)]
+    found = [(table, vote_columns(table, choices.of_columns(table))) for table in tables]
+    if not any(columns for _table, columns in found):
+        raise Refusal(missing_column(str(path), "system_a", tables[0].headings if tables else []))
+    has_ids = any("answer_id" in table.headings for table in tables)
+    answers = (
+        read_batch([(path, str(path))], choices).answers if has_ids and len(tables) > 1 else []
+    )
+    answer_ids = {answer.other.get("answer_id", ""): answer.system for answer in answers}
+    votes: VoteColumns = {field: [] for field in VoteRecord._fields}
+    for table, columns in found:
+        if columns:
+            add_votes(table, columns, answer_ids, votes, problems)
+    problems.refuse_if_any()
+    respell(votes, str(path))
+    return votes

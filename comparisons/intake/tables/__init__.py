@@ -1,0 +1,1 @@
+"""CSV, XLSX and JSON → tables of text cells."""

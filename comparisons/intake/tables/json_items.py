@@ -1,0 +1,82 @@
+"""JSON and JSON Lines → objects, each with its row's number."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from comparisons.intake import limits
+from comparisons.intake.columns import count_known
+from comparisons.intake.problems import Problems, place_of
+from comparisons.language import gettext as _
+
+Item = tuple[int, dict[str, Any]]
+
+
+def looks_like_json(text: str, name: str) -> bool:
+    return bool(re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', text)) or name.endswith(("json", "jsonl"))
+
+
+def json_items(text: str, name: str) -> list[Item]:
+    problems, items = Problems(), []
+    for number, item in _values(text, name, problems):
+        if not isinstance(item, dict):
+            problems.add(place_of(name, number), _("each row must be a JSON object."))
+        elif _is_too_deep(item):
+            problems.add(
+                place_of(name, number), _("it is nested more than %d deep.") % limits.MAX_JSON_DEPTH
+            )
+        else:
+            items.append((number, item))
+    problems.refuse_if_any()
+    return items
+
+
+def _is_too_deep(item: dict[str, Any]) -> bool:
+    level: list[Any] = [item]
+    for _depth in range(limits.MAX_JSON_DEPTH):
+        inner = (v for each in level for v in (each.values() if isinstance(each, dict) else each))
+        if not (level := [value for value in inner if isinstance(value, dict | list)]):
+            return False
+    return True
+
+
+def _values(text: str, name: str, problems: Problems) -> Iterator[tuple[int, object]]:
+    """JSON Lines numbered by line, or the items of one JSON array numbered by position."""
+    decoder, space = json.JSONDecoder(strict=False), re.compile(r"[\s\ufeff]*")
+    at, line, counted, is_first = 0, 1, 0, True
+    while (start := space.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+        line, counted = line + text.count("\n", counted, start), start
+        try:
+            value, at = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            line_end = text.find("\n", start) % (len(text) + 1)
+            spans_lines = not text[start:line_end].strip("[{ ") or text[start] == "["
+            row = getattr(error, "lineno", line) if spans_lines else line
+            problems.add(
+                place_of(name, row),
+                _("this is not valid JSON (%s).") % getattr(error, "msg", _("too large or deep")),
+            )
+            if spans_lines or problems.is_full:
+                return
+            at, is_first = line_end, False
+            continue
+        if is_first and not text[at : at + 1000].strip():
+            value = _unwrapped(value)
+        is_first = False
+        yield from enumerate(value, start=1) if isinstance(value, list) else [(line, value)]
+
+
+def _unwrapped(value: object) -> object:
+    """The rows of a file that is one object around them, as in {"answers": [...]}."""
+    if isinstance(value, dict) and isinstance(inner := value.get("results"), dict):
+        value = {"results": inner.get("results") or inner.get("outputs")}  # promptfoo
+    if (
+        isinstance(value, dict)
+        and not value.keys() & {"annotations", "uid", "choices"}
+        and count_known(value, ()) < 2
+    ):
+        lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+        if len(lists) == 1:
+            return lists[0]
+    return value

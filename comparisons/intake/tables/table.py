@@ -1,0 +1,94 @@
+"""A table of text cells, and finding one in a grid."""
+
+import json
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from comparisons.errors import Refusal
+from comparisons.intake import limits
+from comparisons.intake.columns import count_known
+from comparisons.intake.problems import place_of
+from comparisons.language import gettext as _
+
+Row = tuple[int, list[str]]  # its number as the user sees it, and its cells
+
+HEADER_WITHIN_ROWS = 30
+_SURROGATES = re.compile("[\ud800-\udfff]")
+
+
+@dataclass
+class Table:
+    source: str  # the file's name, with the sheet's where there are several
+    headings: list[str]
+    rows: Iterable[Row]  # may be read only once, and may refuse part-way
+    sheet: str = ""  # its title, where a workbook has several
+    tool: str = ""  # whose export it was converted from
+    warning: str = ""
+
+    def place(self, row: int, column: int | None = None) -> str:
+        place = place_of(self.source, row)
+        if column is None or not self.headings[column]:
+            return place
+        return _("%(place)s, column “%(column)s”") % {
+            "place": place,
+            "column": self.headings[column][:40],
+        }
+
+
+def from_grid(source: str, grid: Iterable[Row], named: Collection[str]) -> Table:
+    """Find the header, which may stand below a title, and drop the empty rows."""
+    rows = (row for row in _bounded(source, grid) if any(map(str.strip, row[1])))
+    top = list(islice(rows, HEADER_WITHIN_ROWS))
+    if not top:
+        return Table(source, [], [])
+    # A title may be a known word too, but it stands alone.
+    known = [(count_known(cells, named), sum(map(bool, cells)) > 1) for _number, cells in top]
+    header = next((i for i, fit in enumerate(known) if fit[0] >= 2), known.index(max(known)))
+    headings = top[header][1]
+    # Files joined end to end repeat their header.
+    body = (row for row in chain(top[header + 1 :], rows) if row[1] != headings)
+    return Table(source, [" ".join(heading.split()) for heading in headings], body)
+
+
+def _bounded(source: str, rows: Iterable[Row]) -> Iterator[Row]:
+    for number, cells in rows:
+        if number > limits.MAX_ROWS or len(cells) > limits.MAX_COLUMNS:
+            raise too_many_cells(source)
+        yield number, cells
+
+
+def too_many_cells(source: str) -> Refusal:
+    cause = _("a table may have at most %(rows)d rows and %(columns)d columns.") % {
+        "rows": limits.MAX_ROWS,
+        "columns": limits.MAX_COLUMNS,
+    }
+    return Refusal(f"{source}: {cause}")
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, str):
+        # Half an emoji, left by a text cut short, can be neither stored nor shown.
+        return (
+            _SURROGATES.sub("\ufffd", value)
+            .replace("\x00", "")
+            .replace("\r\n", "\n")
+            .replace("\r", "\n")
+        )
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, list | dict | bool):
+        return cell_text(json.dumps(value, ensure_ascii=False))
+    return "" if value is None or value != value else str(value)  # NaN is how pandas says "none"
+
+
+def from_objects(source: str, objects: Iterable[tuple[int, Mapping[str, object]]]) -> Table:
+    position: dict[str, int] = {}
+    rows: list[Row] = []
+    for number, item in objects:
+        cells = {position.setdefault(key, len(position)): cell_text(item[key]) for key in item}
+        if len(position) > limits.MAX_COLUMNS or len(rows) >= limits.MAX_ROWS:
+            raise too_many_cells(source)
+        rows.append((number, [cells.get(index, "") for index in range(len(position))]))
+    return Table(source, [cell_text(key).strip() for key in position], rows)

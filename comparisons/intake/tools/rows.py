@@ -1,0 +1,84 @@
+"""What a converter writes to."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from comparisons.records import MODEL_RATER
+from comparisons.turns import join_turns
+
+Object = dict[str, Any]
+
+
+class Rows:
+    def __init__(self, items: list[Object]) -> None:
+        self._items = items
+        self._distinct: dict[Callable[[Object], str], list[str]] = {}
+        self.number = 0  # of the row being converted
+        self.tables: dict[str, list[tuple[int, Object]]] = defaultdict(list)
+        self._runs: dict[tuple[str, ...], list[str]] = defaultdict(list)
+
+    def task(self, **cells: Any) -> None:
+        self.tables["tasks"].append((self.number, cells))
+
+    def answer(self, **cells: Any) -> None:
+        self.tables["answers"].append((self.number, cells))
+
+    def vote(self, **cells: Any) -> None:
+        self.tables["votes"].append((self.number, cells))
+
+    def distinct(self, of: Callable[[Object], str]) -> list[str]:
+        """Over the whole file, sorted."""
+        if of not in self._distinct:
+            self._distinct[of] = sorted(set(map(of, self._items)))
+        return self._distinct[of]
+
+    def run_of(self, mark: str, *place: object) -> tuple[int, bool]:
+        """Each different answer in one place is a run. Its number, and whether it is new."""
+        marks = self._runs[tuple(map(str, place))]
+        if is_new := mark not in marks:
+            marks.append(mark)
+        return marks.index(mark) + 1, is_new
+
+    def compared(self, task: Object, systems: list[str], texts: list[str], **vote: Any) -> None:
+        """A vote that comes with both of its answers."""
+        runs = []
+        for system, text in zip(systems, texts, strict=True):
+            place = (task.get("task_id") or task["question"], vote.get("condition"), system)
+            run, is_new = self.run_of(text, *place)
+            runs.append(run)
+            if is_new:
+                self.answer(
+                    **task, system=system, answer=text, run=run, condition=vote.get("condition")
+                )
+        named = {key: task[key] for key in ("task_id", "question") if key in task}
+        self.vote(
+            **named, system_a=systems[0], system_b=systems[1], run_a=runs[0], run_b=runs[1], **vote
+        )
+
+
+def text_of(content: Any) -> str:
+    """A message's text, in any of the wrappings that chat interfaces use."""
+    if isinstance(content, list):
+        return "\n\n".join(filter(None, map(text_of, content)))
+    if isinstance(content, dict):
+        key = next((k for k in ("answer", "text", "content", "refusal") if content.get(k)), None)
+        return text_of(content[key]) if key else ""
+    return "" if content is None else str(content)
+
+
+def split_talk(messages: list[Object]) -> tuple[str, str]:
+    """The opening question, and all that follows it."""
+    turns = [
+        (m["role"], text_of(m["content"])) for m in messages if m["role"] in ("user", "assistant")
+    ]
+    question = turns.pop(0)[1] if turns and turns[0][0] == "user" else ""
+    return question, join_turns(turns)
+
+
+def model_rater(name: Any) -> str:
+    return MODEL_RATER + str((name[0] if isinstance(name, list) and name else name) or "judge")
+
+
+def outcome_by(lead: float) -> str:
+    return "a" if lead > 0 else "b" if lead < 0 else "tie"

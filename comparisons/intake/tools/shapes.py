@@ -1,0 +1,77 @@
+"""Which tool wrote a file."""
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from comparisons.intake.problems import Problems, place_of, quoted
+from comparisons.intake.tables.table import Table, from_objects
+from comparisons.intake.tools import labelling, lmsys, runners
+from comparisons.intake.tools.rows import Object, Rows
+from comparisons.intake.values import BadValue
+from comparisons.language import gettext as _
+
+
+class Tool(NamedTuple):
+    name: str
+    keys: str  # that its first row has
+    convert: Callable[[Object, Rows], None]
+    is_json_only: bool = True
+
+
+# The first that fits is taken. AlpacaEval's outputs need no converting.
+TOOLS = (
+    Tool("MT-Bench", "question_id g1_winner g2_winner", lmsys.pair_judgment),
+    Tool("arena-hard", "model games", lmsys.games),
+    Tool("FastChat", "answer1_id answer2_id score", lmsys.review),
+    Tool("Arena", "model_a model_b winner anony", lmsys.battle, is_json_only=False),
+    Tool("Arena", "model_a model_b winner conversation_a", lmsys.battle),
+    Tool("Arena", "model_a model_b winner judge", lmsys.battle, is_json_only=False),
+    Tool("MT-Bench", "question_id model_id choices", lmsys.answer),
+    Tool("FastChat", "question_id model_id text", lmsys.answer),
+    Tool("arena-hard", "uid model messages", lmsys.answer),
+    Tool("MT-Bench", "question_id turns", lmsys.question),
+    Tool("FastChat", "question_id text category", lmsys.question),
+    Tool("arena-hard", "uid prompt category", lmsys.question),
+    Tool("AlpacaEval", "generator_1 generator_2 preference", runners.alpaca_annotation, False),
+    Tool("OpenAI Batch", "custom_id response", runners.batch_result),
+    Tool("OpenAI Batch", "custom_id error", runners.batch_result),
+    Tool("OpenAI Batch", "custom_id body", runners.batch_request),
+    Tool("promptfoo", "provider prompt success", runners.promptfoo_result),
+    Tool("Label Studio", "data annotations", labelling.label_studio),
+    Tool(
+        "JudgmentBench", "option_a_quality_level option_a_output_id", labelling.judgmentbench, False
+    ),
+    Tool("LLMFAO", "prompt left right winner", labelling.llmfao, is_json_only=False),
+)
+
+
+def tool_for(keys: Collection[str], is_json: bool) -> Tool | None:
+    fitting = (tool for tool in TOOLS if all(key in keys for key in tool.keys.split()))
+    return next((tool for tool in fitting if is_json or not tool.is_json_only), None)
+
+
+def converted(tool: Tool, source: str, items: list[tuple[int, Object]]) -> list[Table]:
+    rows, problems, unused = Rows([item for _number, item in items]), Problems(), 0
+    for rows.number, item in items:
+        before = sum(map(len, rows.tables.values()))
+        try:
+            tool.convert(item, rows)
+        except BadValue as error:
+            problems.add(place_of(source, rows.number), str(error))
+        except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
+            cause = _("this is not as %(tool)s writes it (%(error)s).")
+            problems.add(
+                place_of(source, rows.number),
+                cause % {"tool": tool.name, "error": quoted(str(error))},
+            )
+        unused += before == sum(map(len, rows.tables.values()))
+    problems.refuse_if_any()
+    tables = [from_objects(source, objects) for objects in rows.tables.values()]
+    for table in tables:
+        table.tool = tool.name
+    for table in tables[:1] if unused else ():
+        table.warning = (
+            f"{source}: "
+            + _("rows that hold no vote between two systems are left out: %d.") % unused
+        )
+    return tables

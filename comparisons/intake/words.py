@@ -1,0 +1,50 @@
+"""The words that people use for the few values that Blindbench knows."""
+
+from comparisons.intake.columns import plain
+from comparisons.intake.values import not_one_of
+
+WORDS = {
+    "status": {
+        "answered": "ok, success, done, complete, completed, ответил, ответ, готово",
+        "refused": "refusal, declined, отказ, отказался",
+        "failed": "failure, error, timeout, сбой, ошибка",
+    },
+    "split": {
+        "private": "test, holdout, hidden, закрытая, закрытое, приватная",
+        "validation": "val, dev, валидационная, валидация, проверочная",
+        "demo": "public, sample, демо, открытая, демонстрационная",
+    },
+    "system_class": {
+        "product": "legal product, legal ai, юридический продукт, продукт",
+        "chatbot": "general chatbot, чат-бот, универсальный чат-бот",
+        "model": "llm, модель",
+        "lawyer": "lawyer baseline, human, baseline, юрист",
+    },
+    "role": {
+        "rater": "lawyer, оценщик, эксперт, юрист",
+        "arbiter": "арбитр",
+        "organiser": "organizer, организатор",
+    },
+    "outcome": {
+        "a": "model a, system a, option a, left, а, левый",
+        "b": "model b, system b, option b, right, б, правый",
+        "tie": "ничья",
+        "both_bad": "tie (bothbad), both are bad, оба плохие",
+    },
+}
+_MEANINGS = {
+    field: {
+        plain(word): value for value, more in values.items() for word in (value, *more.split(","))
+    }
+    for field, values in WORDS.items()
+}
+
+
+def is_word_for(field: str, cell: str) -> bool:
+    return not cell.strip() or plain(cell) in _MEANINGS[field]
+
+
+def meaning(field: str, cell: str, required: bool = False) -> str:
+    if not is_word_for(field, cell) or (required and not cell.strip()):
+        raise not_one_of(field, cell, tuple(WORDS[field]))
+    return _MEANINGS[field].get(plain(cell), "")

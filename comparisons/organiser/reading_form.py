@@ -1,0 +1,140 @@
+"""The preview's form: how the files were understood, for the organiser to change."""
+
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from comparisons.intake.batch import ADD_RUN, BY_SYSTEM, BY_TASK, REPLACE, Choices
+from comparisons.intake.columns import ANSWERS_OF, OTHER, TAG
+from comparisons.intake.limits import MAX_NAME_CHARACTERS
+from comparisons.studies.import_summary import Summary
+
+ROLES = {
+    "question": _("Question"),
+    "task_id": _("Task's id"),
+    "system": _("System"),
+    "answer": _("Answer"),
+    ANSWERS_OF: _("Answers by the system in the heading"),
+    TAG: _("A tag of the task"),
+    OTHER: _("Not used"),
+    "facts": _("Facts"),
+    "reference": _("Reference answer"),
+    "good_law_on": _("Date on which the reference was good law"),
+    "split": _("Split"),
+    "task_author": _("Task's author"),
+    "documents": _("Names of the task's documents"),
+    "run": _("Run"),
+    "condition": _("Condition"),
+    "answered_at": _("Date of the answer"),
+    "cost": _("Cost"),
+    "seconds": _("Seconds"),
+    "author": _("Email of the lawyer who wrote it"),
+    "status": _("Answered, refused or failed"),
+    "error": _("Error message"),
+    "contexts": _("Retrieved passages"),
+    "system_class": _("System's class"),
+    "system_maker": _("Maker"),
+    "system_model": _("Model, if disclosed"),
+    "system_settings": _("System's settings"),
+    "system_prompt": _("System's prompt"),
+    "system_a": _("Vote: the system on the left"),
+    "system_b": _("Vote: the system on the right"),
+    "outcome": _("Vote: the outcome"),
+    "rater_id": _("Vote: the rater"),
+    "comment": _("Vote: the comment"),
+    **{name: name for name in ("kind", "round", "run_a", "run_b", "reasons_a", "reasons_b")},
+}
+LAYOUTS = {
+    BY_SYSTEM: _("A folder for each system, with a file for each task"),
+    BY_TASK: _("A folder for each task, with a file for each system"),
+}
+CHANGES = {
+    ADD_RUN: _("Keep both: add each as a further run"),
+    REPLACE: _("Replace the stored answers"),
+}
+
+
+class ReadingForm(forms.Form):
+    def __init__(self, data: Any, preview: Summary, choices: Choices) -> None:
+        super().__init__(data)
+        self.choices = choices
+        self.tables = [self._table(n, source) for n, source in enumerate(preview["sources"])]
+        self.names = [self._name(f"name_{n}", *pair) for n, pair in enumerate(preview["spellings"])]
+        self.questions: list[forms.BoundField] = []
+        if preview["layout"] is not None:
+            self._ask("layout", _("How are the documents laid out?"), LAYOUTS, preview["layout"])
+        if preview["changed"]:
+            label = _("Answers that differ from those already there: %d. What should be done?")
+            self._ask("changed", label % preview["changed"], CHANGES, choices.changed)
+        if preview["votes_at_stake"]:
+            label = _(
+                "If they are replaced, set aside the votes on them (%d) and rate those pairs again"
+            )
+            field = forms.BooleanField(
+                label=label % preview["votes_at_stake"], initial=choices.void_votes, required=False
+            )
+            self.questions.append(self._add("void_votes", field))
+
+    def _add(self, name: str, field: forms.Field) -> forms.BoundField:
+        self.fields[name] = field
+        return self[name]
+
+    def _name(self, key: str, label: Any, name: str) -> forms.BoundField:
+        return self._add(
+            key,
+            forms.CharField(
+                label=label, initial=name, max_length=MAX_NAME_CHARACTERS, required=False
+            ),
+        )
+
+    def _ask(self, name: str, label: Any, options: dict[str, Any], initial: str) -> None:
+        field = forms.ChoiceField(
+            label=label, choices=options, initial=initial, widget=forms.RadioSelect, required=False
+        )
+        self.questions.append(self._add(name, field))
+
+    def _table(self, number: int, source: dict[str, Any]) -> dict[str, Any]:
+        rows = []
+        for index, (heading, role, example) in enumerate(
+            () if source["tool"] else source["columns"]
+        ):
+            field = forms.ChoiceField(label=heading, choices=ROLES, initial=role, required=False)
+            rows.append((self._add(f"column_{number}_{index}", field), example))
+        system = source["system"]
+        if system is not None:
+            system = self._name(f"system_{number}", _("System that wrote them"), system)
+        return {**source, "rows": rows, "system": system}
+
+    def _given(self, field: forms.BoundField | None) -> Any:
+        """None unless it was sent, and differs from what was shown."""
+        value = None if field is None else self.cleaned_data.get(field.name)
+        return value if field is not None and value and value != field.initial else None
+
+    def chosen(self) -> Choices:
+        roles = {(at, heading): role for at, heading, role in self.choices.columns}
+        systems = dict(self.choices.table_systems)
+        for table in self.tables:
+            given = {field: self._given(field) for field, _example in table["rows"]}
+            moved = set(given.values()) - {None, ANSWERS_OF, TAG, OTHER}
+            # All of the table's, so that what was left as it was shown stays so.
+            for field, role in given.items() if any(given.values()) else ():
+                roles[table["name"], field.label] = role or (
+                    OTHER if field.initial in moved else field.initial
+                )
+            if name := self._given(table["system"]):
+                systems[table["name"]] = name
+        return replace(
+            self.choices,
+            columns=[(at, heading, role) for (at, heading), role in roles.items()],
+            table_systems=systems,
+            names=self.choices.names
+            | {str(f.label): name for f in self.names if (name := self._given(f))},
+            layout=self.cleaned_data.get("layout") or self.choices.layout,
+            changed=self.cleaned_data.get("changed") or self.choices.changed,
+            void_votes=self.cleaned_data.get("void_votes", self.choices.void_votes),
+        )
+
+    def changes_anything(self) -> bool:
+        return any(name in self.data or name == "void_votes" for name in self.changed_data)

@@ -1,0 +1,124 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from comparisons.errors import Refusal
+from comparisons.intake import values
+from comparisons.intake.archives import File
+from comparisons.intake.documents.folders import attachment
+from comparisons.intake.documents.reading import check_size
+from comparisons.intake.limits import MAX_NAME_CHARACTERS, MAX_TAG_CHARACTERS
+from comparisons.models import Round, Task
+from comparisons.organiser.forms import LongText, ManyFiles, ManyFilesInput
+from comparisons.records import TASK_DETAILS, DocumentRecord
+from comparisons.studies.coverage import spelling_in
+from comparisons.tag_sets import TAG_SETS
+
+
+class TaskForm(forms.Form):
+    text = LongText(label=_("Question"))
+    facts = LongText(
+        label=_("Facts"),
+        help_text=_("Raters read these under the question."),
+        required=False,
+        rows=3,
+    )
+    documents = ManyFiles(label=_("Add documents"), required=False, widget=ManyFilesInput)
+    reference = LongText(
+        label=_("Reference answer"),
+        help_text=_("Raters see it only if the settings say so."),
+        required=False,
+        rows=3,
+    )
+    good_law_on = forms.DateField(
+        label=_("Date on which the reference was good law"),
+        required=False,
+        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+    )
+    split = forms.ChoiceField(
+        label=_("Split"),
+        help_text=_(
+            "Whether the task is kept private, used to try things out, or may be shown as an "
+            "example."
+        ),
+        choices=Task.Split.choices,
+        required=False,
+    )
+    author = forms.CharField(
+        label=_("Task's author"), required=False, max_length=MAX_NAME_CHARACTERS
+    )
+
+    def __init__(self, data: Any, files: Any, task: Task) -> None:
+        own = {name: getattr(task, name) for name in TASK_DETAILS}
+        super().__init__(data, files, initial={"text": task.wording, **own})
+        is_fixed = task.study.current_round.state != Round.State.DRAFT
+        self.fields["text"].disabled = bool(is_fixed and task.question)
+
+    def clean_good_law_on(self) -> str:
+        return str(self.cleaned_data["good_law_on"] or "")
+
+    def clean_documents(self) -> list[DocumentRecord]:
+        try:
+            for file in self.cleaned_data["documents"]:
+                check_size(file.name, file.size)
+            return [
+                attachment(File(file.name, file.read)) for file in self.cleaned_data["documents"]
+            ]
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.reasons) from None
+
+
+class TagsForm(forms.Form):
+    """Boxes for the ready sets, and lines for whatever else the task has."""
+
+    def __init__(self, data: Any, task: Task) -> None:
+        super().__init__(data)
+        used: dict[str, set[str]] = {}
+        for tags in task.study.tasks.values_list("tags", flat=True):
+            for name, found in tags.items():
+                used.setdefault(name, set()).update(found)
+        rest = {name: list(found) for name, found in task.tags.items()}
+        self.names = []
+        for number, (tag_set, terms) in enumerate(TAG_SETS.items()):
+            name = spelling_in(task.tags if any(map(tag_set.means, task.tags)) else used, tag_set)
+            choices = {spelling_in(used.get(name, ()), term): gettext(term.label) for term in terms}
+            ticked = [value for value in rest.get(name, []) if value in choices]
+            rest[name] = [value for value in rest.get(name, []) if value not in choices]
+            self.names.append(name)
+            self.fields[f"set_{number}"] = forms.MultipleChoiceField(
+                label=gettext(tag_set.label),
+                choices=choices,
+                initial=ticked,
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+            )
+        self.fields["other_tags"] = LongText(
+            label=_("Other tags"),
+            help_text=_("One on each line, like this: jurisdiction: England; Scotland"),
+            initial="\n".join(
+                f"{name}: {'; '.join(found)}" for name, found in rest.items() if found
+            ),
+            required=False,
+            max_length=20_000,
+            rows=3,
+        )
+
+    def clean_other_tags(self) -> list[tuple[str, list[str]]]:
+        tags = []
+        for line in filter(str.strip, self.cleaned_data["other_tags"].split("\n")):
+            name, _colon, rest = line.partition(": " if ": " in line else ":")
+            found = values.tags(rest)
+            if not (name.strip() and found) or max(map(len, [name, *found])) > MAX_TAG_CHARACTERS:
+                message = _("“%s” needs a short name, a colon and a short value.")
+                raise forms.ValidationError(message % line[:60])
+            tags.append((name.strip(), found))
+        return tags
+
+    def tags(self) -> dict[str, list[str]]:
+        ticked = [(name, self.cleaned_data[f"set_{n}"]) for n, name in enumerate(self.names)]
+        tags: dict[str, list[str]] = {}
+        for name, found in (*ticked, *self.cleaned_data["other_tags"]):
+            tags[name] = list(dict.fromkeys([*tags.get(name, []), *found]))
+        return {name: found for name, found in tags.items() if found}

@@ -1,0 +1,111 @@
+"""What an import would do, as plain data for the preview and the command line."""
+
+import re
+from dataclasses import asdict
+from typing import Any, TypedDict
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from comparisons.records import MODEL_RATER
+from comparisons.studies.grid import Cell, Grid, make_grid, missing_warning
+from comparisons.studies.import_plan import ImportPlan
+
+WARNINGS_SHOWN = 30
+
+
+class Summary(TypedDict):
+    read: dict[str, int]
+    new: dict[str, int]
+    problems: list[str]
+    undecided: list[str]
+    changed: int
+    votes_at_stake: int
+    warnings: list[str]
+    sources: list[dict[str, Any]]
+    layout: str | None
+    spellings: list[tuple[str, str]]
+    grid: Grid
+
+
+def summarise(plan: ImportPlan) -> Summary:
+    batch = plan.batch
+    statuses = {
+        slot: each.status for slot, each in (plan.stored | plan.new | plan.replacing).items()
+    }
+    grid = make_grid(
+        {key: task.question for key, task in plan.tasks.by_id.items()},
+        plan.systems.values(),
+        (Cell(slot.task, slot.system, status) for slot, status in statuses.items()),
+    )
+    warnings = [*batch.warnings, *plan.warnings]
+    if len(warnings) > WARNINGS_SHOWN:
+        warnings[WARNINGS_SHOWN:] = [
+            _("Further warnings not shown: %d.") % (len(warnings) - WARNINGS_SHOWN)
+        ]
+    return Summary(
+        read={
+            "tasks": len(plan.read_tasks),
+            "systems": len(set(plan.spellings.values())),
+            "answers": sum(not answer.is_missing for answer in batch.answers),
+            "votes": sum(map(len, batch.votes)),
+        },
+        new={
+            "tasks": len(plan.new_tasks),
+            "systems": len(plan.new_systems),
+            "answers": sum(answer.status != "no_text" for answer in plan.new.values()),
+            "replaced": len(plan.replacing),
+            "votes": len(plan.votes),
+        },
+        problems=plan.problems.reasons,
+        undecided=plan.undecided.reasons,
+        changed=plan.changed,
+        votes_at_stake=plan.votes_at_stake,
+        warnings=warnings + ([] if plan.problems else _warnings(plan, grid)),
+        sources=[asdict(source) for source in batch.sources],
+        layout=batch.layout,
+        spellings=sorted(plan.spellings.items(), key=lambda pair: pair[0].casefold()),
+        grid=grid,
+    )
+
+
+def _warnings(plan: ImportPlan, grid: Grid) -> list[str]:
+    warnings = [
+        _("“%(spelling)s” is taken to be “%(name)s”.") % {"spelling": spelling, "name": name}
+        for spelling, name in plan.spellings.items()
+        if spelling != name
+    ]
+    alike: dict[str, str] = {}
+    for name in plan.systems.values():
+        other = alike.setdefault(re.sub(r"[\s_-]", "", name.casefold()), name)
+        if other != name and name not in plan.known_systems:
+            cause = _(
+                "“%(name)s” and “%(other)s” are kept as two systems. If they are one, give them "
+                "one name."
+            )
+            warnings.append(cause % {"name": name, "other": other})
+    if not (plan.batch.answers or plan.batch.votes or plan.batch.systems):
+        warnings.append(_("Only tasks were found, and no answers."))
+    if count := len(plan.repeats):
+        repeats = ngettext(
+            "%d answer is already there, and is not added again.",
+            "%d answers are already there, and are not added again.",
+            count,
+        )
+        warnings.append(repeats % count)
+    if plan.votes:
+        is_model = plan.votes[0].source.vote.rater_id.startswith(MODEL_RATER)
+        warnings += [_("These verdicts are a model's, and not lawyers'.")] * is_model
+        warnings.append(
+            _(
+                "The votes are marked as collected elsewhere. The study will show their results, "
+                "and cannot be rated here."
+            )
+        )
+        return warnings
+    if count := sum(not task.question for task in plan.tasks.by_id.values()):
+        warnings.append(
+            _("Tasks with no question yet: %d. Upload their questions, or write them under Tasks.")
+            % count
+        )
+    return warnings + missing_warning(grid)

@@ -1,0 +1,163 @@
+"""Votes that were collected elsewhere: which of them are new, and storing them."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+from uuid import UUID
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from comparisons.intake.problems import Problems
+from comparisons.models import Comparison, Rater, Round, Study, Vote
+from comparisons.rating.settling import apply_exclusions
+from comparisons.rating.voting import choice_of
+from comparisons.records import MODEL_RATER, ImportedVote, TaskRecord
+from comparisons.studies.votes import named_votes
+from comparisons.vault.models import Import
+
+MAX_REASONS = 20
+
+
+class Slot(NamedTuple):
+    """The place of one answer in a round."""
+
+    task: str
+    system: str
+    run: int
+    condition: str
+
+
+class PlacedVote(NamedTuple):
+    left: Slot
+    right: Slot
+    source: ImportedVote
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return (self.left, self.right, self.source.vote.outcome, self.source.vote.rater_id)
+
+
+def place_votes(
+    votes: list[ImportedVote],
+    task_of: Callable[[TaskRecord], str],
+    system_of: Callable[[str], str],
+    problems: Problems,
+) -> list[PlacedVote]:
+    placed, has_rounds = [], len({given.vote.round for given in votes}) > 1
+    for given in votes:
+        vote, task = given.vote, task_of(given.task)
+        # A study has one round, so a file's rounds are kept apart as conditions.
+        condition = (
+            f"{vote.condition} round {vote.round}".strip()[-200:] if has_rounds else vote.condition
+        )
+        left = Slot(task, system_of(vote.system_a), int(vote.run_a), condition)
+        right = Slot(task, system_of(vote.system_b), int(vote.run_b), condition)
+        if left.system == right.system:
+            problems.add(given.task.place, _("“%s” is compared with itself.") % left.system)
+        placed.append(PlacedVote(left, right, given))
+    return placed
+
+
+def new_votes(
+    study: Study | None, tables: list[list[PlacedVote]], problems: Problems, warnings: list[str]
+) -> tuple[list[PlacedVote], list[str]]:
+    """Those that the study lacks, and a digest of each table that they came in.
+
+    Two votes with no rater can be alike and both real, so only a whole table can repeat those.
+    """
+    if not tables:
+        return [], []
+    stored: Counter[tuple[object, ...]] = Counter()
+    imports = Import.objects.filter(study=study.pk if study else 0, is_whole=True, undone_at=None)
+    known = {digest for some in imports.values_list("vote_digests", flat=True) for digest in some}
+    for named in named_votes(study) if study else ():
+        r = named.record
+        slots = (
+            Slot(r.task_id, r.system_a, int(r.run_a), r.condition),
+            Slot(r.task_id, r.system_b, int(r.run_b), r.condition),
+        )
+        stored[*slots, r.outcome, r.rater_id] += 1
+    raters = {identity[3] for identity in stored}
+
+    votes, digests, alike = [], [], 0
+    for table in tables:
+        digest = hashlib.sha256(repr(sorted(vote.identity for vote in table)).encode()).hexdigest()
+        if digest in known or digest in digests:
+            continue
+        digests.append(digest)
+        left = Counter(stored)
+        for vote in table:
+            left[vote.identity] -= 1
+            is_there = left[vote.identity] >= 0
+            if not (is_there and vote.source.vote.rater_id):
+                votes.append(vote)
+                stored[vote.identity] += 1
+                alike += is_there
+    if repeated := sum(map(len, tables)) - len(votes):
+        warnings.append(_("Votes that are already there, and are not added again: %d.") % repeated)
+    if alike:
+        warnings.append(
+            _("Votes with no rater that look like earlier ones, and are added as new: %d.") % alike
+        )
+    raters |= {vote.source.vote.rater_id for vote in votes}
+    if len({str(rater).startswith(MODEL_RATER) for rater in raters}) > 1:
+        problems.extend(
+            [
+                _(
+                    "A model's verdicts cannot be mixed with people's votes. Import them into "
+                    "separate studies."
+                )
+            ]
+        )
+    return votes, digests
+
+
+def store_votes(
+    round: Round, votes: list[PlacedVote], answers: Mapping[Slot, UUID], tasks: Mapping[str, int]
+) -> list[int]:
+    """The caller holds the round's lock. Returns the votes' ids."""
+    raters = dict(round.study.raters.filter(email="").values_list("pseudonym", "pk"))
+    names = {vote.source.vote.rater_id for vote in votes} - {"", *raters}
+    made = (Rater(study=round.study, pseudonym=name, is_active=False) for name in sorted(names))
+    raters |= {
+        rater.pseudonym: rater.pk for rater in Rater.objects.bulk_create(made, batch_size=2000)
+    }
+
+    comparisons = {frozenset((c.first_id, c.second_id)): c for c in round.comparisons.all()}
+    added = []
+    for vote in votes:
+        if (pair := frozenset((answers[vote.left], answers[vote.right]))) not in comparisons:
+            first, second = sorted(pair)
+            place = {"round": round, "task_id": tasks[vote.left.task], "priority": 0, "sitting": 0}
+            comparisons[pair] = Comparison(**place, first_id=first, second_id=second)
+            added.append(comparisons[pair])
+    Comparison.objects.bulk_create(added, batch_size=2000)
+
+    def row(placed: PlacedVote) -> Vote:
+        given, left = placed.source, answers[placed.left]
+        comparison = comparisons[frozenset((left, answers[placed.right]))]
+        swapped = comparison.first_id != left
+        side = {"a": "left", "b": "right"}.get(given.vote.outcome, given.vote.outcome)
+        return Vote(
+            comparison=comparison,
+            rater_id=raters.get(given.vote.rater_id),
+            kind=given.vote.kind,
+            imported_kind=given.vote.kind,
+            choice=choice_of(side, swapped),
+            swapped=swapped,
+            seconds=given.seconds,
+            comment=given.comment,
+            first_reasons=given.reasons[swapped],
+            second_reasons=given.reasons[not swapped],
+        )
+
+    stored = Vote.objects.bulk_create(map(row, votes), batch_size=2000)
+    marked = Counter(reason for vote in votes for side in vote.source.reasons for reason in side)
+    round.reasons = list(dict.fromkeys([*round.reasons, *dict(marked.most_common())]))[:MAX_REASONS]
+    round.state, round.is_from_elsewhere, round.closed_at = Round.State.CLOSED, True, timezone.now()
+    round.save(update_fields=["reasons", "state", "is_from_elsewhere", "closed_at"])
+    if round.study.exclusions.filter(lifted_at=None).exists():
+        apply_exclusions(round, round.comparisons.all())
+    return [vote.pk for vote in stored]

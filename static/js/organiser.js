@@ -1,0 +1,35 @@
+// A browser sends only the names of a folder's files, and their paths say who wrote what.
+document.addEventListener("change", ({ target }) => {
+  const form = target.form;
+  if (!form?.dataset.mostFiles) return;
+  const { files, folder, paths } = form.elements;
+  paths.value = JSON.stringify([...folder.files].map((file) => file.webkitRelativePath));
+  const isTooMany = files.files.length + folder.files.length > form.dataset.mostFiles;
+  folder.setCustomValidity(isTooMany ? form.dataset.tooMany : "");
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// Plain pasting would lose the headings, tables and automatic numbers of rich text.
+document.addEventListener("paste", async (event) => {
+  const box = event.target;
+  const url = box.matches?.("textarea") && box.form.dataset.richText;
+  const html = event.clipboardData.getData("text/html");
+  if (!url || !html) return;
+  event.preventDefault();
+  let text = event.clipboardData.getData("text/plain");
+  const { selectionStart, selectionEnd } = box;
+  const body = new URLSearchParams({ html, csrfmiddlewaretoken: box.form.csrfmiddlewaretoken.value });
+  box.readOnly = true;
+  try {
+    const reply = await fetch(url, { method: "POST", body, redirect: "error" });
+    if (reply.ok) text = (await reply.text()) || text;
+  } catch {
+    // the plain text goes in
+  }
+  box.readOnly = false;
+  box.setRangeText(text, selectionStart, selectionEnd, "end");
+});

@@ -1,0 +1,253 @@
+"""Votes that were collected elsewhere."""
+
+import json
+import random
+
+import pytest
+
+from comparisons.errors import Refusal
+from comparisons.intake.reading import read_batch, read_votes
+from comparisons.models import Study, Vote
+from comparisons.spreadsheet import csv_lines, workbook
+from comparisons.stats.ranking import rank_systems
+from comparisons.stats.tables import ranking_rows
+from comparisons.stats.votes import votes_from
+from comparisons.studies import exclusions, exports, rounds
+from comparisons.studies.import_plan import known_to
+from comparisons.studies.importing import import_batch
+from comparisons.studies.results import Results
+from comparisons.studies.undoing import undo_import
+from comparisons.vault.models import Import, Original
+from tests.support.files import as_jsonl
+from tests.support.studies import Desk, answer_rows, open_study, table
+
+pytestmark = pytest.mark.django_db
+
+
+def talk(text):
+    return [{"role": "user", "content": "In time?"}, {"role": "assistant", "content": text}]
+
+
+def pairwise(side, by, **more):
+    result = [{"type": "pairwise", "value": {"selected": side}}] if side else []
+    return {"completed_by": by, "result": result, "lead_time": 40, **more}
+
+
+BATTLE = {"question_id": "1", "model_a": "P", "model_b": "Q", "anony": True}
+TALKS = {"conversation_a": talk("Yes."), "conversation_b": talk("No.")}
+LABELLED = {
+    "prompt": "In time?",
+    "answer1": "Yes.",
+    "answer2": "No.",
+    "model_1": "P",
+    "model_2": "Q",
+}
+FORMS = {
+    "Arena": json.dumps(
+        [
+            {**BATTLE, **TALKS, "winner": "model_a", "judge": "1"},
+            {**BATTLE, **TALKS, "winner": "model_b", "judge": "2"},
+            {**BATTLE, **TALKS, "winner": "tie (bothbad)", "judge": "3", "anony": False},
+        ]
+    ),
+    "Label Studio": json.dumps(
+        [
+            {
+                "id": 5,
+                "data": LABELLED,
+                "annotations": [
+                    *(pairwise("left", 1), pairwise("right", {"id": 2}), pairwise("", 3)),
+                    pairwise("left", 4, was_cancelled=True),
+                ],
+            }
+        ]
+    ),
+    "JudgmentBench": "annotator_id,task_id,option_a_output_id,option_b_output_id,"
+    "option_a_quality_level,option_b_quality_level,preferred_option,preferred_output_id\n"
+    "1,1,o7,o9,P,Q,A,o7\n2,1,o7,o9,P,Q,B,o9\n",
+    "LLMFAO": "id,prompt,worker,winner,left,right\n0,1,1,left,P,Q\n0,1,2,right,P,Q\n",
+}
+VOTES = "task_id,system_a,system_b,outcome\n1,P,Q,a\n1,P,Q,a\n2,Q,P,tie\n"
+
+
+def counted(study):
+    rows = table(exports.votes(Results(study)))
+    return [
+        (r["system_a"], r["outcome"], r["rater_id"]) for r in rows if r["kind"] == "independent"
+    ]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_tools_votes_give_a_marked_results_page(load, organiser, account, form):
+    study = load({"votes": FORMS[form]})
+    study.organisers.add(account)
+    assert counted(study) == [("P", "a", "1"), ("P", "b", "2")]
+    assert Original.objects.filter(text="Yes.").exists() == (form in ("Arena", "Label Studio"))
+    pair = f"results/pairs/{study.current_round.comparisons.get().pk}"
+    for page in (
+        "results",
+        "results/checks",
+        "results/agreement",
+        "results/raters",
+        "results/pairs",
+        pair,
+    ):
+        assert "collected elsewhere" in organiser.get(f"/studies/trial/{page}/").text
+    for page in ("answers", "tasks", "blinding", "people", "rating", "results/downloads"):
+        assert organiser.get(f"/studies/trial/{page}/").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("item", "outcome"),
+    [
+        (
+            {
+                "question_id": 1,
+                "model_1": "P",
+                "model_2": "Q",
+                "g1_winner": "model_2",
+                "g2_winner": "model_2",
+                "judge": ["j", "p"],
+            },
+            "b",
+        ),
+        (
+            {
+                "question_id": 1,
+                "model_1": "P",
+                "model_2": "Q",
+                "g1_winner": "model_1",
+                "g2_winner": "model_2",
+                "judge": ["j", "p"],
+            },
+            "tie",
+        ),
+        (
+            {
+                "uid": "1",
+                "baseline": "P",
+                "model": "Q",
+                "judge": "j",
+                "games": [{"score": "B>>A"}, {"score": "A>B"}],
+            },
+            "b",
+        ),
+        (
+            {
+                "instruction": "q",
+                "generator_1": "P",
+                "generator_2": "Q",
+                "output_1": "x",
+                "output_2": "y",
+                "preference": 1.2,
+                "annotator": "j",
+            },
+            "a",
+        ),
+    ],
+)
+def test_a_model_judges_verdicts_are_labelled_and_never_mixed_with_peoples(load, item, outcome):
+    assert counted(load({"v.jsonl": as_jsonl([item])})) == [("P", outcome, "model:j")]
+    with pytest.raises(Refusal, match="cannot be mixed with people"):
+        load({"v.csv": VOTES})
+
+
+def test_label_studio_without_the_systems_names_says_what_to_add(load):
+    with pytest.raises(Refusal, match="row 1: its data does not say who wrote"):
+        load(
+            {"v.json": json.dumps([{"data": {"answer1": "x", "answer2": "y"}, "annotations": []}])}
+        )
+
+
+def test_alike_votes_are_all_kept_but_the_same_file_adds_nothing(load):
+    load({"v.csv": VOTES}), load({"again.csv": VOTES.replace(",", ";")})
+    assert Vote.objects.count() == 3
+    named = "task_id,system_a,system_b,outcome,rater_id\n1,P,Q,a,ann\n"
+    load({"v.csv": named}), load({"grown.csv": named + "2,P,Q,b,ann\n"})
+    assert Vote.objects.count() == 5
+
+
+def test_texts_can_follow_and_each_import_can_be_undone(load):
+    study = load({"v.csv": VOTES})
+    load({"a.csv": "task_id,question,system,answer\n1,In time?,P,I am P. Yes."})
+    assert study.current_round.answers.exclude(text="").count() == 1
+    with pytest.raises(Refusal, match="collected elsewhere"):
+        rounds.open_study(study)
+    for record in Import.objects.order_by("-pk"):
+        undo_import(study, record)
+    study = Study.objects.get()
+    assert (study.current_round.state, study.tasks.count(), Original.objects.count()) == (
+        "draft",
+        0,
+        0,
+    )
+
+
+def test_an_outside_rater_can_be_excluded_and_restored(load):
+    study = load({"v.csv": FORMS["LLMFAO"]})
+    exclusions.exclude(study, study.raters.get(pseudonym="1"), "A reason", "")
+    assert counted(study) == [("P", "b", "2")]
+    exclusions.lift(study, study.exclusions.get(), "")
+    assert len(counted(study)) == 2
+
+
+def test_they_are_not_mixed_with_a_studys_own(load):
+    open_study()
+    with pytest.raises(Refusal, match="Import them into a new study"):
+        load({"v.csv": VOTES})
+
+
+@pytest.mark.parametrize("form", ["csv", "russian csv", "xlsx"])
+def test_what_is_exported_imports_to_the_same_figures(load, form):
+    rows = [
+        {**row, "tags": {"area": ["tort", "land"]}, "facts": "- signed"} for row in answer_rows(6)
+    ]
+    rows += [{**row, "run": 2, "answer": "=A second try."} for row in rows[:2]]
+    study, noise = open_study(rows, slug="first", repeat_percent=10), random.Random(1)
+    for name in "abc":
+        desk = Desk(study, name)
+        while desk.look():
+            choice = noise.choice(["left", "right", "right", "tie", "both_bad"])
+            desk.vote(
+                choice,
+                left_reasons=noise.choice(["unclear", ""]),
+                seconds=noise.randrange(99),
+                comment="-1",
+            )
+    results = Results(study)
+    files = {
+        f"{kind}.csv": "".join(csv_lines(exports.TABLES[kind](results), form == "russian csv"))
+        for kind in ("answers", "votes")
+    }
+    if form == "xlsx":
+        del files["votes.csv"]
+        files["r.xlsx"] = workbook(
+            (name, exports.TABLES[name](results)) for name in exports.WORKBOOK
+        )
+    again = Results(load(files))
+    for kind in ("rankings", "agreement", "slices", "head_to_head", "reasons", "verdicts"):
+        assert "".join(csv_lines(exports.TABLES[kind](again))) == "".join(
+            csv_lines(exports.TABLES[kind](results))
+        ), kind
+    assert sorted(map(str, exports.answers(again))) == sorted(map(str, exports.answers(results)))
+
+
+@pytest.mark.parametrize(
+    ("sample", "counts"),
+    [
+        ("fastchat/mt_bench", (80, 1, 30, 0)),
+        ("fastchat/vicuna_2023", (80, 3, 240, 160)),
+        ("arena-hard/current", (20, 3, 60, 0)),
+        ("arena-hard/legacy", (20, 3, 60, 0)),
+        ("llmfao-crowd-comparisons.csv", (13, 59, 0, 8931)),
+    ],
+)
+def test_the_public_samples_import_as_they_are(real_data, sample, counts):
+    path = real_data / "formats" / sample
+    added = import_batch("trial", read_batch([(path, str(path))], known=known_to(None)))["new"]
+    assert tuple(added[name] for name in ("tasks", "systems", "answers", "votes")) == counts
+    if added["votes"]:
+        from_file = ranking_rows(rank_systems(votes_from(read_votes(path))).standings)
+        assert list(csv_lines(exports.rankings(Results(Study.objects.get())))) == list(
+            csv_lines(from_file)
+        )

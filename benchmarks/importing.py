@@ -57,15 +57,15 @@ def write_answers(path: Path, source: Path, count: int) -> None:
             file.write(json.dumps(row, ensure_ascii=False) + "\n")
 
 
-def megabytes(pid: int) -> float:
-    """The peaks of a process and of its children, added up."""
+def megabytes(pid: int, field: str) -> float:
+    """VmRSS: what a process and its children hold now. VmHWM: the most that it alone has held."""
     try:
-        peak = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
-        lists = Path(f"/proc/{pid}/task").glob("*/children")
+        own = re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
+        lists = Path(f"/proc/{pid}/task").glob("*/children") if field == "VmRSS" else ()
         children = [int(child) for path in lists for child in path.read_text().split()]
     except OSError:
         return 0
-    return (int(peak[1]) / 1024 if peak else 0) + sum(map(megabytes, children))
+    return (int(own[1]) / 1024 if own else 0) + sum(megabytes(child, field) for child in children)
 
 
 def measure(site: Installation, rater: Rater, source: Path, count: int) -> float:
@@ -74,7 +74,7 @@ def measure(site: Installation, rater: Rater, source: Path, count: int) -> float
     with site.start("import", f"of-{count}", path) as process:
         while process.poll() is None:
             waits.append(rater.vote())
-            memory = max(memory, megabytes(process.pid))
+            memory = max(memory, megabytes(process.pid, "VmRSS"), megabytes(process.pid, "VmHWM"))
             time.sleep(PAUSE_SECONDS)
     took = time.perf_counter() - start
     assert process.returncode == 0

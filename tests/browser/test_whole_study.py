@@ -43,7 +43,9 @@ def test_from_upload_to_rankings(request, site, new_page, shot, data):
     (site.folder / "broken.csv").write_text("question,system,answer\nIn time?,,Yes\n")
     page.get_by_label("Files").set_input_files(site.folder / "broken.csv")
     press("Upload and preview")
-    expect(page.get_by_role("alert")).to_contain_text("broken.csv, row 2: “system” is empty.")
+    expect(page.get_by_role("alert")).to_contain_text(
+        "broken.csv, row 2, column “system”: “system” is empty."
+    )
     shot(page, "04-refused")
     press("Choose files again")
     page.get_by_label("Files").set_input_files(answers)

@@ -18,6 +18,7 @@ desk.addEventListener("submit", (event) => {
   const form = event.target;
   if (!form.matches("#vote, #skip")) return;
   event.preventDefault();
+  if (!event.submitter?.name) return;
   if (form.id === "skip" && !isExplained(form, event.submitter)) return;
   // A vote that could not be sent can still be corrected; one that is on its way cannot.
   if (!outbox.get(shownToken()) || trouble) {

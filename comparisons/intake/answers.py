@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import islice, pairwise
 from typing import Any
 
 from comparisons.errors import Refusal
 from comparisons.intake import values
 from comparisons.intake.batch import Batch, Known, Source, describe
-from comparisons.intake.columns import OTHER, SYSTEM_FIELDS, missing_column
+from comparisons.intake.columns import OTHER, SYSTEM_FIELDS, missing_column, plain
 from comparisons.intake.dates import date_reader
-from comparisons.intake.layout import Layout, column, find_layout
+from comparisons.intake.layout import RUN_IN_NAME, Layout, column, find_layout
 from comparisons.intake.tables.table import Row, Table
 from comparisons.intake.words import meaning
 from comparisons.language import gettext as _
@@ -40,6 +41,7 @@ def read_answers(
             )
         system = source.system
     _check_shape(table, layout, system)
+    _tidy_rows(table, layout, batch)
     _warn_of_layout(table, layout, batch)
 
     readers, above, continued = _readers(table, layout, attach), None, 0
@@ -93,6 +95,25 @@ def _check_shape(table: Table, layout: Layout, system: str) -> None:
         raise Refusal(f"{source}: " + _("there are headings but no rows."))
 
 
+def _tidy_rows(table: Table, layout: Layout, batch: Batch) -> None:
+    """Takes out a row of totals, and fills in a system that is named once for its block of rows."""
+    rows = [
+        (number, cells + [""] * (len(table.headings) - len(cells))) for number, cells in table.rows
+    ]
+    if len(rows) > 1 and plain(next(filter(str.strip, rows[-1][1]))) in ("total", "итого", "всего"):
+        batch.warnings.append(
+            f"{table.place(rows.pop()[0])}: " + _("this row of totals is left out.")
+        )
+    if (at := layout.fields.get("system")) is not None and rows[0][1][at].strip():
+        named = [cells[at] for _number, cells in rows if cells[at].strip()]
+        if 1 < len(named) == len(set(named)) <= len(rows) / 2:
+            for (_n, above), (_m, cells) in pairwise(rows):
+                cells[at] = cells[at].strip() or above[at]
+            cause = _("rows with no system are taken to belong to the system above them.")
+            batch.warnings.append(f"{table.source}: {cause}")
+    table.rows = rows
+
+
 def _warn_of_layout(table: Table, layout: Layout, batch: Batch) -> None:
     def warn(message: str, names: Iterable[str]) -> None:
         if listed := ", ".join(names):
@@ -103,6 +124,9 @@ def _warn_of_layout(table: Table, layout: Layout, batch: Batch) -> None:
         warn(_("these columns are read as tags, and not as answers: %s."), layout.tags.values())
     unused = (table.headings[index] or f"#{index + 1}" for index in layout.unexplained)
     warn(_("these columns are not used: %s."), unused)
+    bare = (str(n) for n, cells in table.rows if not any(cells[i].strip() for i in layout.systems))
+    if layout.systems:
+        warn(_("these rows have no answer, and are kept as tasks: %s."), islice(bare, 20))
     for index in [*layout.systems, *(at for name, at in layout.fields.items() if name == "answer")]:
         full = (
             str(n)
@@ -193,9 +217,12 @@ def _take_answers(
         except values.BadValue as error:
             batch.problems.add(table.place(number, index), str(error))
             continue
+        run = row["run"]
+        if index in layout.systems and (numbered := RUN_IN_NAME.fullmatch(name)) and numbered[1]:
+            name, run = numbered[1], int(numbered[2])
         status = row["status"] or ("failed" if row["error"] and not text else "answered")
         answer = AnswerRecord(
-            *(task, name, text, row["run"], row["condition"], row["cost"], row["seconds"]),
+            *(task, name, text, run, row["condition"], row["cost"], row["seconds"]),
             *(row["answered_at"], row["author"], row["contexts"], other, status),
         )
         if not name and not answer.is_missing and not (table.tool and status == "failed"):

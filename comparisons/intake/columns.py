@@ -17,7 +17,8 @@ HEADINGS = {
     "текст вопроса, запрос, задание, задача, task, промпт",
     "system": "system name, product, tool, service, система, сервис, продукт, model, model name, "
     "model id, generator, модель, нейросеть, vendor",
-    "answer": "answer text, answers, response, output, reply, completion, ответ, ответы, "
+    "answer": "answer text, response text, output text, answers, response, "
+    "output, reply, completion, ответ, ответы, "
     "текст ответа, ответ сервиса, ответ системы, ответ модели",
     "facts": "fact pattern, background, факты, фабула, обстоятельства, обстоятельства дела",
     "reference": "reference answer, model answer, gold answer, correct answer, expected answer, "
@@ -44,7 +45,8 @@ HEADINGS = {
     "system_a": "model a, система a, система а, сервис a, сервис а",
     "system_b": "model b, система b, система б, сервис b, сервис б",
     "outcome": "winner, исход, результат, победитель",
-    "rater_id": "rater, worker, annotator, annotator id, judge, оценщик, эксперт",
+    "rater_id": "rater, worker, annotator, annotator id, judge, reviewer, lawyer, evaluator, "
+    "оценщик, эксперт, юрист",
     "kind": "",
     "round": "раунд",
     "run_a": "",

@@ -15,6 +15,12 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 _SAMPLE = 1_000_000
+_RUSSIAN, _WESTERN = ("cp1251", "cp866", "mac_cyrillic"), ("cp1252", "mac_roman", "cp850")
+# What a wrong encoding makes: rare signs, a capital inside a word, a sign inside or before one.
+_ODD = re.compile(
+    "[\ufffd\u2500-\u25ff¤¦¨¯¸ƒ∂∏∑√∫◊˘˙˚˛ˇˆ˜ıЂЃЅЉЊЋЌЎЏђѓѕљњћќўџ]|(?<=[a-z])[À-ÖØ-ÞŽŠ]"
+    r"|(?<=[^\W\d_])[‚„«“‡‰‹›•™©®±¶µ](?=[^\W\d_])|(?<!\w)[‚†‡‰ЪЬЫ](?=[^\W\d_])|(?<=[а-я])Я"
+)
 
 
 def decode(data: bytes, name: str) -> str:
@@ -26,7 +32,7 @@ def decode(data: bytes, name: str) -> str:
             row = data.count(b"\n", 0, error.start) + 1
             cause = _("the text is damaged here, or mixes encodings. Save it again as UTF-8.")
             raise Refusal(f"{place_of(name, row)}: {cause}") from None
-        text = _decode_windows(data, name)
+        text = _decode_legacy(data, name)
     text = text.rstrip("\x00\x1a")  # padding and the old end-of-file mark
     if text.count("\x00") > 1 + len(text) // 500:  # more than an export's stray padding
         cause = _("this is not text. Use a CSV, XLSX, JSON or JSON Lines file.")
@@ -61,13 +67,22 @@ def _is_mostly_utf8(data: bytes) -> bool:
     return len(text) - len(text.encode("ascii", "ignore")) - broken >= broken
 
 
-def _decode_windows(data: bytes, name: str) -> str:
-    """Russian letters come in runs of high bytes; Western accents stand among Latin letters."""
+def _decode_legacy(data: bytes, name: str) -> str:
+    """Russian letters come in runs of high bytes; Western accents stand among Latin letters.
+
+    Windows' own encoding is taken unless Excel's "MS-DOS" or "Macintosh" one reads plainly better.
+    """
     sample = data[:_SAMPLE] if not data[:_SAMPLE].isascii() else data
-    in_runs = sum(map(len, re.findall(rb"(?<![A-Za-z\xc0-\xff])[\xc0-\xff]{2,}", sample)))
+    letter = rb"[\x80-\x84\x86-\x90\x98-\xaa\xac-\xaf\xc0-\xff]"  # in any of them, and not a quote
+    in_runs = sum(map(len, re.findall(rb"(?<![A-Za-z\xc0-\xff])" + letter + b"{2,}", sample)))
     among_latin = len(re.findall(rb"[A-Za-z][\xc0-\xff]|[\xc0-\xff][A-Za-z]", sample))
+    encodings = _RUSSIAN if in_runs > among_latin else _WESTERN
     try:
-        return data.decode("cp1251" if in_runs > among_latin else "cp1252")
+        return data.decode(min(encodings, key=lambda e: _oddity(sample.decode(e, "replace"))))
     except UnicodeDecodeError:
         cause = _("the text encoding is not one that Blindbench knows. Save it again as UTF-8.")
         raise Refusal(f"{name}: {cause}") from None
+
+
+def _oddity(text: str) -> int:
+    return len(_ODD.findall(text))

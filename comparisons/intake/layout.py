@@ -21,14 +21,20 @@ from comparisons.tag_sets import tag_set_named
 
 # As in "Answer: Harvey", "Ответ GigaChat" or "ChatGPT response".
 _ANSWER_BY = re.compile(
-    r"(?i)(?:answer|response|output|ответ)(?: by| from| of| от)?[\s:_(–—-]+(?P<after>.+?)\)?"
+    r"(?i)(?:answers?|responses?|output|ответы?)(?: by| from| of| от)?[\s:_(–—-]+(?P<after>.+?)\)?"
     r"|(?P<before>.+?)(?:['’]s)?[\s:_(–—-]+(?:answer|response|output|ответ)\)?"
 )
-_NOT_A_NAME = re.compile(r"(?i)id|no|date|time|length|type|status|score|\W*")
+_NOT_A_NAME = re.compile(r"(?i)id|no|text|текст|date|time|length|type|status|score|\W*")
 _NOTES = re.compile(
     "notes?|comments?|remarks?|rubric|criteria|sources?|links?|url|title|description|blindtext"
     "|explanation|примечани[ея]|комментари[йи]|заметки|критерии|источники?|ссылк[аи]|название|описание"
 )
+# A column about a system's answers, as in "Harvey time (s)" or "Оценка ГигаЧат".
+_ABOUT = re.compile(
+    r"(?i)(?<![^\W_])(?:time|seconds|links?|url|cost|score|grade|rating|date|length|comments?|notes?"
+    r"|время|секунды|ссылк[аи]|стоимость|оценка|балл|дата|комментари[йи]|примечани[ея])(?![^\W_])"
+)
+RUN_IN_NAME = re.compile(r"(?i)(?:(.*?)[\s,._(-]+)?(?:run|прогон|попытка)[\s_-]*(\d{1,4})\)?")
 _TAGS = re.compile(
     "category|topic|type|tags?|language|jurisdiction|категория|тема|тип|метки|язык|юрисдикция"
 )
@@ -62,7 +68,7 @@ def find_layout(table: Table, chosen: Mapping[int, str], known: Known) -> Layout
     if not (wide or table.tool or fields.keys() & {"system", "answer"}):
         wide = _system_columns(table, free, known)
     layout.systems = {
-        index: _system_name(table.headings[index]) for index in sorted(wide) if column(table, index)
+        index: system_name(table.headings[index]) for index in sorted(wide) if column(table, index)
     }
 
     identity = [fields[name] for name in ("task_id", "question") if name in fields]
@@ -70,7 +76,8 @@ def find_layout(table: Table, chosen: Mapping[int, str], known: Known) -> Layout
         heading = table.headings[index]
         is_note = bool(_NOTES.fullmatch(plain(heading))) and index not in chosen
         is_short = all(len(cell.strip()) <= MAX_TAG_CHARACTERS for cell in column(table, index))
-        if index in wide or heading == "answer_id" or not column(table, index):
+        is_about_a_system = bool(wide and _ABOUT.search(heading)) and index not in chosen
+        if index in wide or is_about_a_system or heading == "answer_id" or not column(table, index):
             continue
         if index in chosen or (is_short and _is_constant(table, identity, index)):
             layout.tags[index] = re.sub(f"(?i)^{EXPLICIT_TAG} *", "", heading) or heading
@@ -122,7 +129,7 @@ def _system_columns(table: Table, free: list[int], known: Known) -> list[int]:
 
     def is_labelled(index: int) -> bool:
         heading = table.headings[index]
-        return _system_name(heading) != heading or known.is_system(heading)
+        return system_name(heading) != heading or known.is_system(heading)
 
     named = [plain(heading) for heading in table.headings]
     open_ = [
@@ -130,6 +137,7 @@ def _system_columns(table: Table, free: list[int], known: Known) -> list[int]:
         for index in free
         if not (
             _NOTES.fullmatch(named[index])
+            or _ABOUT.search(table.headings[index])
             or _TAGS.fullmatch(named[index])
             or tag_set_named(named[index])
         )
@@ -151,7 +159,7 @@ def _reads_as_answers(cells: list[str]) -> bool:
     return is_long or 2 * (sentences + yes_or_no) > len(cells)
 
 
-def _system_name(heading: str) -> str:
+def system_name(heading: str) -> str:
     found = _ANSWER_BY.fullmatch(heading)
     name = found and (found["after"] or found["before"])
     return (

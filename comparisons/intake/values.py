@@ -10,7 +10,7 @@ from comparisons.intake.problems import quoted
 from comparisons.language import gettext as _
 from comparisons.turns import join_turns
 
-_EXCEL_WHOLE = re.compile(r"(\d+)[.,]0")
+_EXCEL_WHOLE = re.compile(r"(\d+)[.,]00?")
 _EXCEL_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#ERROR!", "#ИМЯ?", "#ЗНАЧ!", "#ССЫЛКА!"}
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
 

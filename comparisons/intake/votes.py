@@ -63,6 +63,10 @@ def import_votes(
     table.rows = list(islice(table.rows, limits.MAX_IMPORTED_VOTES + 1))
     roles = {index: name for name, index in columns.items()}
     batch.sources.append(Source(table.source, "votes", describe(table, roles, OTHER), table.tool))
+    if unused := ", ".join(
+        h for i, h in enumerate(table.headings) if h and i not in roles and h != "voted_at"
+    ):
+        batch.warnings.append(f"{table.source}: " + _("these columns are not used: %s.") % unused)
     if len(table.rows) + sum(map(len, batch.votes)) > limits.MAX_IMPORTED_VOTES:
         cause = _("at most %d votes can be imported at once. The “rank” command takes more.")
         raise Refusal(f"{table.source}: {cause % limits.MAX_IMPORTED_VOTES}")

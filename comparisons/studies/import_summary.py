@@ -84,6 +84,10 @@ def _warnings(plan: ImportPlan, grid: Grid) -> list[str]:
                 "one name."
             )
             warnings.append(cause % {"name": name, "other": other})
+    totals = zip(grid["systems"], grid["totals"], strict=True) if len(grid["rows"]) > 1 else ()
+    if plan.batch.layout and (rare := [name for name, total in totals if total == 1]):
+        cause = _("Each of these has only one answer. Is it a system? %s")
+        warnings.append(cause % ", ".join(rare[:10]))
     if not (plan.batch.answers or plan.batch.votes or plan.batch.systems):
         warnings.append(_("Only tasks were found, and no answers."))
     if count := len(plan.repeats):

@@ -84,7 +84,9 @@ def test_a_page_printed_by_a_browser_reads_as_it_was_written(new_page):
     )
     page = new_page()
     page.set_content(
-        f"<title>Zqxvendor</title><h2>Вывод</h2><p>{long}<p>См. ст. 431<sup>2</sup> ГК РФ."
+        "<body style='font-family: DejaVu "
+        f"Serif'><title>Zqxvendor</title><h2>Вывод</h2><p>{long}<p>См. ст. 431<sup>2</sup> ГК РФ, "
+        "first affidavit."
         "<ol start=7><li>Аренда.<li>Срок <del>30</del> 60 дней.</ol>"
     )
     margins = dict.fromkeys(["top", "bottom", "left", "right"], "2.5cm")
@@ -92,6 +94,6 @@ def test_a_page_printed_by_a_browser_reads_as_it_was_written(new_page):
     assert document_text(printed, "a.pdf").markdown.split("\n\n") == [
         "## Вывод",
         long.strip(),
-        "См. ст. 431² ГК РФ.",
+        "См. ст. 431² ГК РФ, first affidavit.",
         "7. Аренда.\n8. Срок ~~30~~ 60 дней.",
     ]

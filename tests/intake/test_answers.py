@@ -1,5 +1,7 @@
+import io
 import json
 
+import openpyxl
 import pytest
 
 from comparisons.errors import Refusal
@@ -203,3 +205,91 @@ def test_a_refusal_and_a_failure_are_not_missing_answers(read):
 def test_an_answer_that_fills_an_excel_cell_is_pointed_out(read):
     batch = read(as_xlsx(Data=[HEADINGS, ["1", "q", "A", "x" * 40_000]]))
     assert "Excel probably cut them short: 2" in batch.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("The tenant’s “lease”, § 5 – café", "mac_roman"),
+        ("The tenant’s “lease”, § 5 – café", "cp1252"),
+        ("Société Générale prévaut à Genève", "cp850"),
+        *(
+            ("Срок исковой давности является общим", name)
+            for name in ("cp1251", "cp866", "mac_cyrillic")
+        ),
+        ("ГК РФ, «Закон» № 5 — Ё", "cp1251"),
+    ],
+)
+def test_excels_other_encodings(read, text, encoding):
+    assert read(as_csv([HEADINGS, ["1", "q", "A", text]]).encode(encoding)).answers[0].text == text
+
+
+def test_a_number_in_a_sheet_reads_as_it_is_shown_but_is_never_rounded(read):
+    shown = {
+        "0%": (0.15, "15%"),
+        '"$"#,##0.00': (1500, "$1500.00"),
+        "0.00": (1.1, "1.10"),
+        "000": (7, "007"),
+        "0.0": (0.125, "0.125"),
+    }
+    book = openpyxl.Workbook()
+    book.active.append(HEADINGS[1:])
+    for number, (pattern, (value, _text)) in enumerate(shown.items(), start=2):
+        book.active.append(["q", pattern, value])
+        book.active.cell(number, 3).number_format = pattern
+    book.save(data := io.BytesIO())
+    assert [a.text for a in read(data.getvalue()).answers] == [
+        text for _value, text in shown.values()
+    ]
+
+
+YES, NO = "Yes, it is.", "No, it is not."
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        as_xlsx(
+            ["A1:A2", "B1:C1", "D1:E1"],
+            Data=[
+                ["Question", "P", None, "Q"],
+                [None, *["Answer", "Seconds"] * 2],
+                ["q", YES, 1, NO, 2],
+            ],
+        ),
+        as_csv([["Вопрос", "Ответы", ""], ["", "P", "Q"], ["q", YES, NO]]),
+        as_csv(
+            [
+                ["Question", "P", "P comments", "Q run 1", "Оценка ChatGPT"],
+                ["q", YES, NO, NO, 5],
+                ["Total", 1, 1, 1, 5],
+            ]
+        ),
+        f'Question\tSystem\tAnswer\n"q" is it?\tP\t{YES}\n"q" is it?\tQ\t{NO}\n',
+        as_csv(
+            [
+                ["System", "Question", "Answer"],
+                ["P", "r", ""],
+                ["", "q", YES],
+                ["Q", "r", ""],
+                ["", "q", NO],
+            ]
+        ),
+    ],
+    ids=[
+        "two rows of headings",
+        "the same as csv",
+        "columns about answers",
+        "bare quotes",
+        "blocks",
+    ],
+)
+def test_sheets_as_people_lay_them_out(read, data):
+    assert [(a.system, a.text) for a in read(data).answers if a.text] == [("P", YES), ("Q", NO)]
+
+
+def test_headings_repeated_in_another_order_are_refused(read):
+    with pytest.raises(Refusal, match="row 3: the headings come again in another order"):
+        read(
+            as_csv([["Question", "P", "Q"], ["q", YES, NO], ["Question", "Q", "P"], ["r", YES, NO]])
+        )

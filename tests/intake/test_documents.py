@@ -228,3 +228,46 @@ def test_an_archive_that_understates_its_size_is_refused(tmp_path):
         archive.writestr("A/1.md", "x" * 10**6)
         archive.infolist()[0].file_size = 10
     assert "is damaged" in read_files(tmp_path, {"a.zip": data.getvalue()}).problems.reasons[0]
+
+
+def test_a_fraction_stays_a_fraction():
+    parts = f"<w:num>{run('1')}</w:num><w:den>{run('300')}</w:den>"
+    assert word(paragraph(f"<w:oMath><w:f><w:fPr/>{parts}</w:f></w:oMath>")) == "1/300"
+    fraction = "<math><mfrac><mn>1</mn><mn>300</mn></mfrac><annotation>x</annotation></math>"
+    html = f'<span class="katex">{fraction}<span aria-hidden="true">3001</span></span>'
+    assert document_text(html.encode(), "a.html").markdown == "1/300"
+
+
+def test_html_cells_under_a_tall_one_stay_in_their_columns():
+    html = "<table><tr><td rowspan=2>x<td>1<tr><td>2<tr><td>y<td>3</table><aside>A</aside><footer>B"
+    assert document_text(html.encode(), "a.html").markdown == (
+        "| x | 1 |\n| --- | --- |\n|  | 2 |\n| y | 3 |\n\nA\n\nB"
+    )
+
+
+def test_a_pdf_keeps_the_line_that_touches_a_table():
+    document = FPDF()
+    document.set_margin(25), document.add_page(), document.set_font("Times", size=11)
+    with document.table([["Term", "Cap"], ["One year", "nil"]]):
+        pass
+    document.set_y(document.get_y() - 1), document.cell(text="It is not owed.")
+    assert document_text(bytes(document.output()), "a.pdf").markdown.endswith(
+        "|\n\nIt is not owed."
+    )
+
+
+@pytest.mark.parametrize(
+    ("pattern", "task"),
+    [
+        ("{s}/7/answer.txt", "7"),
+        ("7/{s}/ответ.txt", "7"),
+        ("{s}_7.txt", "7"),
+        ("7 {s}.txt", "7"),
+        ("7/Ответ {s} (1).txt", "7"),
+        ("{s}/Leases/7.txt", "Leases 7"),
+    ],
+)
+def test_documents_as_people_name_them(tmp_path, pattern, task):
+    data = as_zip({pattern.format(s=system): "Yes." for system in ("GPT-4", "Harvey")})
+    answers = read_files(tmp_path, {"a.zip": data}).answers
+    assert [(a.system, a.task.task_id) for a in answers] == [("GPT-4", task), ("Harvey", task)]

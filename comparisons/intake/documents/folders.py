@@ -11,6 +11,7 @@ from comparisons.intake.archives import File
 from comparisons.intake.batch import BY_SYSTEM, BY_TASK, Batch, Known
 from comparisons.intake.columns import plain
 from comparisons.intake.documents.reading import SUFFIXES, check_size, document_text, suffix_of
+from comparisons.intake.layout import RUN_IN_NAME, system_name
 from comparisons.intake.limits import MAX_NAME_CHARACTERS
 from comparisons.language import gettext as _
 from comparisons.records import AnswerRecord, DocumentRecord, TaskRecord
@@ -29,7 +30,8 @@ _PARTS = {
 _NUMBERED = re.compile(
     r"(?i)(?:t|q|task|question|case|вопрос|задание|задача|дело|№)?[\s._№#-]*(\d{1,6})"
 )
-_RUN = re.compile(r"(?i)(?:(.*?)[\s._(-]+)?(?:run|прогон|попытка)[\s_-]*(\d{1,4})\)?")
+_COPY = re.compile(r"(?i)(?: \(\d{1,2}\)| [-—] (?:copy|копия))+$")
+_UNNAMED = {"answer", "response", "output", "reply", "text", "ответ", "текст"}
 
 
 class _Place(NamedTuple):
@@ -64,9 +66,6 @@ def read_documents(
     batch.layout = ""
     task_ids = {*known.task_ids, *(task.task_id for task in batch.tasks)} - {""}
     systems = {values.system_key(name) for name in batch.systems}
-    places = _places(files, batch)
-    if not places:
-        return
     find_task = _task_finder(task_ids)
 
     def is_system(name: str) -> bool:
@@ -82,9 +81,12 @@ def read_documents(
             _NUMBERED.fullmatch(name) or re.match(r"\d", name)
         )
 
+    if not (places := _places(files, batch, is_system)):
+        return
     batch.layout = batch.choices.layout or _layout(places, is_system, is_task)
     for file, outer, inner, run in places:
         system, task_name = (outer, inner) if batch.layout == BY_SYSTEM else (inner, outer)
+        system = system if plain(system) in _PARTS else system_name(system)
         try:
             task_id = find_task(values.identifier(task_name, "task_id", required=True))
             task = TaskRecord(file.name, task_id, "", may_lack_question=True)
@@ -111,24 +113,31 @@ def _read(file: File, task: TaskRecord, system: str, run: int, batch: Batch) -> 
     batch.tasks.append(task)
 
 
-def _places(files: Sequence[File], batch: Batch) -> list[_Place]:
+def _places(files: Sequence[File], batch: Batch, is_system: Callable[[str], bool]) -> list[_Place]:
     """The last two names on each file's path, apart from a run's number or an attachment's name."""
     folders = {file.name.rpartition("/")[0] for file in files}
-    places = []
+    places, passed_over = [], set()
     for file in files:
         *above, name = [part for part in file.name.split("/") if part not in ("", ".", "..")]
-        above, name = [re.sub(r"(?i)\.zip$", "", part) for part in above], PurePosixPath(name).stem
+        above = [re.sub(r"(?i)\.zip$", "", part) for part in above]
+        name = _COPY.sub("", PurePosixPath(name).stem)
         path, run = [*above, name], 1
         if is_attachment(file.name):
             is_named_for_task = plain(above[-1]) in _PARTS and not _is_within_task(above, folders)
             path = path if is_named_for_task else above
-        elif numbered := _RUN.fullmatch(name):
+        elif numbered := RUN_IN_NAME.fullmatch(name):
             path, run = [*above, *filter(None, [numbered[1]])], int(numbered[2])
-        halves = re.split(r" [-–—] |__", path[-1]) if path else []
+        if path and plain(path[-1]) in _UNNAMED:
+            path = path[:-1]
         if batch.choices.system and plain(path[-2] if len(path) > 1 else "") not in _PARTS:
             path = [batch.choices.system, *path[-1:]]
-        elif len(folders) == 1 and len(halves) == 2:
+        elif len(folders) == 1 and path and (halves := _halves(path[-1], is_system)):
             path = halves
+        elif len(path) > 2 and not any(map(is_system, path[-2:])):
+            if is_system(path[-3]) and plain(path[-3]) not in _PARTS:  # as in Harvey/Leases/1.docx
+                path = [path[-3], f"{path[-2]} {path[-1]}"]
+            elif f"{path[-3]}.zip/".lower() not in file.name.lower():
+                passed_over.add(path[-3])
         if len(path) < 2:
             cause = _(
                 "its name does not say both the system and the task. Put it in a folder named for "
@@ -137,7 +146,22 @@ def _places(files: Sequence[File], batch: Batch) -> list[_Place]:
             batch.problems.add(file.name, cause)
         else:
             places.append(_Place(file, path[-2], path[-1], run))
+    if len(passed_over) > 1:
+        cause = _("These folders are read as neither systems nor tasks: %s.")
+        batch.warnings.append(cause % ", ".join(sorted(passed_over)[:10]))
     return places
+
+
+def _halves(name: str, is_system: Callable[[str], bool]) -> list[str]:
+    """The two names in "Harvey - 7", "Harvey_7" or "Harvey 7"."""
+    if len(halves := re.split(r" [-–—] |__", name)) == 2:
+        return halves
+    for pattern in (r"(.+)([_ -])([^_ ]*\d)", r"([^_ ]*\d)([_ ])(.+)"):
+        if (found := re.fullmatch(pattern, name)) and not _NUMBERED.fullmatch(name):
+            numbers = [bool(_NUMBERED.fullmatch(half)) for half in (found[1], found[3])]
+            if any(numbers) and (found[2] == "_" or (found[2] == " " and is_system(name))):
+                return [found[1], found[3]]
+    return []
 
 
 def _is_within_task(above: list[str], folders: set[str]) -> bool:

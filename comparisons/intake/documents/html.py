@@ -2,13 +2,22 @@
 
 import re
 import warnings
+from collections import Counter
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 from bs4.element import CData, Declaration, ProcessingInstruction
 from markdownify import MarkdownConverter
 
-from comparisons.intake.documents.markdown import Text, lettered, raised, roman, table, wrapped
+from comparisons.intake.documents.markdown import (
+    Text,
+    formula,
+    lettered,
+    raised,
+    roman,
+    table,
+    wrapped,
+)
 from comparisons.language import gettext as _
 
 _UNREAD = [
@@ -22,7 +31,10 @@ _UNREAD = [
     "button",
     "nav",
     "xml",
+    "annotation",
 ]
+_BLOCKS = {"details", "summary", "aside", "footer", "header", "main", "address", "figure", "center"}
+_FORMULAS = {"mfrac": "{}/{}", "msup": "{}^{}", "msub": "{}_{}"}
 _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden|mso-hide:\s*all", re.I)
 # The editors that put rich text on the clipboard say much with styles and little with tags.
 _STYLES = {
@@ -46,6 +58,10 @@ def html_text(html: str, keep_links: bool) -> Text:
         style = str(element.get("style", ""))
         if element.name in _UNREAD or element.has_attr("hidden") or _HIDDEN.search(style):
             element.extract()
+        elif element.get("aria-hidden") == "true" and element.find_parent(class_="katex"):
+            element.extract()  # a formula drawn a second time
+        elif element.name in _BLOCKS:
+            element.name = "div"
         elif element.name == "span":
             element.name = next((tag for tag in _STYLES if _STYLES[tag].search(style)), "span")
         elif element.name == "b" and re.search(r"font-weight:\s*(?:normal|400)", style):
@@ -106,24 +122,22 @@ class _Converter(MarkdownConverter):
         return " " if "_inline" in parent_tags and "table" not in parent_tags else "\n"
 
     def process_tag(self, node: Tag, parent_tags: set[str] | None = None) -> Any:
+        inner = {*(parent_tags or ()), node.name}
+        if node.name in _FORMULAS and len(parts := node.find_all(True, recursive=False)) == 2:
+            return formula(_FORMULAS[node.name], *(self.process_tag(p, inner) for p in parts))
         if node.name != "table":
             return super().process_tag(node, parent_tags)  # type: ignore[misc]
-        inner = {*(parent_tags or ()), "table"}
-        rows = [
-            [
-                text
-                for cell in row.find_all(["td", "th"], recursive=False)
-                for text in self._cell(cell, inner)
-            ]
-            for row in node.find_all("tr")
-            if row.find_parent("table") is node
-        ]
+        rows, spanned = [], Counter[int]()  # for how many more rows each column is taken
+        for row in (row for row in node.find_all("tr") if row.find_parent("table") is node):
+            cells: list[str] = []
+            for cell in row.find_all(["td", "th"], recursive=False):
+                while spanned[len(cells)] > 0:
+                    cells.append("")
+                cell.name, width = "div", min(63, max(1, _whole(cell.get("colspan"), 1)))
+                for column in range(len(cells), len(cells) + width):
+                    spanned[column] = _whole(cell.get("rowspan"), 1)
+                cells += [self.process_tag(cell, inner), *[""] * (width - 1)]
+            spanned -= Counter(spanned.keys())
+            rows.append(cells)
         caption = node.find("caption", recursive=False)
         return f"\n\n{caption.get_text().strip() if caption else ''}\n\n{table(rows)}\n\n"
-
-    def _cell(self, cell: Tag, parent_tags: set[str]) -> list[str]:
-        cell.name = "div"
-        return [
-            self.process_tag(cell, parent_tags),
-            *[""] * (min(63, _whole(cell.get("colspan"), 1)) - 1),
-        ]

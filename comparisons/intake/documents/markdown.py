@@ -9,6 +9,11 @@ from typing import NamedTuple
 _RAISED = str.maketrans("0123456789+-()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾")
 _ROMAN = {1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl"}
 _ROMAN |= {10: "x", 9: "ix", 5: "v", 4: "iv", 1: "i"}
+# The fonts Symbol and Wingdings keep their signs at private codes.
+SYMBOLS = str.maketrans(
+    "\uf0a3\uf0b3\uf0b1\uf0b4\uf0b9\uf0bb\uf0ae\uf0b7\uf0a7\uf0fc\uf0fb\uf0fe\uf0fd\uf0a8\uf06f",
+    "≤≥±×≠≈→•▪✓✗☑☒☐☐",
+)
 LATIN, RUSSIAN = "abcdefghijklmnopqrstuvwxyz", "абвгдежзиклмнопрстуфхцчшщыэюя"
 
 
@@ -48,6 +53,13 @@ def wrapped(text: str, before: str, after: str) -> str:
 def raised(text: str) -> str:
     """As in ст. 431², or a footnote's number. Letters, as in 1st, stay on the line."""
     return text.translate(_RAISED) if re.fullmatch(r"[\d+()\s,-]+", text) else text
+
+
+def formula(pattern: str, *parts: str) -> str:
+    """A fraction or a power on one line. Run together, 1 over 300 would read as 1300."""
+    return pattern.format(
+        *(p if re.fullmatch(r"[\w.,]+", p) else f"({p})" for p in map(str.strip, parts))
+    )
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

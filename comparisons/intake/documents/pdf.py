@@ -6,13 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pdfplumber
 
 from comparisons.errors import Refusal
 from comparisons.intake import limits
-from comparisons.intake.documents.markdown import Run, Text, inline, raised, table
+from comparisons.intake.documents.markdown import SYMBOLS, Run, Text, inline, raised, table
 from comparisons.language import gettext as _
 
 MARGIN = 0.08  # of the page's height, in which running headers and footers stand
@@ -79,12 +80,15 @@ def _lines(page: Any) -> Iterator[_Line]:
         if len(found.rows) > 1 and len(found.columns) > 1:
             rows = [[" ".join((cell or "").split()) for cell in row] for row in found.extract()]
             yield _Line(table(rows), page.page_number, found.bbox[1], found.bbox[3])
-            rest = rest.outside_bbox(found.bbox, strict=False)
+            rest = rest.filter(partial(_is_outside, found.bbox))
     for line in rest.extract_text_lines(
         y_tolerance=5, x_tolerance_ratio=0.15, expand_ligatures=False
     ):
-        if not (letters := [letter for letter in line["chars"] if letter["text"].strip()]):
+        # A ligature is listed once for each of its letters.
+        if not (letters := list({id(c): c for c in line["chars"] if c["text"].strip()}.values())):
             continue
+        for letter in letters:
+            letter["baseline"] = letter["top"] + letter["y1"] - letter["matrix"][5]
         size = Counter(round(letter["size"], 1) for letter in letters).most_common(1)[0][0]
         yield _Line(
             _words(letters, size, [e for e in thin if line["top"] < e["top"] < line["bottom"]]),
@@ -95,6 +99,12 @@ def _lines(page: Any) -> Iterator[_Line]:
         )
 
 
+def _is_outside(box: tuple[float, ...], thing: dict[str, Any]) -> bool:
+    """By its middle: the line below a table may touch it."""
+    x, y = (thing["x0"] + thing["x1"]) / 2, (thing["top"] + thing["bottom"]) / 2
+    return not (box[0] < x < box[2] and box[1] < y < box[3])
+
+
 def _words(letters: list[dict[str, Any]], size: float, strokes: list[dict[str, Any]]) -> str:
     base = max(letter["bottom"] for letter in letters)
     runs: list[Run] = []
@@ -102,7 +112,7 @@ def _words(letters: list[dict[str, Any]], size: float, strokes: list[dict[str, A
         middle, height = (letter["x0"] + letter["x1"]) / 2, letter["bottom"] - letter["top"]
         is_struck = any(
             stroke["x0"] < middle < stroke["x1"]
-            and 0.25 < (stroke["top"] - letter["top"]) / height < 0.7
+            and 0.15 < (letter["baseline"] - stroke["top"]) / height < 0.6
             for stroke in (strokes if height else ())
         )
         change = "deleted" if is_struck else ""
@@ -110,7 +120,7 @@ def _words(letters: list[dict[str, Any]], size: float, strokes: list[dict[str, A
             runs.append(Run(" ", change=change and runs[-1].change))
         is_raised = letter["size"] < 0.87 * size and letter["bottom"] < base - 0.2 * size
         runs.append(Run(raised(letter["text"]) if is_raised else letter["text"], change=change))
-    return " ".join(inline(runs).translate(_LIGATURES).split())
+    return " ".join(inline(runs).translate(_LIGATURES).translate(SYMBOLS).split())
 
 
 def _without_furniture(lines: list[_Line]) -> list[_Line]:
@@ -132,9 +142,18 @@ def _joined(lines: list[_Line]) -> str:
     for line in lines:
         sizes[line.size] += len(line.text) * bool(line.size)
     usual, edge = sizes.most_common(1)[0][0], _right_edge(lines)
-    parts, was_item, item_left = [], False, 0.0
+    parts: list[str] = []
+    was_item, item_left = False, 0.0
     for before, line in zip([None, *lines], lines, strict=False):
         is_item = bool(_ITEM.match(line.text))
+        if before and not before.size and not line.size and line.page != before.page:
+            heading, columns, *rows = parts[-1].split("\n")
+            first, rule, *more = line.text.split("\n")
+            if (
+                rule == columns
+            ):  # a table that goes on over the page, perhaps under its heading again
+                parts[-1] = "\n".join([heading, rule, *rows, *[first] * (first != heading), *more])
+                continue
         if before and _runs_on(before, line, edge, is_item):
             parts += ["" if re.search(r"\w[-/]$", before.text) else " ", line.text]
             continue

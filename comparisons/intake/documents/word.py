@@ -15,14 +15,13 @@ from xml.etree.ElementTree import Element
 
 from comparisons.intake.decoding import decode
 from comparisons.intake.documents.html import html_text
-from comparisons.intake.documents.markdown import Run, Text, inline, raised, table
+from comparisons.intake.documents.markdown import SYMBOLS, Run, Text, formula, inline, raised, table
 from comparisons.intake.documents.word_numbering import BULLET, Numbering, value
 from comparisons.language import gettext as _
 
 _CHANGES = {"ins": "inserted", "moveTo": "inserted", "del": "deleted", "moveFrom": "deleted"}
 _SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-# Symbol and Wingdings keep their signs at the codes of letters.
-_SYMBOLS = {"A3": "≤", "B3": "≥", "B1": "±", "B4": "×", "B9": "≠", "FC": "✓", "FB": "✗", "B7": "•"}
+_FORMULAS = {"f": "{}/{}", "sSup": "{}^{}", "sSub": "{}_{}", "rad": "√{1}"}
 _NOTES = {"footnoteReference": "footnotes", "endnoteReference": "endnotes"}
 _MARKS = {"footnotes": "%d", "endnotes": "(%d)", "comments": "(+%d)"}
 _UNREAD = ("pPr", "rPr", "sdtPr", "sdtEndPr", "Fallback", "sectPr")
@@ -177,6 +176,12 @@ class _Document:
         for child in parent:
             if child.tag == "r":
                 yield from self._run(child, change)
+            elif child.tag in _FORMULAS or child.tag == "d":
+                parts = [inline(self._runs(part, "")) for part in child if part.tag[-2:] != "Pr"]
+                pattern = _FORMULAS.get(child.tag)
+                yield Run(
+                    formula(pattern, *parts) if pattern else f"({', '.join(parts)})", change=change
+                )
             elif child.tag == "hyperlink" and self.keep_links and child.get("id") in self.targets:
                 runs = list(self._runs(child, change))
                 words = "".join(run.text for run in runs)
@@ -209,9 +214,10 @@ class _Document:
 
     def _content(self, element: Element) -> str:
         if element.tag in ("t", "delText"):
-            return element.text or ""
+            return (element.text or "").translate(SYMBOLS)
         if element.tag == "sym":
-            return _SYMBOLS.get(element.get("char", "")[-2:].upper(), "□")
+            sign = chr(0xF000 + int(element.get("char", "0")[-2:], 16)).translate(SYMBOLS)
+            return sign if sign < "\uf000" else "\ufffd"
         if element.tag in ("drawing", "pict", "object", "AlternateContent"):
             self.has_pictures |= any(inner.tag in ("blip", "imagedata") for inner in element.iter())
         kind = "comments" if element.tag == "commentReference" else _NOTES.get(element.tag, "")

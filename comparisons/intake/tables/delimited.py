@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Collection, Iterator
 from itertools import islice
+from typing import Any
 
 from comparisons.errors import Refusal
 from comparisons.intake import limits
@@ -40,7 +41,12 @@ def delimited_table(text: str, name: str, named: Collection[str]) -> Table:
     def rows() -> Iterator[Row]:
         number = 0
         lines = map(re.Match.group, re.finditer(r".*\n|.+", text))
-        reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=spaced)
+        quoting: Any = (
+            csv.QUOTE_NONE if delimiter == "\t" and _is_unquoted(text) else csv.QUOTE_MINIMAL
+        )
+        reader = csv.reader(
+            lines, delimiter=delimiter, strict=True, skipinitialspace=spaced, quoting=quoting
+        )
         try:
             for number, cells in enumerate(reader, start=1):
                 yield number, [unguard_cell(cell) for cell in cells] if is_guarded else cells
@@ -50,6 +56,14 @@ def delimited_table(text: str, name: str, named: Collection[str]) -> Table:
 
     table = from_grid(name, rows(), named)
     return Table(name, table.headings, _within_headings(table))
+
+
+def _is_unquoted(text: str) -> bool:
+    """Many programs write tabs with no quoting. Then a cell may start with a quoted word."""
+    has_bare_quote = re.search(r'(?:^|\t)"[^"\t\n]+"[^"\t\n]', text, re.M)
+    return (
+        bool(has_bare_quote) and len({line.count("\t") for line in text.split("\n") if line}) == 1
+    )
 
 
 def _header_fit(head: str, delimiter: str, named: Collection[str]) -> tuple[int, int]:

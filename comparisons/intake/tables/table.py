@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice, zip_longest
 
 from comparisons.errors import Refusal
 from comparisons.intake import limits
@@ -46,10 +46,41 @@ def from_grid(source: str, grid: Iterable[Row], named: Collection[str]) -> Table
     # A title may be a known word too, but it stands alone.
     known = [(count_known(cells, named), sum(map(bool, cells)) > 1) for _number, cells in top]
     header = next((i for i, fit in enumerate(known) if fit[0] >= 2), known.index(max(known)))
+    if header and known[header - 1][0] and _continues(top[header - 1][1], top[header][1]):
+        header -= 1
     headings = top[header][1]
-    # Files joined end to end repeat their header.
-    body = (row for row in chain(top[header + 1 :], rows) if row[1] != headings)
+    if header + 1 < len(top) and _continues(headings, top[header + 1][1]):
+        header += 1
+        headings = _joined(headings, top[header][1])
+    body = _without_headers(source, chain(top[header + 1 :], rows), headings)
     return Table(source, [" ".join(heading.split()) for heading in headings], body)
+
+
+def _continues(header: list[str], row: list[str]) -> bool:
+    """A second row of headings stands under the gaps that merged cells leave in the first."""
+    pairs = list(dropwhile(lambda pair: not pair[0], zip_longest(header, row, fillvalue="")))
+    is_heading = sum(map(bool, header)) > 1 and all(len(cell) < 60 for cell in row)
+    fills_a_gap = any(below and not above for above, below in pairs)
+    return is_heading and fills_a_gap and pairs[0][1] in ("", pairs[0][0])
+
+
+def _joined(header: list[str], row: list[str]) -> list[str]:
+    joined, group = [], ""
+    for above, below in zip_longest(header, row, fillvalue=""):
+        group = above or group
+        joined.append(above if below in ("", above) else f"{group} {below}")
+    return joined
+
+
+def _without_headers(source: str, rows: Iterable[Row], headings: list[str]) -> Iterator[Row]:
+    """Tables joined end to end repeat their header."""
+    names = sorted(filter(None, headings))
+    for number, cells in rows:
+        if cells[0] not in headings or len(names) < 2 or sorted(filter(None, cells)) != names:
+            yield number, cells
+        elif any(a != b for a, b in zip_longest(cells, headings, fillvalue="")):
+            cause = _("the headings come again in another order. Give all rows the same columns.")
+            raise Refusal(f"{place_of(source, number)}: {cause}")
 
 
 def _bounded(source: str, rows: Iterable[Row]) -> Iterator[Row]:

@@ -7,6 +7,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime, time
+from typing import Any
 
 from comparisons.errors import Refusal
 from comparisons.intake.archives import open_zip
@@ -29,7 +30,7 @@ def workbook_tables(data: bytes, name: str, named: Collection[str]) -> list[Tabl
                 sheet.reset_dimensions()  # some writers state a wrong size, which would lose rows
                 title = sheet.title if len(sheets.worksheets) > 1 else ""
                 source = f"{name} [{title}]" if title else name
-                grid = ([_sheet_cell(cell) for cell in row] for row in sheet.values)
+                grid = ([_sheet_cell(cell) for cell in row] for row in sheet.iter_rows())
                 merged = _merged_down(archive, sheet._worksheet_path)
                 table = from_grid(source, _filled(enumerate(grid, start=1), merged), named)
                 tables.append(Table(source, table.headings, list(table.rows), title))
@@ -71,7 +72,26 @@ def _filled(rows: Iterable[Row], merged: dict[int, list[tuple[int, int]]]) -> It
         yield number, cells
 
 
-def _sheet_cell(value: object) -> str:
+def _as_shown(number: float, pattern: str) -> str:
+    """With its per cent or currency sign and its zeros, but never rounded."""
+    pattern = re.sub(r"\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].", r"\1", pattern.split(";")[0])
+    shape = re.search(r"[#,]*(0*)(?:\.(0*)#*)?(?<=[0#])", pattern)
+    if not shape or "E" in pattern or not 0 <= number < 1e15:
+        return cell_text(number)
+    number = round(number * 100, 12) if "%" in pattern else number
+    decimals = len(shape[2] or "")
+    width = len(shape[1]) + decimals + bool(decimals)
+    digits = f"{number:0{width}.{decimals}f}" if round(number, decimals) == number else str(number)
+    before, after = (
+        re.sub("[^%$€£₽]", "", part) for part in (pattern[: shape.start()], pattern[shape.end() :])
+    )
+    return before + digits + after
+
+
+def _sheet_cell(cell: Any) -> str:
+    value = cell.value
+    if type(value) in (int, float) and cell.number_format != "General":
+        return _as_shown(value, cell.number_format)
     if isinstance(value, datetime):
         return value.date().isoformat() if value.time() == time() else value.isoformat()
     text = cell_text(value)

@@ -10,6 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+IN_PARALLEL = ("-n", "auto", "--maxprocesses=4", "--dist=worksteal")
 
 
 def set_up(*command: object, failure: str) -> None:
@@ -45,7 +46,7 @@ def main(arguments: "list[str]") -> None:
     if arguments[:1] == ["test"]:
         install("requirements-dev.txt")
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", "-n", "auto", "--maxprocesses=4", *arguments[1:]]
+        command = [str(PYTHON), "-m", "pytest", *IN_PARALLEL, *arguments[1:]]
     else:
         install("requirements.txt")
         os.environ["PYTHONPATH"] = str(ROOT)

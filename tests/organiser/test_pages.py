@@ -82,7 +82,7 @@ def test_a_broken_upload_names_its_file_row_and_cause_and_stores_nothing(organis
     organiser.post(url)
     do_jobs()
     assert not (Task.objects.exists() or System.objects.exists())
-    assert not Upload.objects.get().folder.exists()
+    assert Upload.objects.get().folder.exists()  # kept, so that it can be read another way
 
 
 def test_a_discarded_upload_leaves_nothing(organiser, empty):

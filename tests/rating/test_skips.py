@@ -3,7 +3,7 @@ import pytest
 from comparisons.models import Skip, Vote
 from comparisons.rating.eligibility import PUT_OFF_FOR
 from comparisons.studies import exclusions, rounds
-from tests.support.site import prefers_greater
+from tests.support.site import always_tie, prefers_greater
 from tests.support.studies import Desk, open_study, stuck
 
 pytestmark = pytest.mark.django_db
@@ -31,10 +31,10 @@ def test_later_lapses_by_the_next_day():
 def test_stepping_back_ends_the_task_and_a_conflict_taints_earlier_votes(why, kind):
     study = open_study()
     desk = Desk(study, "a")
-    desk.look(), desk.vote("left"), desk.look(), desk.skip(why)
-    assert desk.rate_all(prefers_greater) == 3
+    desk.look(), desk.vote("tie"), desk.look(), desk.skip(why)
+    assert desk.rate_all(always_tie) == 3
     assert Vote.objects.earliest("pk").kind == kind
-    assert Desk(study, "b").rate_all(prefers_greater) == 6
+    assert Desk(study, "b").rate_all(always_tie) == 6
     assert stuck(study) == {("recused", False): 2} | (
         {("seen", False): 1} if why == "conflict" else {}
     )

@@ -129,3 +129,7 @@ def prefers_greater(left, right):
 
 def prefers_lesser(left, right):
     return "left" if left < right else "right"
+
+
+def always_tie(left, right):
+    return "tie"

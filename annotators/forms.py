@@ -1,10 +1,13 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth import authenticate
+from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from annotators import second_factor
 from annotators.models import Account
 
 
@@ -49,6 +52,57 @@ class NewAccountForm(PasswordForm, EmailForm):
         account = Account(email=self.cleaned_data["email"])
         account.set_password(self.cleaned_data["password"])
         return account
+
+
+class CodeField(forms.CharField):
+    def __init__(self) -> None:
+        widget = forms.TextInput({"autocomplete": "one-time-code", "inputmode": "numeric"})
+        super().__init__(label=_("Code from your authenticator app"), max_length=20, widget=widget)
+
+
+WRONG_CODE = _("That code is wrong, or was used already. Wait for the next one, and try again.")
+
+
+class SignInForm(AuthenticationForm):
+    """The code is asked for in the same form, so that nobody is ever half signed in."""
+
+    def clean(self) -> dict[str, Any]:
+        data, account = super().clean(), self.get_user()
+        if isinstance(account, Account) and second_factor.is_on(account):
+            self.fields["code"] = CodeField()
+            self.fields["code"].widget.attrs["autofocus"] = True
+            del self.fields["username"].widget.attrs["autofocus"]
+            self.fields["password"].widget = forms.PasswordInput(render_value=True)
+            if "code" not in self.data:
+                self.add_error("code", _("Enter the code to finish signing in."))
+            elif not second_factor.accepts(account, self.data["code"]):
+                self.add_error("code", WRONG_CODE)
+        return data
+
+
+class ProofForm(forms.Form):
+    """That whoever is at this browser has both the password and the app."""
+
+    password = forms.CharField(
+        label=_("Your password"),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+    code = CodeField()
+
+    def __init__(self, request: HttpRequest, account: Account, data: Any) -> None:
+        super().__init__(data)
+        self.request, self.account = request, account
+
+    def clean(self) -> dict[str, Any]:
+        data, email = self.cleaned_data, self.account.email
+        if self.errors:
+            return data
+        if not authenticate(self.request, username=email, password=data["password"]):
+            self.add_error("password", _("That is not your password."))
+        elif not second_factor.accepts(self.account, data["code"]):
+            self.add_error("code", WRONG_CODE)
+        return data
 
 
 class ConsentForm(forms.Form):

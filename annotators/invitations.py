@@ -19,6 +19,8 @@ Purpose = Invitation.Purpose
 
 RATER_LINK_LIFE = timedelta(days=180)
 ONE_TIME_LINK_LIFE = timedelta(days=14)
+LIVES = {Purpose.RATER: RATER_LINK_LIFE, Purpose.PASSWORD: timedelta(hours=2)}
+DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 
 
 def make_invitation(
@@ -26,14 +28,13 @@ def make_invitation(
 ) -> str:
     """Store an invitation and return its token."""
     token = secrets.token_hex(20)
-    life = RATER_LINK_LIFE if purpose == Purpose.RATER else ONE_TIME_LINK_LIFE
     Invitation.objects.create(
         token_hash=_hashed(token),
         purpose=purpose,
         email=email,
         study=study,
         rater=rater,
-        expires_at=timezone.now() + life,
+        expires_at=timezone.now() + LIVES.get(purpose, ONE_TIME_LINK_LIFE),
     )
     return token
 
@@ -68,6 +69,17 @@ def link_path(token: str) -> str:
 
 def site_address(request: HttpRequest) -> str:
     return settings.PUBLIC_ADDRESS or request.build_absolute_uri("/").rstrip("/")
+
+
+def address_for_links() -> str:
+    """With no request to go by: the public address, or else the one at which `serve` last ran."""
+    last = settings.DATA_DIR / "last-address"
+    return settings.PUBLIC_ADDRESS or (last.exists() and last.read_text()) or DEFAULT_ADDRESS
+
+
+def remember_address(address: str) -> None:
+    if address != address_for_links():
+        (settings.DATA_DIR / "last-address").write_text(address)
 
 
 def link(request: HttpRequest, token: str) -> str:

@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -24,8 +25,12 @@ class Account(AbstractBaseUser):
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
-    def valid(self) -> "InvitationQuerySet":
-        return self.filter(ended_at=None, expires_at__gt=timezone.now())
+    def valid(self, now: datetime | None = None) -> "InvitationQuerySet":
+        return self.filter(
+            models.Q(rater=None) | models.Q(study__archived_at=None),
+            ended_at=None,
+            expires_at__gt=now or timezone.now(),
+        )
 
 
 class Invitation(models.Model):
@@ -36,6 +41,7 @@ class Invitation(models.Model):
         MAKE_STUDIES = "make_studies"
         ORGANISER = "organiser"
         RATER = "rater"
+        PASSWORD = "password"  # sets a new one for an account
 
     token_hash = models.CharField(max_length=64, unique=True)
     purpose = models.CharField(max_length=20, choices=Purpose)

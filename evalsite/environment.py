@@ -11,7 +11,6 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
-DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 
 
@@ -58,15 +57,22 @@ def database(folder: Path) -> dict[str, Any]:
             raise wrong from None
         options: Any = config.get("OPTIONS", {})
         return config | {"OPTIONS": {"connect_timeout": 10, **options}}
+    return sqlite(folder / "blindbench.sqlite3")
+
+
+def sqlite(path: Path) -> dict[str, Any]:
     return {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": folder / "blindbench.sqlite3",
+        "NAME": path,
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             # Without these, two votes at once fail with "database is locked" instead of waiting.
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # A commit is on the disk before it is acknowledged, and what is deleted is overwritten.
+            "init_command": (
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
+            ),
         },
     }
 
@@ -109,13 +115,3 @@ def mail() -> Mail:
     if "@" not in (sender := sender or user):
         raise ImproperlyConfigured("Set BLINDBENCH_MAIL_FROM to the address that sends the email.")
     return Mail(parts.hostname, port, user, password, parts.scheme, sender)
-
-
-def address_for_links(folder: Path) -> str:
-    """The public address, or else the one at which `serve` last ran."""
-    last = folder / "last-address"
-    return public_address() or (last.read_text() if last.exists() else DEFAULT_ADDRESS)
-
-
-def remember_address(folder: Path, address: str) -> None:
-    (folder / "last-address").write_text(address)

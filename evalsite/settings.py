@@ -27,7 +27,12 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_ADDRESS:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_ADDRESS).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_ADDRESS]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_ADDRESS.startswith("https:")
+if PUBLIC_ADDRESS.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_REDIRECT_EXEMPT = [r"^health/$"]
 CSRF_FAILURE_VIEW = "evalsite.views.form_expired"
 SECURE_REFERRER_POLICY = "strict-origin"  # a personal link's path is its secret
 CONTENT_SECURITY_POLICY = {
@@ -50,6 +55,8 @@ INSTALLED_APPS = [
     "django_tasks",
     "django_tasks_db",
     "axes",
+    "django_otp",
+    "django_otp.plugins.otp_totp",
     "annotators",
     "comparisons",
     "comparisons.vault",
@@ -122,6 +129,7 @@ AXES_USERNAME_CALLABLE = "annotators.forms.attempted_email"
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "errors/locked.html"
+OTP_TOTP_ISSUER = "Blindbench"
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("ru", "Русский")]
@@ -132,8 +140,11 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"class": "evalsite.logs.TokenFreeFormatter"}},
+    "formatters": {"plain": {"class": "evalsite.logs.DiscreetFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "ERROR"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        **{package: {"level": "WARNING"} for package in ("evalsite", "comparisons")},
+    },
 }

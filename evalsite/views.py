@@ -1,9 +1,21 @@
 """The pages that belong to no one part of the site."""
 
-from django.http import HttpRequest, HttpResponse
+import shutil
+import sys
+
+from django.conf import settings
+from django.db import DatabaseError, InterfaceError
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_safe
 
 from annotators.desks import raters_here
+from comparisons.models import Study
+from comparisons.outages import outage_of
+from evalsite.worker import is_worker_running
+
+LEAST_FREE_BYTES = 50 * 2**20
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -14,3 +26,27 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
     return render(request, "errors/expired.html", status=403)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Drawn without the request, whose session and account are in the database."""
+    if outage := outage_of(sys.exception()):
+        page = render_to_string("errors/outage.html", {"cause": outage.message})
+        return HttpResponse(page, status=503, headers={"Retry-After": "30"})
+    return HttpResponse(render_to_string("500.html"), status=500)
+
+
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    """For monitoring. It is open to all, so it says nothing of the data."""
+    try:
+        Study.objects.exists()
+        has_database = True
+    except (DatabaseError, InterfaceError):
+        has_database = False
+    checks = {
+        "database": has_database,
+        "disk": shutil.disk_usage(settings.DATA_DIR).free >= LEAST_FREE_BYTES,
+        "worker": is_worker_running(),
+    }
+    return JsonResponse(checks, status=200 if all(checks.values()) else 503)

@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 
 from annotators.models import Account
 from comparisons.models import Study
+from comparisons.studies import log
 from comparisons.studies.importing import import_batch
 from tests.support import postgres
 from tests.support.files import read_files
@@ -104,3 +105,17 @@ def load(db, tmp_path):
         return Study.objects.get(slug="trial")
 
     return load
+
+
+@pytest.fixture(autouse=True)
+def log_can_be_flushed(request):
+    """A test outside a transaction ends by emptying the tables, which the audit log would refuse."""
+    marker = request.node.get_closest_marker("django_db")
+    is_flushed = "live_server" in request.fixturenames or (
+        marker and marker.kwargs.get("transaction")
+    )
+    if is_flushed:
+        request.getfixturevalue("transactional_db")
+    yield
+    for study in Study.objects.all() if is_flushed else ():
+        log.record(study, "", log.Action.DELETED)

@@ -48,6 +48,7 @@ class Migration(migrations.Migration):
                             ("make_studies", "Make Studies"),
                             ("organiser", "Organiser"),
                             ("rater", "Rater"),
+                            ("password", "Password"),
                         ],
                         max_length=20,
                     ),

@@ -188,6 +188,8 @@ class Migration(migrations.Migration):
                 ("matching", models.JSONField(default=dict)),
                 ("is_sample", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("archived_at", models.DateTimeField(null=True)),
+                ("deleted_at", models.DateTimeField(null=True)),
                 (
                     "organisers",
                     models.ManyToManyField(related_name="studies", to=settings.AUTH_USER_MODEL),
@@ -217,6 +219,8 @@ class Migration(migrations.Migration):
                 ("is_arbiter", models.BooleanField(default=False)),
                 ("is_active", models.BooleanField(default=True)),
                 ("is_excluded", models.BooleanField(default=False)),
+                ("is_erased", models.BooleanField(default=False)),
+                ("was_organiser", models.BooleanField(default=False)),
                 ("quota", models.PositiveIntegerField(null=True)),
                 ("consented_at", models.DateTimeField(null=True)),
                 ("introduced_at", models.DateTimeField(null=True)),

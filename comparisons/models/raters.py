@@ -14,6 +14,8 @@ class Rater(models.Model):
     is_arbiter = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
     is_excluded = models.BooleanField(default=False)
+    is_erased = models.BooleanField(default=False)
+    was_organiser = models.BooleanField(default=False)  # noted when their address is erased
     quota = models.PositiveIntegerField(null=True)  # none: the round's
     consented_at = models.DateTimeField(null=True)
     introduced_at = models.DateTimeField(null=True)  # past the guidelines and the profile

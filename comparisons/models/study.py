@@ -45,6 +45,8 @@ class Study(models.Model):
     is_sample = models.BooleanField(default=False)
     organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="studies")
     created_at = models.DateTimeField(auto_now_add=True)
+    archived_at = models.DateTimeField(null=True)
+    deleted_at = models.DateTimeField(null=True)  # nobody can reach it, and the worker removes it
 
     @cached_property
     def current_round(self) -> "Round":

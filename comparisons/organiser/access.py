@@ -4,20 +4,38 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from typing import Any
+from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 
-from annotators.views import signed_in_account
+from annotators.access import signed_in_account
 from comparisons.errors import Refusal
+from comparisons.models import Study
+from comparisons.studies import log
+from comparisons.studies.retiring import refuse_if_archived
 
 View = Callable[..., HttpResponseBase]
 
 
 def organiser_view(view: View) -> View:
-    """Hands the view its study. To anyone else, the study does not exist."""
+    """Hands the view its study, which can only be read once it is archived."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, study: Study, **rest: Any) -> HttpResponseBase:
+        with refusals_shown(request):
+            if request.method == "POST":
+                refuse_if_archived(study)
+            return view(request, study, **rest)
+        return redirect("keeping" if study.archived_at else "study", study.slug)
+
+    return even_if_archived(checked)
+
+
+def even_if_archived(view: View) -> View:
+    """Hands the view its study. To anyone but its organisers, the study does not exist."""
 
     @login_required
     @wraps(view)
@@ -26,6 +44,20 @@ def organiser_view(view: View) -> View:
         return view(request, study, **rest)
 
     return checked
+
+
+def author(request: HttpRequest) -> str:
+    """Who acts, for the audit log."""
+    return request.user.get_username()
+
+
+def log_look(request: HttpRequest, study: Study, what: str, answer_id: UUID | None = None) -> None:
+    """Every page that ties a text to its system calls this first."""
+    log.record(study, author(request), log.Action.LOOKED, what, answer_id)
+
+
+def log_export(request: HttpRequest, study: Study, name: str) -> None:
+    log.record(study, author(request), log.Action.EXPORTED, name)
 
 
 @contextmanager

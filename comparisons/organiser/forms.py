@@ -50,10 +50,8 @@ class ClassesForm(forms.Form):
             )
             self.fields[f"system_{system.pk}"] = field
 
-    def save(self) -> None:
-        for system in self.systems:
-            system.kind = self.cleaned_data[f"system_{system.pk}"]
-        System.objects.bulk_update(self.systems, ["kind"])
+    def classes(self) -> dict[System, str]:
+        return {system: self.cleaned_data[f"system_{system.pk}"] for system in self.systems}
 
 
 class ExclusionForm(forms.Form):

@@ -3,12 +3,15 @@
 from typing import Any
 from urllib.parse import urlencode
 
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from comparisons.models import Study
+from comparisons.models import Study, Vote
+from comparisons.models.queue import COUNTED_SEATS
 from comparisons.organiser.stages import study_page
 from comparisons.records import MODEL_RATER
+from comparisons.studies.people import not_blind
 from comparisons.studies.results import Results, Scope, too_few_tasks
 
 BASES = {
@@ -44,6 +47,7 @@ def scope_query(request: HttpRequest, **more: str) -> str:
 def results_page(
     request: HttpRequest, results: Results, tab: str, template: str, context: dict[str, Any]
 ) -> HttpResponse:
+    counted = Vote.objects.filter(rater=OuterRef("pk"), kind__in=COUNTED_SEATS)
     frame = {
         "results": results,
         "tab": tab,
@@ -54,6 +58,7 @@ def results_page(
         "is_by_model": results.study.raters.filter(
             email="", pseudonym__startswith=MODEL_RATER
         ).exists(),
+        "not_blind": not_blind(results.study).filter(Exists(counted)).order_by("pk"),
         "too_few_tasks": too_few_tasks(),
     }
     return study_page(request, results.study, "results", f"results/{template}", frame | context)

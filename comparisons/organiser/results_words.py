@@ -95,4 +95,5 @@ TABLES = {
     "votes": _("Every vote and comment; the results can be recomputed from this alone"),
     "guesses": _("Raters' guesses at the authors"),
     "answers": _("Each answer, as given and as blinded"),
+    "audit_log": _("Audit log"),
 }

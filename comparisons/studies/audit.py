@@ -8,8 +8,9 @@ from comparisons.blinding.audit.features import Seen
 from comparisons.blinding.audit.habits import Habit, habits
 from comparisons.blinding.render import render
 from comparisons.models import Study
+from comparisons.studies import log
 from comparisons.studies.blinding import Progress, digest_of, no_progress, policy_of
-from comparisons.vault.models import Change, Original
+from comparisons.vault.models import Original
 
 MAX_TASKS = 300  # more would narrow the interval by little, and keep the worker from other jobs
 
@@ -25,7 +26,7 @@ class Audit(TypedDict):
 
 def state_of(study: Study) -> str:
     """Changes whenever an audit would come out differently."""
-    changes = Change.objects.filter(study=study).exclude(action=Change.Action.KEPT).count()
+    changes = log.blinding_changes(study).exclude(action=log.Action.KEPT).count()
     return f"{digest_of(policy_of(study))}/{study.current_round.answers.count()}/{changes}"
 
 

@@ -18,7 +18,8 @@ from comparisons.blinding.spellings import is_generic
 from comparisons.models import Comparison, Round, Seat, Study, Vote
 from comparisons.rating.seating import seat_again, wait_for_raters
 from comparisons.rating.settling import apply_exclusions
-from comparisons.vault.models import Change, Decision, Flag, Original, Rule, System
+from comparisons.studies import log
+from comparisons.vault.models import Decision, Flag, Original, Rule, System
 
 Progress = Callable[[int, int], None]
 
@@ -110,7 +111,7 @@ def blind_stale(study: Study, progress: Progress = no_progress, void_votes: bool
 
 def revision(study: Study) -> int:
     """Every correction to an answer is logged, so the log's length shows whether there was one."""
-    return Change.objects.filter(study=study).count()
+    return log.blinding_changes(study).count()
 
 
 def work_for(original: Original, policy: Policy) -> Work:

@@ -9,6 +9,7 @@ from comparisons.models import Exclusion, Rater, Round, Study, Task
 from comparisons.rating.queue import release_seats
 from comparisons.rating.seating import wait_for_raters
 from comparisons.rating.settling import apply_exclusions
+from comparisons.studies import log
 
 
 @transaction.atomic
@@ -17,6 +18,7 @@ def exclude(study: Study, subject: Rater | Task, reason: str, by: str) -> None:
         raise Refusal(_("An exclusion needs a reason."))
     if _set_excluded(study, subject, True):
         subject.exclusions.create(study=study, reason=reason.strip(), by=by)
+        log.record(study, by, log.Action.EXCLUDED, _name(subject))
 
 
 @transaction.atomic
@@ -28,6 +30,11 @@ def lift(study: Study, exclusion: Exclusion, by: str) -> None:
         lifted_at=timezone.now(), lifted_by=by
     ):
         _set_excluded(study, subject, False)
+        log.record(study, by, log.Action.LIFTED, _name(subject))
+
+
+def _name(subject: Rater | Task) -> str:
+    return log.name_of(subject) if isinstance(subject, Rater) else subject.key
 
 
 def _set_excluded(study: Study, subject: Rater | Task, is_excluded: bool) -> bool:

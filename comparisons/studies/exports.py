@@ -13,8 +13,10 @@ from comparisons.stats.agreement import measure_agreement
 from comparisons.stats.raters import rater_figures, rater_pairs, self_consistency
 from comparisons.stats.tables import Rows, agreement_rows, ranking_rows, rows_of
 from comparisons.stats.verdicts import tally
+from comparisons.studies import log
 from comparisons.studies.checks import Checks
 from comparisons.studies.guesses import scored_guesses
+from comparisons.studies.people import not_blind
 from comparisons.studies.progress import raters_with_votes
 from comparisons.studies.reasons import faults_by_system
 from comparisons.studies.results import Results, too_few_tasks
@@ -84,9 +86,11 @@ def raters(results: Results) -> Rows:
         "agreement",
         "flags",
         "excluded",
-        *("repeats", "self_consistency", "hours", *PROFILE_LISTS, "years"),
+        *("repeats", "self_consistency", "hours", *PROFILE_LISTS, "years", "blind"),
     )
     figures, repeats = rater_figures(results.votes), self_consistency(results.all_votes)
+    sighted = set(not_blind(results.study).values_list("pk", flat=True))
+    is_from_elsewhere = results.study.current_round.is_from_elsewhere
     for rater in raters_with_votes(results.study):
         f = figures.get(rater.pseudonym)
         own = (
@@ -100,6 +104,7 @@ def raters(results: Results) -> Rows:
             *(*repeats.get(rater.pseudonym, (0, None)), round(rater.hours, 2)),
             *("; ".join(getattr(rater, field)) for field in PROFILE_LISTS),
             rater.years,
+            None if is_from_elsewhere else _yes_no(rater.pk not in sighted),
         )
 
 
@@ -272,6 +277,13 @@ def exclusions(results: Results) -> Rows:
         )
 
 
+def audit_log(results: Results) -> Rows:
+    yield ("at", "by", "action", "detail")
+    rows = log.entries(results.study).order_by("pk")
+    for at, *rest in rows.values_list("created_at", "by", "action", "detail").iterator():
+        yield (at.isoformat(timespec="seconds"), *rest)
+
+
 def _yes_no(value: bool) -> str:
     return "yes" if value else "no"
 
@@ -290,8 +302,8 @@ TABLES: dict[str, Table] = {
             raters,
         ),
         *(effects, adjusted, omissions, circles, without_guesses, exclusions),
-        *(verdicts, votes, guesses, skips, answers),
+        *(verdicts, votes, guesses, skips, answers, audit_log),
     )
 }
-# A cell of a workbook holds 32,767 characters, and an answer may not be cut short.
-WORKBOOK = [name for name in TABLES if name != "answers"]
+# A cell of a workbook holds 32,767 characters, and an answer, or an edit to it, may be longer.
+WORKBOOK = [name for name in TABLES if name not in ("answers", "audit_log")]

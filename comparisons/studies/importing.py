@@ -18,7 +18,7 @@ from comparisons.intake.batch import Batch
 from comparisons.models import Answer, Document, Round, Study, Task
 from comparisons.rating.seating import wait_for_raters
 from comparisons.records import TASK_DETAILS, AnswerRecord, TaskRecord
-from comparisons.studies import blinding
+from comparisons.studies import blinding, log
 from comparisons.studies.blinding import CHUNK, Progress
 from comparisons.studies.creating import find_or_create_study
 from comparisons.studies.import_plan import LATE_DETAILS, ImportPlan, plan_import
@@ -27,7 +27,7 @@ from comparisons.studies.imported_votes import Slot, store_votes
 from comparisons.studies.matching import bar_authors, find_audiences
 from comparisons.studies.task_texts import new_document, set_texts
 from comparisons.studies.undoing import Undo, discard_staged, one_import_at_a_time
-from comparisons.vault.models import Change, Flag, Import, Original, System
+from comparisons.vault.models import Flag, Import, Original, System
 
 ANSWER_DETAILS = ("text", "status", *LATE_DETAILS, "contexts", "other")
 
@@ -46,7 +46,7 @@ def import_batch(
             _Importer(study, plan, by).run(summary["new"], progress)
         except BaseException:
             discard_staged(study)
-            if not found:
+            if not found and not log.entries(study).exists():
                 study.delete()
             raise
     # A new system's name may stand in the answers that were here before it.
@@ -174,11 +174,10 @@ class _Importer:
         if self.revision != blinding.revision(study):  # the organiser decided something meanwhile
             Original.objects.filter(source=self.record).update(blinded_under="")
         blinding.store_blinded(round, replaced, digest, void_votes=True)
-        Change.objects.bulk_create(
-            Change(study=study, original=original, by=self.record.by, action=Change.Action.REPLACED)
-            for original in replaced
-            if original.is_paired or round.state == Round.State.DRAFT
-        )
+        log.record(study, self.record.by, log.Action.IMPORTED, ", ".join(self.record.files))
+        for original in replaced:
+            if original.is_paired or round.state == Round.State.DRAFT:
+                log.record(study, self.record.by, log.Action.REPLACED, answer_id=original.pk)
         if plan.votes:
             ids = {key: task.pk for key, task in self.tasks.items()}
             self.undo.votes = store_votes(round, plan.votes, self.answers, ids)

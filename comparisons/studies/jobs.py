@@ -4,7 +4,7 @@ import logging
 import time
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -16,6 +16,7 @@ from comparisons.errors import Refusal
 from comparisons.intake.batch import Choices
 from comparisons.intake.reading import read_batch
 from comparisons.models import Study
+from comparisons.outages import Outage, outage_of
 from comparisons.studies.audit import audit_study
 from comparisons.studies.blinding import Progress, blind_stale, no_progress, stale_originals
 from comparisons.studies.import_plan import Undecided, known_to, plan_import
@@ -23,8 +24,10 @@ from comparisons.studies.import_summary import summarise
 from comparisons.studies.importing import import_batch
 from comparisons.vault.models import Job, Upload
 
-MAX_ATTEMPTS = 5
+MAX_ATTEMPTS = 25
+RETRY_SECONDS = 2
 REPORT_EVERY_SECONDS = 0.3
+UNFINISHED = (Job.State.WAITING, Job.State.RUNNING)
 
 logger = logging.getLogger(__name__)
 
@@ -46,14 +49,34 @@ def latest_job(study: Study, *kinds: Job.Kind) -> Job | None:
     return Job.objects.filter(study=study, kind__in=kinds).order_by("pk").last()
 
 
+@transaction.atomic
 def requeue_interrupted() -> None:
-    """A killed worker leaves its task marked as running, and nothing else would pick it up."""
+    """Queue every unfinished job afresh. One that keeps killing the worker goes to the back."""
+    DBTaskResult.objects.filter(task_path=run_job.module_path).delete()
     DBTaskResult.objects.running().update(status=TaskResultStatus.READY)
+    for pk in (
+        Job.objects.filter(state__in=UNFINISHED)
+        .order_by("attempts", "pk")
+        .values_list("pk", flat=True)
+    ):
+        run_job.enqueue(pk)
 
 
 @task()
 def run_job(job_id: int) -> None:
-    row = Job.objects.filter(pk=job_id, state__in=[Job.State.WAITING, Job.State.RUNNING])
+    """While the database is away, it waits, and then starts again."""
+    while True:
+        try:
+            return _attempt(job_id)
+        except Exception as error:
+            if not outage_of(error):
+                raise
+        connection.close()
+        time.sleep(RETRY_SECONDS)
+
+
+def _attempt(job_id: int) -> None:
+    row = Job.objects.filter(pk=job_id, state__in=UNFINISHED)
     if not row.update(state=Job.State.RUNNING, attempts=F("attempts") + 1):
         return
     job = Job.objects.get(pk=job_id)
@@ -65,9 +88,13 @@ def run_job(job_id: int) -> None:
             return
         except Refusal as refusal:
             problems = refusal.reasons
-        except Exception:
-            logger.exception("Job %d failed", job_id)
-            problems = [_("Something went wrong on the server. Please tell the administrator.")]
+        except Exception as error:
+            logger.exception("Job %d was cut short", job_id)
+            if (outage := outage_of(error)) is Outage.DATABASE:
+                raise
+            # With the disk full it gives up: trying again would take the room that votes need.
+            fault = _("Something went wrong on the server. Please tell the administrator.")
+            problems = [outage.message if outage else fault]
     row.update(state=Job.State.FAILED, problems=problems)
 
 

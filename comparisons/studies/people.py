@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -19,6 +20,7 @@ from comparisons.rating.eligibility import Eligibility, has_room
 from comparisons.rating.queue import release_seats
 from comparisons.rating.seating import may_work
 from comparisons.records import PersonRecord
+from comparisons.studies import log
 from comparisons.studies.blinding import policy_of
 from comparisons.studies.jobs import start_job
 from comparisons.studies.matching import bar_authors
@@ -28,7 +30,7 @@ MAX_AT_ONCE = 500
 
 
 @transaction.atomic
-def invite(study: Study, people: Sequence[PersonRecord]) -> list[tuple[str, str]]:
+def invite(study: Study, people: Sequence[PersonRecord], by: str = "") -> list[tuple[str, str]]:
     """Each address with the token of a new link. Someone's earlier links keep working."""
     failed = study.letters.filter(
         email__in=[person.email.lower() for person in people[:MAX_AT_ONCE]]
@@ -41,7 +43,7 @@ def invite(study: Study, people: Sequence[PersonRecord]) -> list[tuple[str, str]
                 Purpose.RATER if rater else Purpose.ORGANISER, typed.lower(), study, rater
             ),
         )
-        for typed, rater in _enrol(study, people)
+        for typed, rater in _enrol(study, people, by)
     ]
 
 
@@ -50,7 +52,7 @@ def write_to(study: Study, people: Sequence[PersonRecord], letter: Letter) -> in
     """Invite by email, with a copy of the letter for each. Whoever has joined gets a reminder."""
     for leftover in leftover_names(letter.note, policy_of(study).systems):
         raise Refusal(_("Your note names “%s”, so nothing was sent.") % leftover.text)
-    enrolled = _enrol(study, people)
+    enrolled = _enrol(study, people, letter.reply_to)
     for typed, rater in enrolled:
         study.letters.filter(
             email=typed.lower(), sent_at=None
@@ -62,7 +64,7 @@ def write_to(study: Study, people: Sequence[PersonRecord], letter: Letter) -> in
     return len(enrolled)
 
 
-def _enrol(study: Study, people: Sequence[PersonRecord]) -> list[tuple[str, Rater | None]]:
+def _enrol(study: Study, people: Sequence[PersonRecord], by: str) -> list[tuple[str, Rater | None]]:
     """Each address as it was typed, with its rater, or with none for an organiser."""
     unique = {person.email.strip().lower(): person for person in people}
     if wrong := [person.email for email, person in unique.items() if not _is_email(email)]:
@@ -85,6 +87,8 @@ def _enrol(study: Study, people: Sequence[PersonRecord]) -> list[tuple[str, Rate
             )
         enrolled.append((person.email.strip(), rater))
     bar_authors(study)
+    names = (rater.pseudonym if rater else typed.lower() for typed, rater in enrolled)
+    log.record(study, by, log.Action.INVITED, ", ".join(names))
     return enrolled
 
 
@@ -99,13 +103,14 @@ def with_work_waiting(study: Study) -> list[Rater]:
 
 
 @transaction.atomic
-def withdraw(rater: Rater) -> None:
+def withdraw(rater: Rater, by: str = "") -> None:
     """End the rater's links and password. Their votes stay."""
     rater.is_active, rater.password = False, ""
     rater.save(update_fields=["is_active", "password"])
-    Invitation.objects.valid().filter(rater=rater).update(ended_at=timezone.now())
+    Invitation.objects.filter(rater=rater, ended_at=None).update(ended_at=timezone.now())
     Letter.objects.filter(rater=rater, sent_at=None).delete()
     release_seats(rater)
+    log.record(rater.study, by, log.Action.WITHDRAWN, log.name_of(rater))
 
 
 def invited_organisers(study: Study) -> list[str]:
@@ -114,7 +119,7 @@ def invited_organisers(study: Study) -> list[str]:
 
 
 @transaction.atomic
-def withdraw_organiser(study: Study, email: str) -> None:
+def withdraw_organiser(study: Study, email: str, by: str = "") -> None:
     """End their access to this study, or their link if they have not used it yet."""
     study.current_round.lock()
     leaving = study.organisers.filter(email=email)
@@ -124,6 +129,16 @@ def withdraw_organiser(study: Study, email: str) -> None:
     invitations = Invitation.objects.valid().filter(study=study, purpose=Purpose.ORGANISER)
     invitations.filter(email=email).update(ended_at=timezone.now())
     study.letters.filter(email=email, rater=None, sent_at=None).delete()
+    log.record(study, by, log.Action.WITHDRAWN, email)
+
+
+def not_blind(study: Study) -> QuerySet[Rater]:
+    """Raters who organise the study, or once did anything as its organiser."""
+    return study.raters.filter(
+        Q(was_organiser=True)
+        | Q(email__in=study.organisers.values("email"))
+        | Q(email__in=log.entries(study).exclude(by="").values("by"))
+    )
 
 
 def _is_email(text: str) -> bool:

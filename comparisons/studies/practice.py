@@ -5,11 +5,12 @@ from django.utils.translation import gettext as _
 
 from comparisons.errors import Refusal
 from comparisons.models import Answer, Practice, Round, Study, Task
+from comparisons.studies import log
 
 
 @transaction.atomic
 def add_practice(
-    study: Study, first: Answer, second: Answer, choice: str, explanation: str
+    study: Study, first: Answer, second: Answer, choice: str, explanation: str, by: str = ""
 ) -> Practice:
     round = _draft(study)
     if first == second or first.task_id != second.task_id:
@@ -18,13 +19,15 @@ def add_practice(
     comparison, _made = round.comparisons.get_or_create(
         task_id=first.task_id, first=first, second=second, priority=0, sitting=0
     )
+    log.record(study, by, log.Action.PRACTICE, f"+ {first.task.key}")
     said = {"choice": choice, "explanation": explanation}
     return round.practices.update_or_create(comparison=comparison, defaults=said)[0]
 
 
 @transaction.atomic
-def remove_practice(study: Study, practice: Practice) -> None:
+def remove_practice(study: Study, practice: Practice, by: str = "") -> None:
     round, task_id = _draft(study), practice.comparison.task_id
+    log.record(study, by, log.Action.PRACTICE, f"− {practice.comparison.task.key}")
     practice.comparison.delete()
     is_still_used = round.practices.filter(comparison__task=task_id).exists()
     Task.objects.filter(pk=task_id).update(is_practice=is_still_used)

@@ -17,12 +17,11 @@ from comparisons.models import Document, Round, Study, Task
 from comparisons.studies.blinding import blind_stale, policy_of, votes_at_stake
 from comparisons.studies.flags import FlagGroup, flag_groups, nothing_named_while_open
 from comparisons.studies.jobs import start_job
+from comparisons.studies.log import Action, record
 from comparisons.studies.matching import find_audiences
 from comparisons.studies.practice import remove_practice
 from comparisons.studies.task_texts import TEXT_FIELDS, set_texts
-from comparisons.vault.models import Change, Decision, Job, Original, Rule, System
-
-Action = Change.Action
+from comparisons.vault.models import Decision, Job, Original, Rule, System
 
 
 def decide(study: Study, key: str, remove: bool, by: str = "") -> None:
@@ -59,7 +58,7 @@ def remove_system(study: Study, system: System, by: str = "") -> None:
     for practice in round.practices.filter(
         Q(comparison__first__in=own) | Q(comparison__second__in=own)
     ):
-        remove_practice(study, practice)
+        remove_practice(study, practice, by)
     round.answers.filter(pk__in=own).delete()
     system.delete()
 
@@ -77,6 +76,15 @@ def set_names(
     names = [*aliases, *domains, *filter(None, map(details.get, ("maker", "model")))]
     _log(study, by, Action.NAMES, f"{system.name}: {', '.join(names) or '—'}")
     System.objects.filter(pk=system.pk).update(aliases=aliases, domains=domains, **details)
+
+
+@transaction.atomic
+def set_classes(study: Study, classes: dict[System, str], by: str = "") -> None:
+    """No vote depends on these, so they can be set after closing."""
+    for system, kind in classes.items():
+        if kind != system.kind:
+            record(study, by, Action.CLASSES, f"{system.name}: {kind or '—'}")
+            System.objects.filter(pk=system.pk).update(kind=kind)
 
 
 @transaction.atomic
@@ -154,8 +162,11 @@ def change_task(
 
 
 @transaction.atomic
-def describe_task(study: Study, task: Task, **details: object) -> None:
+def describe_task(study: Study, task: Task, by: str = "", **details: object) -> None:
     """Its tags, split, author or date. No vote depends on these."""
+    stored = study.tasks.values(*details).get(pk=task.pk)
+    if changed := [name for name in details if stored[name] != details[name]]:
+        record(study, by, Action.DESCRIBED, f"{task.key}: {', '.join(changed)}")
     with nothing_named_while_open(study):
         study.tasks.filter(pk=task.pk).update(**details)
         find_audiences(study)
@@ -209,4 +220,4 @@ def _log(
     study.current_round.lock()
     if study.current_round.is_final:
         raise Refusal(_("The study is closed, so its blinding can no longer be changed."))
-    Change.objects.create(study=study, by=by, action=action, detail=detail, original=original)
+    record(study, by, action, detail, original.pk if original else None)

@@ -13,7 +13,7 @@ from comparisons.errors import Refusal
 from comparisons.intake.problems import quoted
 from comparisons.models import Round, Study
 from comparisons.rating.seating import wait_for_raters
-from comparisons.studies import blinding
+from comparisons.studies import blinding, log
 from comparisons.studies.flags import flag_groups, nothing_named_while_open
 from comparisons.studies.grid import missing_warning, study_grid
 from comparisons.studies.matching import find_audiences
@@ -41,7 +41,7 @@ FIXED_AT_OPENING = (
 
 
 @transaction.atomic
-def change_settings(study: Study, **values: Any) -> None:
+def change_settings(study: Study, by: str = "", **values: Any) -> None:
     """Each is a field of the study or of its round."""
     round = study.current_round
     round.lock()
@@ -51,6 +51,11 @@ def change_settings(study: Study, **values: Any) -> None:
     )
     if round.state != Round.State.DRAFT and any(is_changed):
         raise Refusal(_("Some of these settings are fixed once rating has started."))
+    stored = Study.objects.get(pk=study.pk)
+    changed = [n for n in values if getattr(round if n in of_round else stored, n) != values[n]]
+    if changed:
+        told = (f"{name} = {quoted(str(values[name]))}" for name in changed)
+        log.record(study, by, log.Action.SETTINGS, "; ".join(told))
     with nothing_named_while_open(study):
         Round.objects.filter(pk=round.pk).update(**of_round)
         Study.objects.filter(pk=study.pk).update(**{n: values[n] for n in values.keys() - of_round})
@@ -130,7 +135,9 @@ def _blindness_warnings(study: Study) -> list[str]:
     return warnings
 
 
-def open_study(study: Study, progress: blinding.Progress = blinding.no_progress) -> list[str]:
+def open_study(
+    study: Study, progress: blinding.Progress = blinding.no_progress, by: str = ""
+) -> list[str]:
     """Start rating or, if it has started, bring in the answers added since. Returns warnings."""
     round = study.current_round
     blinding.blind_stale(study, progress)
@@ -147,13 +154,14 @@ def open_study(study: Study, progress: blinding.Progress = blinding.no_progress)
         if found := blockers(study):
             raise Refusal(*(blocker.message for blocker in found))
         pair_answers(study)
+        log.record(study, by, log.Action.BROUGHT_IN if round.opened_at else log.Action.OPENED)
         round.state, round.opened_at = Round.State.OPEN, round.opened_at or timezone.now()
         round.save(update_fields=["state", "opened_at"])
     return opening_warnings(study)
 
 
 @transaction.atomic
-def close_study(study: Study) -> list[str]:
+def close_study(study: Study, by: str = "") -> list[str]:
     round = study.current_round
     round.lock()
     if round.state == Round.State.DRAFT:
@@ -163,6 +171,7 @@ def close_study(study: Study) -> list[str]:
     wait_for_raters(round)
     round.state, round.closed_at = Round.State.CLOSED, timezone.now()
     round.save(update_fields=["state", "closed_at"])
+    log.record(study, by, log.Action.CLOSED)
     if unfinished := progress_of(round).unfinished:
         message = ngettext(
             "%d comparison is unfinished. The results use the votes that it has.",

@@ -17,9 +17,10 @@ from filelock import FileLock, Timeout
 
 from comparisons.errors import Refusal
 from comparisons.models import Answer, Document, Round, Study, Task, Vote
+from comparisons.studies import log
 from comparisons.studies.matching import find_audiences
 from comparisons.studies.task_texts import TEXT_FIELDS, set_texts
-from comparisons.vault.models import Change, Import, Original, System
+from comparisons.vault.models import Import, Original, System
 
 AT_ONCE = 500
 
@@ -112,9 +113,7 @@ def undo_import(study: Study, record: Import, by: str = "") -> None:
             raise Refusal(_("An import can be undone only before rating starts."))
         if not Import.objects.filter(pk=record.pk, undone_at=None).update(undone_at=timezone.now()):
             return
-        Change.objects.create(
-            study=study, by=by, action=Change.Action.IMPORT_UNDONE, detail=", ".join(record.files)
-        )
+        log.record(study, by, log.Action.IMPORT_UNDONE, ", ".join(record.files))
         undo = Undo(**record.undo)
         _remove_votes(round, undo.votes)
         _restore(undo)

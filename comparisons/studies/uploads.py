@@ -1,9 +1,11 @@
 """Files from the browser, kept on disk between the preview and the import."""
 
 import shutil
+import time
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from django.conf import settings
 from django.core.files import File
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -15,6 +17,8 @@ from comparisons.intake.limits import MAX_FILE_BYTES
 from comparisons.models import Study
 from comparisons.studies.jobs import start_job
 from comparisons.vault.models import Job, Upload
+
+STRAY_AFTER_SECONDS = 24 * 3600
 
 
 def receive(
@@ -31,13 +35,25 @@ def receive(
     if large := [name for name, file in files if (file.size or 0) > MAX_FILE_BYTES]:
         raise Refusal(*map(too_large_message, large))
     upload.folder.mkdir(parents=True)
-    for (_name, file), (path, _same) in zip(files, upload.files, strict=True):
-        with path.open("wb") as stored:
-            stored.writelines(file.chunks())
+    try:
+        for (_name, file), (path, _same) in zip(files, upload.files, strict=True):
+            with path.open("wb") as stored:
+                stored.writelines(file.chunks())
+    except OSError:  # on a full disk, half a file would take the room that votes need
+        shutil.rmtree(upload.folder, ignore_errors=True)
+        raise
     with transaction.atomic():
         upload.save()
         start_job(study, then, upload)
     return upload
+
+
+def remove_strays() -> None:
+    """Files whose upload was never recorded, because the server was killed as they arrived."""
+    known = {upload.folder for upload in Upload.objects.only("pk")}
+    for folder in set((settings.DATA_DIR / "uploads").glob("*")) - known:
+        if folder.stat().st_mtime < time.time() - STRAY_AFTER_SECONDS:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 @transaction.atomic

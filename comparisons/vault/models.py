@@ -148,15 +148,16 @@ class Rule(models.Model):
         constraints = [models.UniqueConstraint(fields=["study", "kind", "text"], name="one_rule")]
 
 
-class Change(models.Model):
-    """The record of the blinding review. Rows are only ever added."""
+class LogEntry(models.Model):
+    """One line of a study's audit log. The database itself refuses to change or remove one."""
 
     class Action(models.TextChoices):
+        IMPORTED = "imported", _("Imported files")
+        IMPORT_UNDONE = "import_undone", _("Undid an import")
         REMOVED = "removed", _("Decided to remove")
         KEPT = "kept", _("Decided to keep")
         NAMES = "names", _("Set a system's other names")
         SYSTEM_REMOVED = "system_removed", _("Removed a system and its answers")
-        IMPORT_UNDONE = "import_undone", _("Undid an import")
         REPLACED = "replaced", _("Replaced an answer")
         RULE_ADDED = "rule_added", _("Added a rule")
         RULE_DELETED = "rule_deleted", _("Deleted a rule")
@@ -165,13 +166,41 @@ class Change(models.Model):
         BY_HAND = "by_hand", _("Edited an answer by hand")
         TASK = "task", _("Changed a task")
         RATED_AGAIN = "rated_again", _("Had the corrected pairs rated again")
+        DESCRIBED = "described", _("Changed a task's tags or details")
+        CLASSES = "classes", _("Set the systems' classes")
+        SETTINGS = "settings", _("Changed the settings")
+        PRACTICE = "practice", _("Changed the practice pairs")
+        INVITED = "invited", _("Invited people")
+        RATER = "rater", _("Changed a lawyer's details")
+        WITHDRAWN = "withdrawn", _("Ended someone's access")
+        CLAIMED = "claimed", _("Became the study's organiser")
+        OPENED = "opened", _("Opened the study")
+        BROUGHT_IN = "brought_in", _("Brought new answers into the rating")
+        EXCLUDED = "excluded", _("Excluded a lawyer or a task")
+        LIFTED = "lifted", _("Reversed an exclusion")
+        CLOSED = "closed", _("Closed the study")
+        EXPORTED = "exported", _("Downloaded a file")
+        LOOKED = "looked", _("Saw who wrote what")
+        ERASED = "erased", _("Erased a lawyer's personal data")
+        ARCHIVED = "archived", _("Archived the study")
+        UNARCHIVED = "unarchived", _("Took the study out of the archive")
+        DELETED = "deleted", _("Deleted the study")  # only this lets the other entries go
+
+    BLINDING = (
+        *(Action.IMPORT_UNDONE, Action.REMOVED, Action.KEPT, Action.NAMES, Action.SYSTEM_REMOVED),
+        *(Action.REPLACED, Action.RULE_ADDED, Action.RULE_DELETED, Action.UNDONE, Action.REDONE),
+        *(Action.BY_HAND, Action.TASK, Action.RATED_AGAIN),
+    )
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="+")
-    original = models.ForeignKey(Original, models.CASCADE, null=True, related_name="changes")
+    answer_id = models.UUIDField(null=True)  # not a relation: the entry outlives the answer
     by = models.CharField(max_length=254, blank=True)  # an email; empty for the command line
     action = models.CharField(max_length=20, choices=Action)
-    detail = models.TextField(blank=True)
+    detail = models.TextField(blank=True)  # names a rater by pseudonym only, so they can be erased
     created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["study", "action"], name="log_by_action")]
 
 
 class Upload(models.Model):

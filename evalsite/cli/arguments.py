@@ -21,7 +21,7 @@ EXPORT_KINDS = (
         "omissions",
         "circles",
     ),
-    *("without_guesses", "exclusions"),
+    *("without_guesses", "exclusions", "audit_log"),
 )
 
 
@@ -51,6 +51,9 @@ def parse(words: list[str]) -> argparse.Namespace:
         sub = command(name, f"serving.{name}", summary)
         sub.add_argument("--host", default="127.0.0.1")
         sub.add_argument("--port", type=_port, default=8000)
+        sub.add_argument(
+            "--web-only", action="store_true", help="start no worker, and print no link"
+        )
     sub = command("worker", "serving.worker", "run the worker alone")
     sub.add_argument("--until-input-ends", action="store_true", help=argparse.SUPPRESS)
 
@@ -84,6 +87,18 @@ def parse(words: list[str]) -> argparse.Namespace:
     sub = command("export", "studies.export", "print one of a study's tables as CSV")
     sub.add_argument("kind", choices=EXPORT_KINDS, metavar="KIND", help=", ".join(EXPORT_KINDS))
 
+    command("administrator", "site.administrator", "print a link that makes an administrator")
+    sub = command("password", "site.password", "print a link that sets an account's password")
+    sub.add_argument("email", metavar="EMAIL")
+    sub.add_argument(
+        "--remove-second-factor", action="store_true", help="for someone who has lost their phone"
+    )
+    sub = command("backup", "site.backup", "save all data in one file")
+    sub.add_argument("file", type=Path, metavar="FILE")
+    sub = command("restore", "site.restore", "load a backup, into either database")
+    sub.add_argument("file", type=Path, metavar="FILE")
+    sub.add_argument("--replace", action="store_true", help="even if there is data here already")
+
     sub = command("blind", "files.blind", "blind a file of answers; prints JSON Lines")
     sub.add_argument("file", type=Path, metavar="FILE")
     sub.add_argument("--style", choices=("house", "as-written"), default="house")
@@ -99,7 +114,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     sub.add_argument("votes", type=Path, metavar="VOTES")
     _reading_flags(sub)
 
-    if not words or words[0].startswith(("--host", "--port")):
+    if not words or words[0].startswith(("--host", "--port", "--web-only")):
         words = ["serve", *words]
     return parser.parse_args(words)
 

@@ -1,5 +1,6 @@
 """Sets Django and the database up for a command."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,12 +8,19 @@ from contextlib import contextmanager
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db import (
+    DEFAULT_DB_ALIAS,
+    DatabaseError,
+    DataError,
+    IntegrityError,
+    InterfaceError,
+    connection,
+)
 from filelock import FileLock
 
 from comparisons.errors import Refusal
+from comparisons.outages import outage_of
+from evalsite.cli.output import warn
 
 
 @contextmanager
@@ -20,15 +28,36 @@ def site_ready() -> Iterator[None]:
     os.environ["DJANGO_SETTINGS_MODULE"] = "evalsite.settings"
     try:
         django.setup()
-        # Two commands started together would otherwise both try to make the tables.
-        with FileLock(settings.DATA_DIR / "migrate.lock"):
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0, interactive=False)
+        _migrate()
         yield
     except ImproperlyConfigured as error:
         raise Refusal(str(error)) from None
-    except OperationalError as error:
+    except (DatabaseError, InterfaceError) as error:
+        if isinstance(error, IntegrityError | DataError):
+            raise  # a fault in the code
         where = "DATABASE_URL" if os.environ.get("DATABASE_URL") else settings.DATA_DIR
         cause = str(error).strip().partition("\n")[0]
         raise Refusal(f"The database at {where} cannot be used: {cause}") from None
+    except OSError as error:
+        if not (outage_of(error) or error.errno in (errno.EACCES, errno.EROFS)):
+            raise
+        raise Refusal(
+            f"The data folder {settings.DATA_DIR} cannot be used ({error.strerror})."
+        ) from None
+
+
+def _migrate() -> None:
+    # Imported late, since they need the models.
+    from evalsite.backups.databases import Migrations
+    from evalsite.backups.saving import save_automatic_backup
+
+    # Two commands started together would otherwise both try to make the tables.
+    with FileLock(settings.DATA_DIR / "migrate.lock"):
+        migrations = Migrations(DEFAULT_DB_ALIAS, "This data")
+        if migrations.are_due:
+            if connection.vendor == "sqlite" and not migrations.is_blank:
+                warn(
+                    "the data is being upgraded. A backup is in "
+                    f"{save_automatic_backup('upgrade')}."
+                )
+            migrations.apply()

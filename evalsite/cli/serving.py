@@ -1,35 +1,29 @@
 """The commands that keep running: the site and the worker."""
 
 import ipaddress
-import logging
 import os
 import signal
 import socket
 import subprocess
 import sys
 import threading
-import time
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import waitress
 from django.conf import settings
-from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
-from django.db import close_old_connections, connection
+from django.db import connection
 
-from annotators.invitations import invite_first_administrator, link_path
+from annotators.invitations import invite_first_administrator, link_path, remember_address
 from comparisons.errors import Refusal
 from comparisons.intake.limits import MAX_FILE_BYTES
-from comparisons.studies.jobs import requeue_interrupted
-from comparisons.studies.pairs import steer_open_rounds
 from comparisons.studies.sample import sample_links
 from evalsite.cli.output import warn
-from evalsite.environment import remember_address
+from evalsite.worker import work
 
 THREADS = 8
-STEER_EVERY_SECONDS = 5
 
 
 def demo(arguments: Namespace) -> None:
@@ -39,7 +33,7 @@ def demo(arguments: Namespace) -> None:
 def serve(arguments: Namespace, with_sample: bool = False) -> None:
     listener = _listen(arguments.host, arguments.port)
     address = settings.PUBLIC_ADDRESS or _own_address(listener, arguments.host)
-    remember_address(settings.DATA_DIR, address)
+    remember_address(address)
     server = waitress.create_server(
         get_wsgi_application(),
         sockets=[listener],
@@ -53,11 +47,12 @@ def serve(arguments: Namespace, with_sample: bool = False) -> None:
     if with_sample:
         lines.append("The sample study and its votes are made up.")
         lines += [f"{role}: {address}{link_path(token)}" for role, token in sample_links()]
-    if token := invite_first_administrator():
+    # A service's output is kept in a log, where no link belongs.
+    if not arguments.web_only and (token := invite_first_administrator()):
         lines.append(f"To become the administrator, open this once: {address}{link_path(token)}")
     connection.close()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with _worker_running():
+    with nullcontext() if arguments.web_only else _worker_running():
         print("\n".join(lines), flush=True)
         server.run()
 
@@ -117,19 +112,7 @@ def _worker_running() -> Iterator[None]:
 def worker(arguments: Namespace) -> None:
     if arguments.until_input_ends:
         threading.Thread(target=_exit_when_input_ends, daemon=True).start()
-    requeue_interrupted()
-    threading.Thread(target=_keep_steering, daemon=True).start()
-    call_command("db_worker", interval=0.25, startup_delay=False, reload=False, verbosity=0)
-
-
-def _keep_steering() -> None:
-    while True:
-        time.sleep(STEER_EVERY_SECONDS)
-        try:
-            close_old_connections()
-            steer_open_rounds()
-        except Exception:  # the pairs stay as they were planned, and the next turn tries again
-            logging.getLogger(__name__).exception("Pairs could not be planned again")
+    work()
 
 
 def _exit_when_input_ends() -> None:

@@ -2,23 +2,21 @@
 
 from argparse import Namespace
 
-from django.conf import settings
-
-from annotators.invitations import link_path
+from annotators.invitations import address_for_links, link_path
 from comparisons.errors import Refusal
 from comparisons.intake.reading import read_batch
 from comparisons.models import Round, Study
 from comparisons.records import PersonRecord
 from comparisons.spreadsheet import csv_lines
-from comparisons.studies import exports, importing, people, review, rounds
+from comparisons.studies import exports, importing, log, people, review, rounds
 from comparisons.studies.creating import check_short_name, find_study
 from comparisons.studies.import_plan import Undecided, known_to, plan_import
 from comparisons.studies.import_summary import summarise
 from comparisons.studies.pairs import waiting_originals
 from comparisons.studies.results import Results
+from comparisons.studies.retiring import refuse_if_archived
 from evalsite.cli.arguments import choices_of
 from evalsite.cli.output import show_progress, warn, write
-from evalsite.environment import address_for_links
 
 UNDECIDED = (
     "Say --changed add-run to keep both answers, or --changed replace to replace the stored one "
@@ -29,6 +27,7 @@ UNDECIDED = (
 def import_(arguments: Namespace) -> None:
     check_short_name(arguments.study)
     study = Study.objects.filter(slug=arguments.study).first()
+    refuse_if_archived(study)
     files = [(path, str(path)) for path in arguments.files]
     batch = read_batch(files, choices_of(arguments), known_to(study))
     try:
@@ -64,15 +63,20 @@ def _enter_rating(study: Study) -> list[str]:
     return []
 
 
+def _unarchived(arguments: Namespace) -> Study:
+    refuse_if_archived(study := find_study(arguments.study))
+    return study
+
+
 def invite(arguments: Namespace) -> None:
     invited = [PersonRecord(email, arguments.role) for email in arguments.emails]
-    tokens = people.invite(find_study(arguments.study), invited)
-    address = address_for_links(settings.DATA_DIR)
+    tokens = people.invite(_unarchived(arguments), invited)
+    address = address_for_links()
     write((f"{email}\t{address}{link_path(token)}\n" for email, token in tokens), arguments.output)
 
 
 def open_(arguments: Namespace) -> None:
-    study = find_study(arguments.study)
+    study = _unarchived(arguments)
     if arguments.accept_flags:
         review.accept_proposals(study)
     warnings = rounds.open_study(study, show_progress)
@@ -90,5 +94,7 @@ def close(arguments: Namespace) -> None:
 
 
 def export(arguments: Namespace) -> None:
-    rows = exports.TABLES[arguments.kind](Results(find_study(arguments.study)))
+    study = find_study(arguments.study)
+    log.record(study, "", log.Action.EXPORTED, f"{arguments.kind}.csv")
+    rows = exports.TABLES[arguments.kind](Results(study))
     write(csv_lines(rows), arguments.output)

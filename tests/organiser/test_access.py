@@ -13,8 +13,10 @@ pytestmark = pytest.mark.django_db
 EVERYONE = {"stranger", "rater", "other rater", "outsider", "organiser", "administrator"}
 ACCOUNTS = {"outsider", "organiser", "administrator"}
 OPEN_TO = {
-    **dict.fromkeys(["home", "language", "join", "sign-in", "sign-out"], EVERYONE),
-    **dict.fromkeys(["studies", "password"], ACCOUNTS),
+    **dict.fromkeys(
+        ["home", "language", "join", "sign-in", "sign-out", "forgotten", "health"], EVERYONE
+    ),
+    **dict.fromkeys(["studies", "password", "two-steps"], ACCOUNTS),
     **dict.fromkeys(["accounts", "account-rights"], frozenset({"administrator"})),
     **dict.fromkeys(
         [
@@ -40,7 +42,7 @@ OPEN_TO = {
             *("task-document", "practice", "remove-practice", "rater", "settle-report"),
             *("tasks", "new-task", "task-sheet", "paste", "rich-text", "undo-import"),
             *("workbook", "plot", "withdraw-organiser"),
-            *("flag-places", "blinding-log", "delete-rule", "task"),
+            *("flag-places", "log", "keeping", "erase", "delete-rule", "task"),
             *("answer", "people", "withdraw", "rating", "open", "close", "results", "download"),
         ],
         frozenset({"organiser"}),
@@ -99,6 +101,14 @@ def test_one_studys_address_does_not_open_anothers_objects(account, organiser):
             "task",
             "pair",
             "lift",
-            *("task-document", "remove-practice", "rater", "settle-report", "paste", "undo-import"),
+            *(
+                "task-document",
+                "remove-practice",
+                "rater",
+                "settle-report",
+                "paste",
+                "undo-import",
+                "erase",
+            ),
         ):
             assert organiser.post(url.replace(theirs.slug, mine.slug)).status_code == 404, name

@@ -5,8 +5,9 @@ from comparisons.models import Study, Vote
 from comparisons.studies import exports, review, rounds
 from comparisons.studies.flags import flag_groups
 from comparisons.studies.guesses import scored_guesses
+from comparisons.studies.log import blinding_changes
 from comparisons.studies.results import Results
-from comparisons.vault.models import Change, Original, System
+from comparisons.vault.models import Original, System
 from tests.support.site import prefers_greater
 from tests.support.studies import (
     SYSTEMS,
@@ -67,7 +68,7 @@ def test_undoing_editing_by_hand_and_rules_are_logged_and_survive_each_other(org
     post(organiser, f"{PAGE}systems/{original.system_id}/", aliases="Veridax")
     assert blind_text(original) == "I'm not a lawyer. Per the file, six years [source]."
     assert Original.objects.get(pk=original.pk).text == original.text
-    assert [(change.action, change.by) for change in Change.objects.order_by("pk")] == [
+    assert [(change.action, change.by) for change in blinding_changes(study).order_by("pk")] == [
         (action, account.email) for action in ("undone", "by_hand", "rule_added", "names")
     ]
     assert "Cheers!" in organiser.get(f"{PAGE}log/").text
@@ -109,7 +110,7 @@ def test_a_decision_made_during_an_import_reaches_the_new_answers():
     study = draft_study([first])
 
     def decide_meanwhile(done, total):
-        if not Change.objects.exists():
+        if not blinding_changes(study).exists():
             review.decide(study, "own_name:quorvane", remove=False)
 
     draft_study([second], progress=decide_meanwhile)

@@ -3,18 +3,23 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
+from comparisons import listing
 from comparisons.errors import Refusal
 from comparisons.intake.batch import Choices
 from comparisons.intake.documents.reading import document_text
 from comparisons.models import Study
-from comparisons.organiser.access import organiser_view, refusals_shown
+from comparisons.organiser.access import (
+    author,
+    log_look,
+    organiser_view,
+    refusals_shown,
+)
 from comparisons.organiser.reading_form import ReadingForm
 from comparisons.organiser.stages import study_page
 from comparisons.organiser.upload_forms import PasteForm, UploadForm
@@ -24,7 +29,6 @@ from comparisons.studies.jobs import start_blinding
 from comparisons.studies.undoing import can_undo, undo_import
 from comparisons.vault.models import Import, Job, Upload
 
-TASKS_A_PAGE = 25
 IMPORTS_SHOWN = 30
 
 
@@ -33,7 +37,7 @@ def answers(request: HttpRequest, study: Study) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         with refusals_shown(request):
-            choices, by = Choices(form.cleaned_data["system"]), request.user.get_username()
+            choices, by = Choices(form.cleaned_data["system"]), author(request)
             received = uploads.receive(study, form.cleaned_data["named"], choices, by)
             return redirect("upload", study.slug, received.pk)
     jobs = Job.objects.filter(study=study).exclude(upload=None).defer("result").order_by("pk")
@@ -80,6 +84,7 @@ def upload(request: HttpRequest, study: Study, upload_id: UUID) -> HttpResponse:
         return redirect("results" if job.result["new"]["votes"] else "answers", study.slug)
     context: dict[str, object] = {"upload": upload, "job": job, "form": form}
     if form is not None:
+        log_look(request, study, ", ".join(upload.names[:20]))
         context |= {"preview": job.result, **_paged(request, study, job.result["grid"])}
     return study_page(request, study, "answers", "upload", context)
 
@@ -100,7 +105,7 @@ def _imported(counts: dict[str, int]) -> str:
 def undo(request: HttpRequest, study: Study, import_id: int) -> HttpResponse:
     record = get_object_or_404(Import, study=study, is_whole=True, pk=import_id)
     with refusals_shown(request):
-        undo_import(study, record, request.user.get_username())
+        undo_import(study, record, author(request))
         start_blinding(study)
         messages.success(request, _("The import is undone."))
     return redirect("answers", study.slug)
@@ -113,7 +118,7 @@ def paste(request: HttpRequest, study: Study, task_id: int) -> HttpResponse:
     form = PasteForm(posted, files, initial={"system": request.GET.get("system", "")})
     if form.is_valid():
         received = uploads.receive(
-            study, [form.as_file(task)], Choices(), request.user.get_username(), Job.Kind.IMPORT
+            study, [form.as_file(task)], Choices(), author(request), Job.Kind.IMPORT
         )
         return redirect("upload", study.slug, received.pk)
     return study_page(request, study, "answers", "paste", {"task": task, "form": form})
@@ -131,7 +136,8 @@ def rich_text(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _paged(request: HttpRequest, study: Study, grid: Grid) -> dict[str, object]:
-    page = Paginator(grid["rows"], TASKS_A_PAGE).get_page(request.GET.get("page"))
+    found = listing.matching(request, grid["rows"], lambda row: f"{row['task']} {row['question']}")
+    page = listing.page_of(request, found)
     ids = dict(study.tasks.filter(key__in=[row["task"] for row in page]).values_list("key", "pk"))
     rows = [
         {

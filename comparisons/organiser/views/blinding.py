@@ -1,17 +1,15 @@
 """The blinding review of a whole study: flags, rules, the audit and the log."""
 
-from typing import Any
-
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from comparisons import listing
 from comparisons.models import Round, Study
-from comparisons.organiser.access import organiser_view, refusals_shown
+from comparisons.organiser.access import author, log_look, organiser_view, refusals_shown
 from comparisons.organiser.blinding_forms import NamesForm, RuleForm
 from comparisons.organiser.blinding_words import REASONS, habit_sentence
 from comparisons.organiser.stages import study_page
@@ -22,9 +20,8 @@ from comparisons.studies.blinding import stale_originals, votes_at_stake
 from comparisons.studies.flags import flag_groups
 from comparisons.studies.guesses import scored_guesses
 from comparisons.studies.jobs import latest_job, start_blinding, start_job
-from comparisons.vault.models import Change, Flag, Job, Original, Rule, System
+from comparisons.vault.models import Flag, Job, Original, Rule, System
 
-ROWS_A_PAGE = 25
 GUESSES_SHOWN = 20
 
 
@@ -33,7 +30,7 @@ def blinding(request: HttpRequest, study: Study) -> HttpResponse:
     form = RuleForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with refusals_shown(request):
-            review.add_rule(study, **form.cleaned_data, by=request.user.get_username())
+            review.add_rule(study, **form.cleaned_data, by=author(request))
             start_blinding(study)
         return redirect("blinding", study.slug)
     in_round = Q(originals__round=study.current_round)
@@ -42,19 +39,22 @@ def blinding(request: HttpRequest, study: Study) -> HttpResponse:
         edited=Count("originals", filter=in_round & Q(originals__edit_count__gt=0)),
     )
     groups = flag_groups(study)
+    found = listing.matching(request, groups, lambda group: f"{group.text} {group.context}")
     stale = 0 if study.current_round.state == Round.State.CLOSED else stale_originals(study).count()
     context = {
         "job": latest_job(study, Job.Kind.BLIND, Job.Kind.RATE_AGAIN),
         "stale": stale,
         "votes_at_stake": votes_at_stake(study) if stale else 0,
         "systems": systems.order_by("name"),
-        "groups": [(group, REASONS[group.reason]) for group in groups],
+        "page": listing.page_of(request, [(group, REASONS[group.reason]) for group in found]),
         "has_proposals": any(group.removed is None and group.proposal for group in groups),
         "rules": Rule.objects.filter(study=study).order_by("pk"),
         "form": form,
         "guesses": scored_guesses(study)[::-1][:GUESSES_SHOWN],
         **_audit(study),
     }
+    if groups or context["guesses"] or context.get("habits"):
+        log_look(request, study, "blinding/")
     return study_page(request, study, "blinding", "blinding", context)
 
 
@@ -75,7 +75,7 @@ def _audit(study: Study) -> dict[str, object]:
 @require_POST
 def act(request: HttpRequest, study: Study) -> HttpResponse:
     """The page's buttons."""
-    action, by = request.POST.get("action"), request.user.get_username()
+    action, by = request.POST.get("action"), author(request)
     with refusals_shown(request):
         if action == "accept":
             review.accept_proposals(study, by)
@@ -95,7 +95,7 @@ def act(request: HttpRequest, study: Study) -> HttpResponse:
 def delete_rule(request: HttpRequest, study: Study, rule_id: int) -> HttpResponse:
     rule = get_object_or_404(Rule, study=study, pk=rule_id)
     with refusals_shown(request):
-        review.delete_rule(study, rule, request.user.get_username())
+        review.delete_rule(study, rule, author(request))
         start_blinding(study)
     return redirect("blinding", study.slug)
 
@@ -105,7 +105,7 @@ def system(request: HttpRequest, study: Study, system_id: int) -> HttpResponse:
     system = get_object_or_404(System, study=study, pk=system_id)
     if "remove" in request.POST:
         with refusals_shown(request):
-            review.remove_system(study, system, request.user.get_username())
+            review.remove_system(study, system, author(request))
             start_blinding(study)
         return redirect("blinding", study.slug)
     initial = {"aliases": ", ".join(system.aliases), "domains": ", ".join(system.domains)}
@@ -113,7 +113,7 @@ def system(request: HttpRequest, study: Study, system_id: int) -> HttpResponse:
     form = NamesForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         with refusals_shown(request):
-            review.set_names(study, system, **form.cleaned_data, by=request.user.get_username())
+            review.set_names(study, system, **form.cleaned_data, by=author(request))
             start_blinding(study)
             messages.success(request, _("The names are saved."))
         return redirect("blinding", study.slug)
@@ -121,7 +121,8 @@ def system(request: HttpRequest, study: Study, system_id: int) -> HttpResponse:
     rows = originals.order_by("-edit_count", "task", "run").values(
         "pk", "task__key", "task__question", "edit_count"
     )
-    context = {"system": system, "form": form, "page": _page(request, rows)}
+    page = listing.searched(request, rows, "task__key", "task__question")
+    context = {"system": system, "form": form, "page": page}
     is_rated = study.current_round.is_from_elsewhere or originals.filter(is_paired=True).exists()
     context["is_removable"] = not is_rated
     return study_page(request, study, "blinding", "system", context)
@@ -134,14 +135,8 @@ def flag_places(request: HttpRequest, study: Study) -> HttpResponse:
     rows = flags.values(
         "text", "context", "original", "original__system__name", "original__task__key"
     )
-    return study_page(request, study, "blinding", "flag_places", {"page": _page(request, rows)})
-
-
-@organiser_view
-def log(request: HttpRequest, study: Study) -> HttpResponse:
-    changes = Change.objects.filter(study=study).order_by("-pk")
-    return study_page(request, study, "blinding", "blinding_log", {"page": _page(request, changes)})
-
-
-def _page(request: HttpRequest, rows: Any) -> object:
-    return Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
+    page = listing.searched(
+        request, rows, "context", "original__system__name", "original__task__key"
+    )
+    log_look(request, study, key.partition(":")[2])
+    return study_page(request, study, "blinding", "flag_places", {"page": page})

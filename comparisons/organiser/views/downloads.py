@@ -1,17 +1,20 @@
 """Tables and plots as files. Notes inside them are in English, so that every export reads alike."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils import translation
 
 from comparisons.models import Study
 from comparisons.organiser import results_words
-from comparisons.organiser.access import organiser_view
+from comparisons.organiser.access import log_export, organiser_view
 from comparisons.organiser.plots import PLOTS
 from comparisons.organiser.results_pages import results_for, results_page
 from comparisons.spreadsheet import csv_lines, workbook
 from comparisons.studies.exports import TABLES, WORKBOOK
+
+ROWS_AT_ONCE = 100  # each piece sent costs more than a row does to make
 
 
 @organiser_view
@@ -26,12 +29,15 @@ def downloads(request: HttpRequest, study: Study) -> HttpResponse:
 def table(request: HttpRequest, study: Study, kind: str) -> StreamingHttpResponse:
     if kind not in TABLES:
         raise Http404
+    log_export(request, study, f"{kind}.csv")
     results, decimal_comma = results_for(request, study), translation.get_language() == "ru"
 
     def lines() -> Iterator[str]:
         yield "\ufeff"  # without this mark, Excel garbles Russian
         with translation.override("en"):
-            yield from csv_lines(TABLES[kind](results), decimal_comma)
+            rows = csv_lines(TABLES[kind](results), decimal_comma)
+            while some := "".join(islice(rows, ROWS_AT_ONCE)):
+                yield some
 
     return StreamingHttpResponse(
         lines(), content_type="text/csv; charset=utf-8", headers=_saved_as(f"{kind}.csv")
@@ -40,6 +46,7 @@ def table(request: HttpRequest, study: Study, kind: str) -> StreamingHttpRespons
 
 @organiser_view
 def all_tables(request: HttpRequest, study: Study) -> HttpResponse:
+    log_export(request, study, "results.xlsx")
     results = results_for(request, study)
     with translation.override("en"):
         data = workbook((name, TABLES[name](results)) for name in WORKBOOK)
@@ -55,6 +62,7 @@ def as_workbook(data: bytes, name: str) -> HttpResponse:
 def plot(request: HttpRequest, study: Study, name: str) -> HttpResponse:
     if name not in PLOTS:
         raise Http404
+    log_export(request, study, f"{name}.svg")
     picture = PLOTS[name](results_for(request, study), None)
     return HttpResponse(
         picture, content_type="image/svg+xml; charset=utf-8", headers=_saved_as(f"{name}.svg")

@@ -4,23 +4,21 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from comparisons import listing
 from comparisons.models import Comparison, Study, Vote
 from comparisons.models.study import reason_label
 from comparisons.models.votes import outcome_of
-from comparisons.organiser.access import organiser_view
+from comparisons.organiser.access import log_look, organiser_view
 from comparisons.organiser.results_pages import results_for, results_page
 from comparisons.organiser.results_words import VOTE_KINDS
 from comparisons.records import OUTCOME_SCORES
 from comparisons.stats.verdicts import verdict_of
-from comparisons.stats.votes import COUNTED_KINDS
+from comparisons.stats.votes import COUNTED_KINDS, Ints
 from comparisons.vault.models import Original
-
-PAIRS_A_PAGE = 25
 
 
 @dataclass(frozen=True)
@@ -45,17 +43,29 @@ def pairs(request: HttpRequest, study: Study) -> HttpResponse:
         votes = votes.where(
             np.array([*(r == chosen["rater"] for r in votes.raters), False])[votes.rater]
         )
-    page = Paginator(np.unique(votes.comparison).tolist(), PAIRS_A_PAGE).get_page(
-        request.GET.get("page")
-    )
+    ids = np.unique(votes.comparison)
+    page = listing.page_of(request, np.intersect1d(ids, _found(request, study, ids)).tolist())
+    if page:
+        log_look(request, study, "pairs/")
     context = {"page": page, "pairs": _shown(list(page)), "chosen": chosen}
     return results_page(request, found, "pairs", "pairs", context)
+
+
+def _found(request: HttpRequest, study: Study, ids: Ints) -> Ints:
+    """The comparisons whose task, or one of whose comments, has the words searched for."""
+    if not (in_task := listing.containing(request, "key", "question")):
+        return ids
+    of_tasks = study.current_round.comparisons.filter(task__in=study.tasks.filter(in_task))
+    commented = Vote.objects.filter(comparison__round=study.current_round).exclude(comment="")
+    said = commented.filter(listing.containing(request, "comment"))
+    return np.array([*of_tasks.values_list("pk"), *said.values_list("comparison")], int).ravel()
 
 
 @organiser_view
 def pair(request: HttpRequest, study: Study, comparison_id: int) -> HttpResponse:
     comparison = get_object_or_404(Comparison, round__study=study, pk=comparison_id)
     (shown,) = _shown([comparison.pk])
+    log_look(request, study, f"{shown.first} · {shown.second} × {comparison.task.key}")
     sides = [(shown.first, comparison.first), (shown.second, comparison.second)]
     return results_page(
         request, results_for(request, study), "pairs", "pair", {"pair": shown, "sides": sides}

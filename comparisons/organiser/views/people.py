@@ -13,13 +13,21 @@ from annotators.forms import EmailForm
 from annotators.invitations import link, site_address
 from annotators.letters import can_send
 from annotators.models import Letter
+from comparisons import listing
 from comparisons.errors import Refusal
 from comparisons.models import Study
-from comparisons.organiser.access import organiser_view, refusals_shown
+from comparisons.organiser.access import (
+    author,
+    even_if_archived,
+    organiser_view,
+    refusals_shown,
+)
 from comparisons.organiser.people_forms import InviteForm, RaterForm
 from comparisons.organiser.progress_words import stuck_lines
 from comparisons.organiser.stages import study_page
 from comparisons.records import PersonRecord
+from comparisons.studies import log
+from comparisons.studies.erasing import erase_rater
 from comparisons.studies.jobs import latest_job
 from comparisons.studies.people import (
     invite,
@@ -48,7 +56,8 @@ def people(request: HttpRequest, study: Study) -> HttpResponse:
                 return redirect("people", study.slug)
             # Shown in this reply and never again: only their hashes are stored.
             links = [
-                (email, link(request, token)) for email, token in invite(study, data["people"])
+                (email, link(request, token))
+                for email, token in invite(study, data["people"], author(request))
             ]
             _warn(request, study, form, ended)
             form = InviteForm()
@@ -56,16 +65,17 @@ def people(request: HttpRequest, study: Study) -> HttpResponse:
         for reason in refusal.reasons:
             messages.error(request, reason)
     letters = {letter.email: letter for letter in study.letters.defer("note").order_by("pk")}
+    page = listing.searched(
+        request, raters_with_votes(study).exclude(email=""), "email", "pseudonym"
+    )
     organisers = {*study.organisers.values_list("email", flat=True), *invited_organisers(study)}
     context = {
         "form": form,
         "links": links,
         "can_send": can_send(),
         "job": latest_job(study, Job.Kind.MAIL),
-        "raters": [
-            (rater, letters.get(rater.email))
-            for rater in raters_with_votes(study).exclude(email="")
-        ],
+        "page": page,
+        "raters": [(rater, letters.get(rater.email)) for rater in page],
         "unsent": [letter for letter in letters.values() if letter.problem],
         "organisers": sorted(organisers),
         "stuck": stuck_lines(study),
@@ -91,7 +101,7 @@ def _write(request: HttpRequest, study: Study, data: dict[str, Any]) -> None:
         language=data.get("language") or get_language() or "en",
         note=data.get("note", ""),
         address=site_address(request),
-        reply_to=request.user.get_username(),
+        reply_to=author(request),
     )
     count = write_to(study, data["people"], letter)
     sent = ngettext("%d email is on its way.", "%d emails are on their way.", count)
@@ -102,26 +112,37 @@ def _write(request: HttpRequest, study: Study, data: dict[str, Any]) -> None:
 def rater(request: HttpRequest, study: Study, rater_id: int) -> HttpResponse:
     rater = get_object_or_404(study.raters, pk=rater_id)
     form = RaterForm(request.POST if request.method == "POST" else None, rater)
-    if form.is_valid():
+    if not rater.is_erased and form.is_valid():
         form.save()
+        log.record(study, author(request), log.Action.RATER, log.name_of(rater))
         return redirect("people", study.slug)
     skips = rater.skips.select_related("task").order_by("-pk")[:200]
     context = {"rater": rater, "form": form, "skips": skips}
     return study_page(request, study, "people", "rater", context)
 
 
-@organiser_view
+@even_if_archived
 @require_POST
 def withdraw_rater(request: HttpRequest, study: Study, rater_id: int) -> HttpResponse:
-    withdraw(get_object_or_404(study.raters, pk=rater_id))
+    withdraw(get_object_or_404(study.raters, pk=rater_id), author(request))
     return redirect("people", study.slug)
 
 
-@organiser_view
+@even_if_archived
+@require_POST
+def erase(request: HttpRequest, study: Study, rater_id: int) -> HttpResponse:
+    rater = get_object_or_404(study.raters, pk=rater_id)
+    if "sure" in request.POST:
+        erase_rater(rater, "comments" in request.POST, author(request))
+        messages.success(request, _("Their personal data is erased. Their votes stay."))
+    return redirect("rater", study.slug, rater.pk)
+
+
+@even_if_archived
 @require_POST
 def remove_organiser(request: HttpRequest, study: Study) -> HttpResponse:
     form = EmailForm(request.POST)
     if form.is_valid():
         with refusals_shown(request):
-            withdraw_organiser(study, form.cleaned_data["email"])
+            withdraw_organiser(study, form.cleaned_data["email"], author(request))
     return redirect("people", study.slug)

@@ -9,7 +9,12 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from comparisons.models import Study, Task
-from comparisons.organiser.access import organiser_view, refusals_shown
+from comparisons.organiser.access import (
+    author,
+    log_look,
+    organiser_view,
+    refusals_shown,
+)
 from comparisons.organiser.forms import LongText
 from comparisons.organiser.stages import study_page
 from comparisons.studies.practice import add_practice, remove_practice
@@ -61,8 +66,10 @@ def practice(request: HttpRequest, study: Study) -> HttpResponse:
         data = form.cleaned_data
         first, second = (form.originals[data[name]].answer for name in ("first", "second"))
         with refusals_shown(request):
-            add_practice(study, first, second, data["choice"], data["explanation"])
+            add_practice(study, first, second, data["choice"], data["explanation"], author(request))
             return redirect("practice", study.slug)
+    if task:
+        log_look(request, study, task.key)
     practices = study.current_round.practices.select_related("comparison__task").order_by("pk")
     context = {
         "practices": [(item, CHOICES[item.choice]) for item in practices],
@@ -77,5 +84,6 @@ def practice(request: HttpRequest, study: Study) -> HttpResponse:
 @require_POST
 def remove(request: HttpRequest, study: Study, practice_id: int) -> HttpResponse:
     with refusals_shown(request):
-        remove_practice(study, get_object_or_404(study.current_round.practices, pk=practice_id))
+        practice = get_object_or_404(study.current_round.practices, pk=practice_id)
+        remove_practice(study, practice, author(request))
     return redirect("practice", study.slug)

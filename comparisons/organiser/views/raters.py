@@ -4,13 +4,19 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from comparisons import listing
 from comparisons.models import Study
-from comparisons.organiser.access import organiser_view, refusals_shown
+from comparisons.organiser.access import (
+    author,
+    organiser_view,
+    refusals_shown,
+)
 from comparisons.organiser.forms import ExclusionForm
 from comparisons.organiser.results_pages import results_for, results_page
 from comparisons.organiser.results_words import RATER_FLAGS
 from comparisons.stats.raters import rater_figures, self_consistency
 from comparisons.studies import exclusions
+from comparisons.studies.people import not_blind
 
 
 @organiser_view
@@ -19,20 +25,21 @@ def raters(request: HttpRequest, study: Study) -> HttpResponse:
     form = ExclusionForm(data, study, request.GET.get("exclude", ""))
     if form.is_valid():
         with refusals_shown(request):
-            exclusions.exclude(study, **form.cleaned_data, by=request.user.get_username())
+            exclusions.exclude(study, **form.cleaned_data, by=author(request))
         return redirect("raters", study.slug)
     found = results_for(request, study)
     figures, repeats = rater_figures(found.votes), self_consistency(found.all_votes)
-    organisers = set(study.organisers.values_list("email", flat=True))
+    sighted = set(not_blind(study).values_list("pk", flat=True))
+    page = listing.searched(request, study.raters.order_by("pk"), "email", "pseudonym")
     rows = []
-    for rater in study.raters.order_by("pk"):
+    for rater in page:
         own = figures.get(rater.pseudonym)
         rows.append(
             (
                 rater,
                 own,
                 [RATER_FLAGS[flag] for flag in own.flags] if own else [],
-                rater.email in organisers,
+                rater.pk in sighted,
                 repeats.get(rater.pseudonym),
             )
         )
@@ -42,7 +49,7 @@ def raters(request: HttpRequest, study: Study) -> HttpResponse:
         found,
         "raters",
         "raters",
-        {"rows": rows, "form": form, "record": record, "has_repeats": bool(repeats)},
+        {"page": page, "rows": rows, "form": form, "record": record, "has_repeats": bool(repeats)},
     )
 
 
@@ -50,5 +57,5 @@ def raters(request: HttpRequest, study: Study) -> HttpResponse:
 @require_POST
 def lift(request: HttpRequest, study: Study, exclusion_id: int) -> HttpResponse:
     exclusion = get_object_or_404(study.exclusions, pk=exclusion_id)
-    exclusions.lift(study, exclusion, request.user.get_username())
+    exclusions.lift(study, exclusion, author(request))
     return redirect("raters", study.slug)

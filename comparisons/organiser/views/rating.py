@@ -6,8 +6,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from comparisons import listing
 from comparisons.models import Round, Skip, Study
-from comparisons.organiser.access import organiser_view, refusals_shown
+from comparisons.organiser.access import (
+    author,
+    organiser_view,
+    refusals_shown,
+)
 from comparisons.organiser.progress_words import stuck_lines
 from comparisons.organiser.stages import study_page
 from comparisons.rating.eligibility import quota_of
@@ -37,12 +42,13 @@ def _progress(request: HttpRequest, study: Study) -> HttpResponse:
     progress, is_open = progress_of(current), current.state == Round.State.OPEN
     new_answers = waiting_originals(current).count() if is_open else 0
     raters = list(raters_with_votes(study))
+    found = listing.matching(request, raters, lambda rater: f"{rater.email} {rater.pseudonym}")
     context = {
         "progress": progress,
         "forecast": forecast_of(current, progress) if is_open and progress.unfinished else None,
         "stuck": stuck,
         "stuck_count": sum(line.pairs for line in stuck),
-        "raters": [(rater, quota_of(current, rater)) for rater in raters],
+        "page": listing.page_of(request, [(rater, quota_of(current, rater)) for rater in found]),
         "hours": sum(rater.hours for rater in raters),
         "resting_on_one": tasks_resting_on_one(current),
         "reports": open_reports(study).select_related("task", "rater").order_by("task", "pk"),
@@ -75,7 +81,7 @@ def open_study(request: HttpRequest, study: Study) -> HttpResponse:
     if study.current_round.state == Round.State.OPEN:
         said = _("The new answers are in the rating. No earlier vote is affected.")
     with refusals_shown(request):
-        rounds.open_study(study)
+        rounds.open_study(study, by=author(request))
         messages.success(request, said)
     return redirect("rating", study.slug)
 
@@ -95,5 +101,5 @@ def close_study(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method != "POST":
         context = {"progress": progress_of(study.current_round)}
         return study_page(request, study, "rating", "closing", context)
-    rounds.close_study(study)
+    rounds.close_study(study, author(request))
     return redirect("results", study.slug)

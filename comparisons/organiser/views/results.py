@@ -9,10 +9,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
+from comparisons import listing
 from comparisons.models import Study
 from comparisons.models.study import reason_label
 from comparisons.organiser import results_words as words
-from comparisons.organiser.access import organiser_view
+from comparisons.organiser.access import author, organiser_view
 from comparisons.organiser.findings import buyers_questions, finding
 from comparisons.organiser.forms import ClassesForm
 from comparisons.organiser.plots import MAX_SLICES_SHOWN, PLOTS
@@ -23,6 +24,7 @@ from comparisons.stats.raters import MIN_SHARED, rater_pairs
 from comparisons.studies.checks import Checks
 from comparisons.studies.reasons import faults_by_system
 from comparisons.studies.results import Results
+from comparisons.studies.review import set_classes
 from comparisons.studies.votes import originals_of
 from comparisons.vault.models import System
 
@@ -99,6 +101,7 @@ def checks(request: HttpRequest, study: Study) -> HttpResponse:
 @organiser_view
 def agreement(request: HttpRequest, study: Study) -> HttpResponse:
     found = results_for(request, study)
+    two_by_two = rater_pairs(found.votes).items()
     context = {
         "agreement": _agreement_lines(found, tuple(words.AGREEMENT)),
         "headings": [label for label, _meaning in words.AGREEMENT.values()],
@@ -107,7 +110,9 @@ def agreement(request: HttpRequest, study: Study) -> HttpResponse:
             for part in found.slices
             if part.is_enough
         ],
-        "rater_pairs": rater_pairs(found.votes).items(),
+        "page": listing.page_of(
+            request, listing.matching(request, two_by_two, lambda row: " ".join(row[0]))
+        ),
         "min_shared": MIN_SHARED,
     }
     return results_page(request, found, "agreement", "agreement", context)
@@ -118,6 +123,6 @@ def classes(request: HttpRequest, study: Study) -> HttpResponse:
     systems = list(System.objects.filter(study=study).order_by("name"))
     form = ClassesForm(request.POST if request.method == "POST" else None, systems)
     if form.is_valid():
-        form.save()
+        set_classes(study, form.classes(), author(request))
         return redirect(reverse("results", args=[study.slug]) + scope_query(request))
     return study_page(request, study, "results", "results/classes", {"form": form})

@@ -3,17 +3,24 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotators.views import signed_in_account
+from annotators.access import signed_in_account
+from comparisons import listing
 from comparisons.models import Study
-from comparisons.organiser.access import organiser_view, refusals_shown
+from comparisons.organiser.access import (
+    author,
+    organiser_view,
+    refusals_shown,
+)
 from comparisons.organiser.forms import NewStudyForm
 from comparisons.organiser.settings_forms import SECTIONS
 from comparisons.organiser.stages import next_step, study_page
+from comparisons.studies import log
 from comparisons.studies.creating import create_study
 from comparisons.studies.jobs import start_blinding
 from comparisons.studies.rounds import change_settings
@@ -27,10 +34,15 @@ def studies(request: HttpRequest) -> HttpResponse:
         raise PermissionDenied
     if form.is_valid():
         return redirect("answers", create_study(form.cleaned_data["title"], account).slug)
+    is_archive = "archive" in request.GET
+    own = account.studies.filter(archived_at__isnull=not is_archive).order_by("-pk")
+    own = own.prefetch_related("rounds")
     context = {
-        "studies": account.studies.order_by("-created_at"),
+        "page": listing.searched(request, own, "title", "slug"),
+        "is_archive": is_archive,
+        "archived": account.studies.exclude(archived_at=None).count(),
         # Those made at the command line start with nobody in charge.
-        "unclaimed": Study.objects.filter(organisers=None) if account.is_administrator else [],
+        "unclaimed": _unclaimed() if account.is_administrator else [],
         "form": form,
     }
     return render(request, "organiser/studies.html", context)
@@ -42,8 +54,14 @@ def claim(request: HttpRequest, slug: str) -> HttpResponse:
     account = signed_in_account(request)
     if not account.is_administrator:
         raise PermissionDenied
-    get_object_or_404(Study, slug=slug, organisers=None).organisers.add(account)
+    study = get_object_or_404(_unclaimed(), slug=slug)
+    study.organisers.add(account)
+    log.record(study, account.email, log.Action.CLAIMED)
     return redirect("study", slug)
+
+
+def _unclaimed() -> QuerySet[Study]:
+    return Study.objects.filter(organisers=None, deleted_at=None)
 
 
 @organiser_view
@@ -57,7 +75,8 @@ def settings(request: HttpRequest, study: Study) -> HttpResponse:
     forms = [section(data, study) for section in SECTIONS]
     if all(form.is_valid() for form in forms):
         with refusals_shown(request):
-            change_settings(study, **{k: v for form in forms for k, v in form.values().items()})
+            values = {name: value for form in forms for name, value in form.values().items()}
+            change_settings(study, author(request), **values)
             start_blinding(study)
             messages.success(request, _("The settings are saved."))
             return redirect("settings", study.slug)

@@ -3,14 +3,19 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
+from comparisons import listing
 from comparisons.models import Document, Study, Task
-from comparisons.organiser.access import organiser_view, refusals_shown
+from comparisons.organiser.access import (
+    author,
+    log_export,
+    organiser_view,
+    refusals_shown,
+)
 from comparisons.organiser.stages import study_page
 from comparisons.organiser.task_forms import TagsForm, TaskForm
 from comparisons.organiser.views.downloads import as_workbook
@@ -22,17 +27,13 @@ from comparisons.studies.jobs import start_blinding
 from comparisons.studies.task_texts import new_document
 from comparisons.vault.models import Original
 
-TASKS_A_PAGE = 50
-
 
 @organiser_view
 def tasks(request: HttpRequest, study: Study) -> HttpResponse:
     found = study.tasks.order_by("pk").only("study", "key", "question", "reworded", "tags", "split")
-    wanted = request.GET.get("q", "").strip().casefold()
-    # Searched here, because SQLite does not fold the case of Cyrillic.
-    rows = [task for task in found if wanted in f"{task.key} {task.wording} {task.tags}".casefold()]
+    rows = listing.matching(request, found, lambda task: f"{task.key} {task.wording} {task.tags}")
     context = {
-        "page": Paginator(rows, TASKS_A_PAGE).get_page(request.GET.get("page")),
+        "page": listing.page_of(request, rows),
         "coverage": coverage_of(task.tags for task in found) if found else [],
     }
     return study_page(request, study, "answers", "tasks", context)
@@ -40,13 +41,14 @@ def tasks(request: HttpRequest, study: Study) -> HttpResponse:
 
 @organiser_view
 def sheet(request: HttpRequest, study: Study) -> HttpResponse:
+    log_export(request, study, "tasks.xlsx")
     return as_workbook(blank_sheet(study), "tasks.xlsx")
 
 
 @organiser_view
 def task(request: HttpRequest, study: Study, task_id: int | None = None) -> HttpResponse:
     task = Task(study=study) if task_id is None else get_object_or_404(study.tasks, pk=task_id)
-    by, is_deletion = request.user.get_username(), "delete" in request.POST
+    by, is_deletion = author(request), "delete" in request.POST
     is_edit = request.method == "POST" and not is_deletion
     posted, files = (request.POST, request.FILES) if is_edit else (None, None)
     form, tags = TaskForm(posted, files, task), TagsForm(posted, task)
@@ -61,7 +63,7 @@ def task(request: HttpRequest, study: Study, task_id: int | None = None) -> Http
             with transaction.atomic():
                 saved = task if task.pk else review.add_task(study)
                 review.change_task(study, saved, data["text"], data["facts"], data["reference"], by)
-                review.describe_task(study, saved, tags=tags.tags(), **details)
+                review.describe_task(study, saved, by, tags=tags.tags(), **details)
                 review.attach(study, [new_document(saved, each) for each in data["documents"]], by)
             start_blinding(study)
             messages.success(request, _("Saved."))
@@ -80,5 +82,5 @@ def document(request: HttpRequest, study: Study, document_id: UUID) -> HttpRespo
     if request.method != "POST":
         return as_download(document)
     with refusals_shown(request):
-        review.detach(study, document, request.user.get_username())
+        review.detach(study, document, author(request))
     return redirect("task", study.slug, document.task_id)

@@ -7,7 +7,12 @@ from django.shortcuts import get_object_or_404, redirect
 
 from comparisons.blinding.hand_edits import rewritten
 from comparisons.models import Study
-from comparisons.organiser.access import organiser_view, refusals_shown
+from comparisons.organiser.access import (
+    author,
+    log_look,
+    organiser_view,
+    refusals_shown,
+)
 from comparisons.organiser.blinding_forms import SpanForm, TextForm
 from comparisons.organiser.marking import pieces, shown_edits
 from comparisons.organiser.stages import study_page
@@ -20,7 +25,7 @@ from comparisons.vault.models import Job, Original
 @organiser_view
 def answer(request: HttpRequest, study: Study, answer_id: UUID) -> HttpResponse:
     original = get_object_or_404(Original, round__study=study, pk=answer_id)
-    by, is_post = request.user.get_username(), request.method == "POST"
+    by, is_post = author(request), request.method == "POST"
     span = SpanForm(request.POST)
     initial = {"text": rewritten(original.text, original.by_hand)}
     form = TextForm(request.POST if is_post and not span.is_valid() else None, initial=initial)
@@ -35,6 +40,7 @@ def answer(request: HttpRequest, study: Study, answer_id: UUID) -> HttpResponse:
             start_blinding(study)
         return redirect("answer", study.slug, original.pk)
 
+    log_look(request, study, f"{original.system.name} × {original.task.key}", original.pk)
     edits = shown_edits(original.edits)
     siblings = Original.objects.filter(round=original.round_id, system=original.system_id)
     context = {

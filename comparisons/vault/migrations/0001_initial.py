@@ -134,58 +134,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Change",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("by", models.CharField(blank=True, max_length=254)),
-                (
-                    "action",
-                    models.CharField(
-                        choices=[
-                            ("removed", "Decided to remove"),
-                            ("kept", "Decided to keep"),
-                            ("names", "Set a system's other names"),
-                            ("system_removed", "Removed a system and its answers"),
-                            ("import_undone", "Undid an import"),
-                            ("replaced", "Replaced an answer"),
-                            ("rule_added", "Added a rule"),
-                            ("rule_deleted", "Deleted a rule"),
-                            ("undone", "Undid an edit"),
-                            ("redone", "Made an edit again"),
-                            ("by_hand", "Edited an answer by hand"),
-                            ("task", "Changed a task"),
-                            ("rated_again", "Had the corrected pairs rated again"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                ("detail", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "study",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="comparisons.study",
-                    ),
-                ),
-                (
-                    "original",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="changes",
-                        to="vault.original",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="System",
             fields=[
                 (
@@ -338,6 +286,73 @@ class Migration(migrations.Migration):
                 "constraints": [
                     models.UniqueConstraint(fields=("study", "key"), name="one_decision_a_key")
                 ],
+            },
+        ),
+        migrations.CreateModel(
+            name="LogEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("answer_id", models.UUIDField(null=True)),
+                ("by", models.CharField(blank=True, max_length=254)),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[
+                            ("imported", "Imported files"),
+                            ("import_undone", "Undid an import"),
+                            ("removed", "Decided to remove"),
+                            ("kept", "Decided to keep"),
+                            ("names", "Set a system's other names"),
+                            ("system_removed", "Removed a system and its answers"),
+                            ("replaced", "Replaced an answer"),
+                            ("rule_added", "Added a rule"),
+                            ("rule_deleted", "Deleted a rule"),
+                            ("undone", "Undid an edit"),
+                            ("redone", "Made an edit again"),
+                            ("by_hand", "Edited an answer by hand"),
+                            ("task", "Changed a task"),
+                            ("rated_again", "Had the corrected pairs rated again"),
+                            ("described", "Changed a task's tags or details"),
+                            ("classes", "Set the systems' classes"),
+                            ("settings", "Changed the settings"),
+                            ("practice", "Changed the practice pairs"),
+                            ("invited", "Invited people"),
+                            ("rater", "Changed a lawyer's details"),
+                            ("withdrawn", "Ended someone's access"),
+                            ("claimed", "Became the study's organiser"),
+                            ("opened", "Opened the study"),
+                            ("brought_in", "Brought new answers into the rating"),
+                            ("excluded", "Excluded a lawyer or a task"),
+                            ("lifted", "Reversed an exclusion"),
+                            ("closed", "Closed the study"),
+                            ("exported", "Downloaded a file"),
+                            ("looked", "Saw who wrote what"),
+                            ("erased", "Erased a lawyer's personal data"),
+                            ("archived", "Archived the study"),
+                            ("unarchived", "Took the study out of the archive"),
+                            ("deleted", "Deleted the study"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("detail", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="comparisons.study",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["study", "action"], name="log_by_action")],
             },
         ),
         migrations.CreateModel(

@@ -1,0 +1,12 @@
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+
+from annotators.languages import use_language
+from annotators.models import Account
+
+
+def signed_in_account(request: HttpRequest) -> Account:
+    if not isinstance(request.user, Account):
+        raise PermissionDenied
+    use_language(request, request.user.language)
+    return request.user

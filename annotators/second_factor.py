@@ -1,0 +1,54 @@
+"""Codes from an authenticator app (TOTP), which an account may ask for at each sign-in."""
+
+from base64 import b32encode
+
+import segno
+from django.db import transaction
+from django.db.models import QuerySet
+from django_otp.plugins.otp_totp.models import TOTPDevice
+
+from annotators.models import Account
+
+
+def devices(account: Account) -> QuerySet[TOTPDevice]:
+    found: QuerySet[TOTPDevice] = TOTPDevice.objects.filter(user=account)
+    return found
+
+
+def is_on(account: Account) -> bool:
+    return devices(account).filter(confirmed=True).exists()
+
+
+@transaction.atomic
+def begin(account: Account) -> None:
+    """A new secret, which counts for nothing until a code shows that their app has it."""
+    if not is_on(account):
+        devices(account).delete()
+        TOTPDevice.objects.create(user=account, name="app", confirmed=False)
+
+
+@transaction.atomic
+def accepts(account: Account, code: str) -> bool:
+    """A code works once, and each wrong one doubles the wait before the next is looked at."""
+    device = devices(account).select_for_update().first()
+    return bool(device and device.verify_token("".join(code.split())))
+
+
+def confirm(account: Account) -> None:
+    devices(account).update(confirmed=True)
+
+
+def turn_off(account: Account) -> None:
+    devices(account).delete()
+
+
+def secret_to_show(account: Account) -> dict[str, str] | None:
+    """While it is being set up: as a QR code in SVG, and as letters to type."""
+    device = devices(account).filter(confirmed=False).first()
+    if device is None:
+        return None
+    letters = b32encode(device.bin_key).decode()
+    return {
+        "picture": segno.make(device.config_url).svg_inline(scale=4, light="#fff"),
+        "letters": " ".join(letters[start : start + 4] for start in range(0, len(letters), 4)),
+    }

@@ -1,0 +1,1 @@
+"""The pages for joining, signing in and keeping an account."""

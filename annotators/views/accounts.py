@@ -1,0 +1,41 @@
+"""The administrator's list of accounts."""
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotators import invitations
+from annotators.access import signed_in_account
+from annotators.forms import EmailForm
+from annotators.models import Account, Invitation
+from comparisons import listing
+
+
+def _require_administrator(request: HttpRequest) -> None:
+    if not signed_in_account(request).is_administrator:
+        raise PermissionDenied
+
+
+@login_required
+def accounts(request: HttpRequest) -> HttpResponse:
+    _require_administrator(request)
+    form, links = EmailForm(request.POST if request.method == "POST" else None), []
+    if form.is_valid():
+        email = form.cleaned_data["email"]
+        token = invitations.make_invitation(Invitation.Purpose.MAKE_STUDIES, email)
+        form, links = EmailForm(), [(email, invitations.link(request, token))]
+    page = listing.searched(request, Account.objects.order_by("email"), "email")
+    context = {"page": page, "form": form, "links": links}
+    return render(request, "annotators/accounts.html", context)
+
+
+@login_required
+@require_POST
+def set_may_make_studies(request: HttpRequest, account_id: int) -> HttpResponse:
+    _require_administrator(request)
+    account = get_object_or_404(Account, pk=account_id, is_administrator=False)
+    account.may_make_studies = request.POST.get("allow") == "yes"
+    account.save(update_fields=["may_make_studies"])
+    return redirect("accounts")

@@ -1,0 +1,78 @@
+"""What a personal link leads to."""
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from annotators import invitations, passwords
+from annotators.desks import enter_desk
+from annotators.forms import ConsentForm, NewAccountForm, PasswordForm, SignInForm
+from annotators.languages import use_language
+from annotators.models import Account, Invitation
+from comparisons.blinding.render import render_unblinded
+from comparisons.errors import Refusal
+
+
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    """Opening a link changes nothing: law firms' mail scanners open links."""
+    invitation = invitations.find_invitation(token)
+    try:
+        if invitation and invitation.rater:
+            return _join_as_rater(request, invitation)
+        if invitation and invitation.purpose == Invitation.Purpose.PASSWORD:
+            return _set_password(request, invitation)
+        if invitation:
+            return _join_with_account(request, invitation)
+    except Refusal:
+        pass  # someone used the link a moment earlier
+    return render(request, "annotators/link_ended.html", status=404)
+
+
+def _join_as_rater(request: HttpRequest, invitation: Invitation) -> HttpResponse:
+    assert invitation.rater and invitation.study
+    use_language(request, invitation.rater.language)
+    is_post = request.method == "POST"
+    form = None if invitation.rater.consented_at else ConsentForm(request.POST if is_post else None)
+    if is_post and (form is None or form.is_valid()):
+        return redirect("desk", enter_desk(request, invitation))
+    context = {
+        "study": invitation.study,
+        "rater": invitation.rater,
+        "form": form,
+        "terms": render_unblinded(invitation.study.consent_text),
+    }
+    return render(request, "annotators/welcome.html", context)
+
+
+def _join_with_account(request: HttpRequest, invitation: Invitation) -> HttpResponse:
+    account = request.user if isinstance(request.user, Account) else None
+    if account and invitation.email not in ("", account.email):
+        account = None
+    # A link never sets the password of an account that exists: its owner accepts by signing in.
+    must_sign_in = not account and Account.objects.filter(email=invitation.email).exists()
+    is_post = request.method == "POST"
+    form: Form | None = None
+    if not account and not must_sign_in:
+        form = NewAccountForm(request.POST if is_post else None, invitation.email)
+        account = form.account() if form.is_valid() else None
+    if is_post and account:
+        invitations.accept(invitation, account)
+        login(request, account, "django.contrib.auth.backends.ModelBackend")
+        return redirect("study", invitation.study.slug) if invitation.study else redirect("studies")
+    if must_sign_in:  # here, or the link would travel in another page's address
+        form = SignInForm(request, initial={"username": invitation.email})
+    context = {"invitation": invitation, "form": form, "must_sign_in": must_sign_in}
+    return render(request, "annotators/join.html", context)
+
+
+def _set_password(request: HttpRequest, invitation: Invitation) -> HttpResponse:
+    """It does not sign them in, so it is no way round a second factor."""
+    form = PasswordForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        passwords.set_password(invitation, form.cleaned_data["password"])
+        messages.success(request, _("Your password is changed. Sign in with it."))
+        return redirect("sign-in")
+    return render(request, "annotators/new_password.html", {"invitation": invitation, "form": form})

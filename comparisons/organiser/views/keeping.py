@@ -1,0 +1,61 @@
+"""A study's audit log, and archiving or deleting it."""
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from comparisons import listing
+from comparisons.errors import Refusal
+from comparisons.models import Study
+from comparisons.organiser.access import author, even_if_archived, organiser_view, refusals_shown
+from comparisons.organiser.stages import study_page
+from comparisons.studies import log
+from comparisons.studies.retiring import delete_study, set_archived
+from comparisons.vault.models import LogEntry
+
+READING = (log.Action.LOOKED, log.Action.EXPORTED)
+PARTS = {
+    "": (gettext_lazy("Everything"), Q()),
+    "changes": (gettext_lazy("Changes"), ~Q(action__in=READING)),
+    "blinding": (gettext_lazy("Blinding"), Q(action__in=LogEntry.BLINDING)),
+    "reading": (gettext_lazy("Looks and downloads"), Q(action__in=READING)),
+}
+
+
+@organiser_view
+def audit_log(request: HttpRequest, study: Study) -> HttpResponse:
+    part = request.GET.get("only", "")
+    part = part if part in PARTS else ""
+    wanted = listing.containing(request, "by", "detail")
+    if wanted:
+        wanted |= Q(action__in=listing.matching(request, log.Action, lambda a: str(a.label)))
+    page = listing.page_of(
+        request, log.entries(study).filter(PARTS[part][1], wanted).order_by("-pk")
+    )
+    answers = study.current_round.answers.filter(pk__in=[entry.answer_id for entry in page])
+    context = {
+        "page": page,
+        "part": part,
+        "parts": [(key, label) for key, (label, _rows) in PARTS.items()],
+        "answers": set(answers.values_list("pk", flat=True)),
+    }
+    return study_page(request, study, "log", "log", context)
+
+
+@even_if_archived
+def keeping(request: HttpRequest, study: Study) -> HttpResponse:
+    action = request.POST.get("action")
+    with refusals_shown(request):
+        if action in ("archive", "unarchive"):
+            set_archived(study, action == "archive", author(request))
+            return redirect("keeping", study.slug)
+        if action == "delete":
+            if request.POST.get("name", "").split() != study.title.split():
+                raise Refusal(_("That is not the study's name, so nothing was deleted."))
+            delete_study(study, author(request))
+            messages.success(request, _("The study is deleted."))
+            return redirect("studies")
+    return study_page(request, study, "settings", "keeping", {})

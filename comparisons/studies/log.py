@@ -1,0 +1,29 @@
+"""The audit log. `by` is an organiser's email, or empty at the command line."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from comparisons.models import Rater, Study
+from comparisons.vault.models import LogEntry
+
+Action = LogEntry.Action
+
+
+def record(
+    study: Study, by: str, action: Action, detail: str = "", answer_id: UUID | None = None
+) -> None:
+    LogEntry.objects.create(study=study, by=by, action=action, detail=detail, answer_id=answer_id)
+
+
+def name_of(rater: Rater) -> str:
+    """In votes from elsewhere, `rater_id` may be a real name, and the log cannot be erased."""
+    return rater.pseudonym if rater.email or rater.is_erased else f"#{rater.pk}"
+
+
+def entries(study: Study) -> QuerySet[LogEntry]:
+    return LogEntry.objects.filter(study=study)
+
+
+def blinding_changes(study: Study) -> QuerySet[LogEntry]:
+    return entries(study).filter(action__in=LogEntry.BLINDING)

@@ -1,0 +1,63 @@
+"""Migrating a database, and copying the site's rows from one to another."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.apps import apps
+from django.db import connections, models
+from django.db.migrations.executor import MigrationExecutor
+
+from comparisons.bulk import AT_ONCE, insert_rows
+from comparisons.errors import Refusal
+from evalsite.environment import sqlite
+
+FILE = "file"  # the alias of a backup's database
+OWN_APPS = ("annotators", "comparisons", "vault")
+# Sessions, sign-in attempts and the worker's queue are left behind.
+KEPT_APPS = (*OWN_APPS, "otp_totp")
+
+
+def kept_models() -> list[type[models.Model]]:
+    every = apps.get_models(include_auto_created=True)
+    return [model for model in every if model._meta.app_label in KEPT_APPS]
+
+
+class Migrations:
+    def __init__(self, alias: str, what: str) -> None:
+        self.executor = MigrationExecutor(connections[alias])
+        loader = self.executor.loader
+        self.is_blank = not loader.applied_migrations
+        unknown = set(loader.applied_migrations) - set(loader.disk_migrations or ())
+        if any(app in OWN_APPS for app, _name in unknown):
+            raise Refusal(
+                f"{what} comes from a newer version of Blindbench, and was left as it is. "
+                "Install that version or a later one."
+            )
+        self.latest = loader.graph.leaf_nodes()
+        self.are_due = bool(self.executor.migration_plan(self.latest))
+
+    def apply(self) -> None:
+        self.executor.migrate(self.latest)
+
+
+@contextmanager
+def database_file(path: Path) -> Iterator[None]:
+    """Makes it reachable under the alias `FILE`."""
+    config = sqlite(path) | {"OPTIONS": {"init_command": "PRAGMA synchronous=OFF"}}
+    known: Any = connections.settings
+    known[FILE] = connections.configure_settings({"default": config})["default"]
+    try:
+        yield
+    finally:
+        connections[FILE].close()
+        del connections[FILE], known[FILE]
+
+
+def copy_rows(source: str, target: str) -> None:
+    """Inside one transaction on the target, which checks the relations only at its end."""
+    for model in kept_models():
+        names = [field.attname for field in model._meta.concrete_fields]
+        rows = model._base_manager.using(source).order_by("pk").values_list(*names)
+        insert_rows(model, names, rows.iterator(AT_ONCE), target)

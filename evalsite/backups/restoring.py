@@ -1,0 +1,102 @@
+"""Loads a backup into the site's database: all of it, or none of it."""
+
+import json
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.core.management.color import no_style
+from django.db import DEFAULT_DB_ALIAS, DataError, connection, transaction
+
+from annotators.models import Account
+from comparisons.errors import Refusal
+from comparisons.models import Study
+from comparisons.studies import log
+from comparisons.studies.jobs import requeue_interrupted
+from comparisons.vault.models import Upload
+from evalsite.backups import DATABASE, FORMAT, MANIFEST, SECRET_KEY
+from evalsite.backups.databases import FILE, Migrations, copy_rows, database_file, kept_models
+from evalsite.backups.saving import save_automatic_backup
+
+# Only these are unpacked, so no name in the file can lead out of the folder.
+_MEMBER = re.compile(rf"{re.escape(DATABASE)}|{SECRET_KEY}|uploads/[0-9a-f]{{32}}/[0-9]+")
+
+
+def restore_backup(path: Path, replace: bool) -> list[str]:
+    """Returns warnings."""
+    warnings = []
+    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix="restoring-") as name:
+        _unpack(path, folder := Path(name))
+        with database_file(folder / DATABASE):
+            Migrations(FILE, f"{path}: this backup").apply()
+            if Study.objects.exists() or Account.objects.exists():
+                if not replace:
+                    raise Refusal(
+                        "This site already holds studies or accounts. Say --replace to put the "
+                        "backup in their place; they are then backed up first."
+                    )
+                warnings.append(f"what was here is saved in {save_automatic_backup('restore')}.")
+            # Files first: if this is cut short, spare files do no harm, and missing ones would.
+            for upload in folder.glob("uploads/*/*"):
+                (place := settings.DATA_DIR / upload.relative_to(folder)).parent.mkdir(
+                    parents=True, exist_ok=True
+                )
+                upload.replace(place)
+            replaced = {upload.folder for upload in Upload.objects.all()}
+            _load(path)
+        for spare in replaced - {upload.folder for upload in Upload.objects.all()}:
+            shutil.rmtree(spare, ignore_errors=True)
+        # With the same key, a vote that waits unsent in a rater's browser can still be sent.
+        if (key := folder / SECRET_KEY).exists() and key.read_text() != settings.SECRET_KEY:
+            key.chmod(0o600)
+            key.replace(settings.DATA_DIR / SECRET_KEY)
+            warnings.append("if the site is running, restart it now.")
+    return warnings
+
+
+def _unpack(path: Path, folder: Path) -> None:
+    damaged = Refusal(f"{path}: this is not a Blindbench backup, or it is damaged.")
+    try:
+        packed = zipfile.ZipFile(path)
+    except OSError as error:
+        raise Refusal(f"{path}: the file cannot be read ({error.strerror}).") from None
+    except zipfile.BadZipFile:
+        raise damaged from None
+    try:
+        with packed:
+            if json.loads(packed.read(MANIFEST))["format"] > FORMAT:
+                raise Refusal(f"{path}: this backup comes from a newer version of Blindbench.")
+            packed.extractall(folder, [n for n in packed.namelist() if _MEMBER.fullmatch(n)])
+            with packed.open(DATABASE) as database:
+                if database.read(15) != b"SQLite format 3":
+                    raise damaged
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError):
+        raise damaged from None
+
+
+@transaction.atomic
+def _load(path: Path) -> None:
+    for study in Study.objects.all():  # only this lets its audit log go
+        log.record(study, "", log.Action.DELETED)
+        log.entries(study).exclude(action=log.Action.DELETED).delete()
+    tables = [Session._meta.db_table, *(model._meta.db_table for model in kept_models())]
+    _run(connection.ops.sql_flush(no_style(), tables))
+    try:
+        copy_rows(FILE, DEFAULT_DB_ALIAS)
+    except DataError as error:
+        cause = str(error).partition("\n")[0]
+        raise Refusal(f"{path}: this database cannot take the backup ({cause}).") from None
+    _run(connection.ops.sequence_reset_sql(no_style(), kept_models()))
+    requeue_interrupted()
+
+
+def _run(statements: list[str]) -> None:
+    connection.check_constraints()  # PostgreSQL empties no table that has checks pending
+    with connection.cursor() as cursor:
+        for statement in statements:
+            cursor.execute(statement)

@@ -1,0 +1,74 @@
+"""Writes a backup while the site is in use."""
+
+import json
+import os
+import sqlite3
+import tempfile
+import zipfile
+from contextlib import closing, suppress
+from pathlib import Path
+
+from django.conf import settings
+from django.db import DEFAULT_DB_ALIAS, connection, transaction
+from django.utils import timezone
+
+from comparisons.errors import Refusal
+from evalsite.backups import DATABASE, FORMAT, MANIFEST, SECRET_KEY
+from evalsite.backups.databases import FILE, Migrations, copy_rows, database_file
+
+
+def save_backup(path: Path) -> None:
+    """The file appears whole or not at all, and only its owner can read it."""
+    if path.exists() and not (zipfile.is_zipfile(path) or path.stat().st_size == 0):
+        raise Refusal(f"{path}: something else has this name. Choose another.")
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".blindbench-") as name:
+            database, archive = Path(name) / DATABASE, Path(name) / "backup"
+            (_snapshot if connection.vendor == "sqlite" else _copy)(database)
+            _pack(database, archive)
+            archive.replace(path)
+    except OSError as error:
+        raise Refusal(f"{path}: the backup cannot be written ({error.strerror}).") from None
+    except sqlite3.Error as error:
+        raise Refusal(f"{path}: the backup cannot be written ({error}).") from None
+
+
+def save_automatic_backup(before: str) -> Path:
+    folder = settings.DATA_DIR / "backups"
+    folder.mkdir(exist_ok=True)
+    save_backup(path := folder / f"before-{before}-{timezone.now():%Y%m%d-%H%M%S}.zip")
+    return path
+
+
+def _snapshot(database: Path) -> None:
+    """It needs no models, so it also works on data that has not been migrated yet."""
+    connection.ensure_connection()
+    with closing(sqlite3.connect(database)) as copy:
+        connection.connection.backup(copy)
+        copy.executescript("PRAGMA journal_mode=DELETE; PRAGMA secure_delete=ON")
+        with suppress(sqlite3.OperationalError), copy:  # a first start may have been cut short
+            copy.execute("DELETE FROM django_session")
+
+
+def _copy(database: Path) -> None:
+    with database_file(database):
+        Migrations(FILE, "The backup").apply()
+        with transaction.atomic(), transaction.atomic(FILE), connection.cursor() as cursor:
+            # Every table as it stood at one moment, while votes go on coming in.
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            copy_rows(DEFAULT_DB_ALIAS, FILE)
+
+
+def _pack(database: Path, archive: Path) -> None:
+    manifest = {"format": FORMAT, "made_at": timezone.now().isoformat(timespec="seconds")}
+    archive.touch(mode=0o600)
+    with archive.open("wb") as file:
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
+            packed.writestr(MANIFEST, json.dumps(manifest))
+            packed.writestr(SECRET_KEY, settings.SECRET_KEY)
+            packed.write(database, DATABASE)
+            for upload in sorted(settings.DATA_DIR.glob("uploads/*/*")):
+                with suppress(FileNotFoundError):  # discarded a moment ago
+                    packed.write(upload, upload.relative_to(settings.DATA_DIR))
+        file.flush()
+        os.fsync(file.fileno())

@@ -1,0 +1,45 @@
+"""The commands for whoever runs the server: accounts and backups."""
+
+from argparse import Namespace
+
+from annotators import passwords, second_factor
+from annotators.invitations import Purpose, address_for_links, link_path, make_invitation
+from annotators.models import Account
+from comparisons.errors import Refusal
+from comparisons.models import Study
+from evalsite.backups.restoring import restore_backup
+from evalsite.backups.saving import save_backup
+from evalsite.cli.output import warn, write
+
+
+def administrator(arguments: Namespace) -> None:
+    _write_link(make_invitation(Purpose.ADMINISTRATOR), arguments)
+
+
+def password(arguments: Namespace) -> None:
+    account = Account.objects.filter(email=arguments.email.strip().lower()).first()
+    if account is None:
+        raise Refusal(f"There is no account for {arguments.email}. A rater needs `invite` instead.")
+    if arguments.remove_second_factor:
+        second_factor.turn_off(account)
+    _write_link(passwords.new_token(account), arguments)
+
+
+def _write_link(token: str, arguments: Namespace) -> None:
+    write([f"{address_for_links()}{link_path(token)}\n"], arguments.output)
+
+
+def backup(arguments: Namespace) -> None:
+    save_backup(arguments.file)
+    write([f"Saved {_contents()} in {arguments.file}.\n"], arguments.output)
+
+
+def restore(arguments: Namespace) -> None:
+    for warning in restore_backup(arguments.file, arguments.replace):
+        warn(warning)
+    write([f"Restored {_contents()}.\n"], arguments.output)
+
+
+def _contents() -> str:
+    studies = Study.objects.filter(deleted_at=None).count()
+    return f"{studies} studies and {Account.objects.count()} accounts"

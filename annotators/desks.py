@@ -1,13 +1,17 @@
 """A rater's way in. The session remembers the link, so a withdrawn link ends the visit too."""
 
+from datetime import datetime
+
 from axes.handlers.proxy import AxesProxyHandler
 from django.contrib.auth.hashers import check_password
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
 from annotators.languages import chosen_here
 from annotators.models import Invitation
-from comparisons.models import Rater
+from comparisons.models import Rater, Study
+from comparisons.prepared import prepared
 
 SESSION_KEY = "desks"
 
@@ -51,9 +55,23 @@ def leave_desk(request: HttpRequest, desk_key: str) -> None:
 
 def rater_at_desk(request: HttpRequest, desk_key: str) -> Rater | None:
     invitation_id = request.session.get(SESSION_KEY, {}).get(desk_key)
-    invitations = Invitation.objects.valid().select_related("rater__study")
-    invitation = invitations.filter(pk=invitation_id).first() if invitation_id else None
-    return invitation.rater if invitation else None
+    for rater in _invited(invitation_id, timezone.now()) if invitation_id else ():
+        # The key is checked too: after a restore, another study's link may have this number.
+        for study in _study(rater.study_id, desk_key):
+            rater.study = study
+            return rater
+    return None
+
+
+@prepared
+def _invited(invitation: int, now: datetime) -> QuerySet[Rater]:
+    valid = Invitation.objects.valid(now).filter(pk=invitation)
+    return Rater.objects.filter(pk__in=valid.values("rater"))
+
+
+@prepared
+def _study(study: int, desk_key: str) -> QuerySet[Study]:
+    return Study.objects.filter(pk=study, desk_key=desk_key).defer("created_at")
 
 
 def raters_here(request: HttpRequest) -> list[Rater]:

@@ -5,15 +5,14 @@
 Without a file, the study has 100 tasks and 7 systems, with answers of about 4 KB.
 """
 
-import json
 import shutil
 import statistics
 import sys
-from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.serving import served
+from benchmarks.rig.answers import made_up_answers
+from benchmarks.rig.site import installed
 
 VOTES, WARM_UP = 100, 5
 
@@ -32,21 +31,6 @@ FLOOR = f"""async () => {{
     await ({PAINTED})();
     return performance.now() - start;
 }}"""
-
-
-def made_up_answers(path: Path) -> Path:
-    clause = "The claim is barred after {} years, unless the debt was acknowledged in writing. "
-    rows = (
-        {
-            "question": f"Is claim {task} in time?",
-            "system": f"Product {name}",
-            "answer": "\n\n".join(f"{n}. " + clause.format(task + years) * 4 for n in range(1, 13)),
-        }
-        for task in range(100)
-        for years, name in enumerate("ABCDEFG")
-    )
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return path
 
 
 def measure(page: Page, link: str) -> None:
@@ -68,8 +52,11 @@ def measure(page: Page, link: str) -> None:
 
 
 def main() -> None:
-    with served() as site, sync_playwright() as playwright:
-        answers = sys.argv[1] if sys.argv[1:] else made_up_answers(site.folder / "answers.jsonl")
+    with installed() as site, sync_playwright() as playwright:
+        answers = (
+            sys.argv[1] if sys.argv[1:] else made_up_answers(site.folder / "answers.jsonl", 100, 7)
+        )
+        site.serve()
         site.run("import", "trial", answers)
         print(site.run("open", "trial", "--accept-flags"), end="")
         link = site.run("invite", "trial", "rater@example.org").split()[1]

@@ -12,33 +12,19 @@ import statistics
 import sys
 import time
 from pathlib import Path
-from urllib.parse import urlencode
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
-from benchmarks.desk import made_up_answers
-from benchmarks.serving import Installation, served
+from benchmarks.rig.answers import made_up_answers
+from benchmarks.rig.site import Installation, installed
+from benchmarks.rig.visitors import Rater
+from benchmarks.timing import seconds
 from comparisons.intake.reading import read_batch
 
 SIZES, SYSTEMS, BYTES = (10_000, 100_000), 10, 4096
 PAUSE_SECONDS = 0.25
 
 
-class Rater:
-    def __init__(self, link: str) -> None:
-        self.opener, self.url = build_opener(HTTPCookieProcessor(), ProxyHandler({})), link
-        self.page = self.opener.open(link).read().decode()
-        while 'id="continue"' in self.page:
-            self._send(self.url, consent="on")
-
-    def _send(self, url: str, **fields: str) -> None:
-        hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', self.page))
-        with self.opener.open(url, urlencode(hidden | fields).encode()) as reply:
-            self.url, self.page = reply.url, reply.read().decode()
-
-    def vote(self) -> float:
-        start = time.perf_counter()
-        self._send(f"{self.url}vote/", choice="tie")
-        return time.perf_counter() - start
+def timed_vote(rater: Rater) -> float:
+    return seconds(lambda: rater.vote("tie"))
 
 
 def write_answers(path: Path, source: Path, count: int) -> None:
@@ -73,7 +59,7 @@ def measure(site: Installation, rater: Rater, source: Path, count: int) -> float
     start, memory, waits = time.perf_counter(), 0.0, []
     with site.start("import", f"of-{count}", path) as process:
         while process.poll() is None:
-            waits.append(rater.vote())
+            waits.append(timed_vote(rater))
             memory = max(memory, megabytes(process.pid, "VmRSS"), megabytes(process.pid, "VmHWM"))
             time.sleep(PAUSE_SECONDS)
     took = time.perf_counter() - start
@@ -87,12 +73,12 @@ def measure(site: Installation, rater: Rater, source: Path, count: int) -> float
 
 
 def main() -> None:
-    with served() as site:
-        small = made_up_answers(site.folder / "small.jsonl")
+    with installed() as site:
+        small = made_up_answers(site.folder / "small.jsonl", 100, 7)
         site.run("import", "trial", small)
         site.run("open", "trial")
-        rater = Rater(site.run("invite", "trial", "rater@example.org").split()[1])
-        usual = statistics.median(rater.vote() for _ in range(20))
+        rater = Rater(site.serve()[1], *site.invite("trial", 1))
+        usual = statistics.median(timed_vote(rater) for _ in range(20))
         print(f"A vote with nothing else going on: {usual * 1000:.0f} ms", flush=True)
         first, second = (
             measure(site, rater, Path(sys.argv[1]) if sys.argv[1:] else small, n) for n in SIZES

@@ -1,12 +1,12 @@
 """Inserts many rows. It makes no model objects, which takes `bulk_create` most of its time."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
-AT_ONCE = 500
+MAX_VALUES = 999  # in one statement, which any SQLite takes
 _AS_THEY_ARE = ("CharField", "TextField", "BooleanField", "IntegerField", "AutoField")
 
 
@@ -27,11 +27,12 @@ def insert_rows(
     ]
     quote = connection.ops.quote_name
     columns = ", ".join(quote(field.column) for field in fields)
-    marks = ", ".join(["%s"] * len(fields))
-    statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})"
+    marks = f"({', '.join(['%s'] * len(fields))})"
+    statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES "
     with connection.cursor() as cursor:
-        while some := [list(row) for row in islice(rows, AT_ONCE)]:
+        while some := [list(row) for row in islice(rows, MAX_VALUES // len(fields))]:
             for index, convert in converted:
                 for row in some:
-                    row[index] = convert(row[index], connection)
-            cursor.executemany(statement, some)
+                    if row[index] is not None:
+                        row[index] = convert(row[index], connection)
+            cursor.execute(statement + ", ".join([marks] * len(some)), [*chain(*some)])

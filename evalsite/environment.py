@@ -71,7 +71,8 @@ def sqlite(path: Path) -> dict[str, Any]:
             "timeout": 60,
             # A commit is on the disk before it is acknowledged, and what is deleted is overwritten.
             "init_command": (
-                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; "
+                "PRAGMA cache_size=-32000; PRAGMA temp_store=MEMORY"
             ),
         },
     }

@@ -10,10 +10,10 @@ from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 from annotators.models import Account
+from benchmarks.rig import postgres
 from comparisons.models import Study
 from comparisons.studies import log
 from comparisons.studies.importing import import_batch
-from tests.support import postgres
 from tests.support.files import read_files
 from tests.support.site import Site
 
@@ -62,8 +62,8 @@ def postgres_server():
         return
     if not postgres.programs():
         unavailable("PostgreSQL is not installed, and DATABASE_URL is not set")
-    with postgres.throwaway_server() as url:
-        yield url
+    with postgres.throwaway_server() as server:
+        yield server.url
 
 
 @pytest.fixture
@@ -109,7 +109,7 @@ def load(db, tmp_path):
 
 @pytest.fixture(autouse=True)
 def log_can_be_flushed(request):
-    """A test outside a transaction ends by emptying the tables, which the audit log would refuse."""
+    """A test outside a transaction ends by emptying the tables, which the log would refuse."""
     marker = request.node.get_closest_marker("django_db")
     is_flushed = "live_server" in request.fixturenames or (
         marker and marker.kwargs.get("transaction")

@@ -404,10 +404,12 @@ class Migration(migrations.Migration):
                 ),
                 ("shown_at", models.DateTimeField(null=True)),
                 ("held_until", models.DateTimeField(null=True)),
+                ("returned_at", models.DateTimeField(null=True)),
                 ("voted_at", models.DateTimeField(null=True)),
                 (
                     "comparison",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="seats",
                         to="comparisons.comparison",
@@ -569,6 +571,7 @@ class Migration(migrations.Migration):
                 (
                     "comparison",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="votes",
                         to="comparisons.comparison",
@@ -586,6 +589,7 @@ class Migration(migrations.Migration):
                 (
                     "seat",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="votes",
@@ -683,7 +687,23 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="seat",
-            index=models.Index(fields=["rater", "state", "voted_at"], name="seat_of_rater"),
+            index=models.Index(
+                condition=models.Q(("returned_at__isnull", False)),
+                fields=["round", "state", "returned_at"],
+                name="seat_returned",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="seat",
+            index=models.Index(fields=["comparison", "rater"], name="seat_on_comparison"),
+        ),
+        migrations.AddIndex(
+            model_name="seat",
+            index=models.Index(
+                condition=models.Q(("rater__isnull", False)),
+                fields=["rater", "state", "kind", "task"],
+                name="seat_of_rater",
+            ),
         ),
         migrations.AddConstraint(
             model_name="seat",
@@ -700,6 +720,7 @@ class Migration(migrations.Migration):
             model_name="seat",
             constraint=models.UniqueConstraint(
                 condition=models.Q(
+                    ("rater__isnull", False),
                     ("kind__in", ("independent", "escalation")),
                     ("state__in", ["open", "held", "voted"]),
                 ),
@@ -710,6 +731,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="document",
             constraint=models.UniqueConstraint(fields=("task", "name"), name="document_name"),
+        ),
+        migrations.AddIndex(
+            model_name="vote",
+            index=models.Index(fields=["comparison", "rater"], name="vote_on_comparison"),
+        ),
+        migrations.AddIndex(
+            model_name="vote",
+            index=models.Index(fields=["seat", "rater"], name="vote_in_seat"),
         ),
         migrations.AddConstraint(
             model_name="vote",

@@ -51,7 +51,7 @@ class Seat(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     round = models.ForeignKey(Round, models.CASCADE, related_name="seats", db_index=False)
-    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="seats")
+    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="seats", db_index=False)
     task = models.ForeignKey(Task, models.CASCADE, related_name="seats")
     kind = models.CharField(max_length=12, choices=Kind)
     position = models.PositiveSmallIntegerField()
@@ -64,18 +64,32 @@ class Seat(models.Model):
     )
     shown_at = models.DateTimeField(null=True)  # none: nobody has ever seen it
     held_until = models.DateTimeField(null=True)
+    # When it last entered the queue, other than by being planned. See `rating.bookmarks`.
+    returned_at = models.DateTimeField(null=True)
     voted_at = models.DateTimeField(null=True)  # first, if the vote was changed
 
     class Meta:
         indexes = [
             models.Index(fields=["round", "state", "priority"], name="seat_queue"),
-            models.Index(fields=["rater", "state", "voted_at"], name="seat_of_rater"),
+            models.Index(
+                fields=["round", "state", "returned_at"],
+                condition=Q(returned_at__isnull=False),
+                name="seat_returned",
+            ),
+            models.Index(fields=["comparison", "rater"], name="seat_on_comparison"),
+            models.Index(
+                fields=["rater", "state", "kind", "task"],
+                condition=Q(rater__isnull=False),
+                name="seat_of_rater",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(
                 fields=["comparison", "position"], condition=IN_USE, name="one_seat_a_position"
             ),
             models.UniqueConstraint(
-                fields=["comparison", "rater"], condition=IN_USE, name="one_seat_a_rater"
+                fields=["comparison", "rater"],
+                condition=Q(rater__isnull=False) & IN_USE,
+                name="one_seat_a_rater",
             ),
         ]

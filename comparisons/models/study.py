@@ -5,6 +5,8 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from comparisons.prepared import prepared
+
 
 def new_desk_key() -> str:
     return secrets.token_hex(6)
@@ -50,7 +52,9 @@ class Study(models.Model):
 
     @cached_property
     def current_round(self) -> "Round":
-        return self.rounds.latest("number")
+        (round,) = _latest_round(self.pk)
+        round.study = self
+        return round
 
 
 class Round(models.Model):
@@ -102,3 +106,8 @@ class Round(models.Model):
     def lock(self) -> None:
         """Reload this round, and hold off other changes to it until the transaction ends."""
         self.refresh_from_db(from_queryset=Round.objects.select_for_update(no_key=True))
+
+
+@prepared
+def _latest_round(study: int) -> models.QuerySet[Round]:
+    return Round.objects.filter(study=study).order_by("-number")[:1]

@@ -16,9 +16,9 @@ class Vote(models.Model):
         TIE = "tie"
         BOTH_BAD = "both_bad"
 
-    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="votes")
+    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="votes", db_index=False)
     # An automatic tie has neither, and a vote from elsewhere has no seat.
-    seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="votes")
+    seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="votes", db_index=False)
     rater = models.ForeignKey(Rater, models.RESTRICT, null=True, related_name="votes")
     kind = models.CharField(max_length=12, choices=[(kind, kind) for kind in VOTE_KINDS])
     imported_kind = models.CharField(max_length=12, blank=True)  # if it was cast elsewhere
@@ -32,6 +32,11 @@ class Vote(models.Model):
     comment = models.TextField(blank=True)
 
     class Meta:
+        # With the rater, or SQLite would look through all of a rater's votes for one of these.
+        indexes = [
+            models.Index(fields=["comparison", "rater"], name="vote_on_comparison"),
+            models.Index(fields=["seat", "rater"], name="vote_in_seat"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["seat"], condition=Q(kind__in=COUNTED_SEATS), name="one_counted_vote_a_seat"

@@ -29,23 +29,22 @@ class Balance:
     ) -> None:
         self.a, self.b, self.random = a, b, random
         self.met, self.seen = np.zeros(len(a)), np.zeros(systems)
-
-    def _costs(self) -> np.ndarray:
-        seen = self.seen[self.a] + self.seen[self.b]
-        return np.asarray(self.met * (seen.max() + 1) + seen)
+        self.costs = np.zeros(len(a))
 
     def best(self, possible: np.ndarray) -> int:
-        costs = self._costs() + self.random.random(len(self.a))
+        costs = self.costs + self.random.random(len(self.a))
         return int(np.where(possible, costs, np.inf).argmin())
 
     def nearly_best(self, possible: np.ndarray) -> np.ndarray:
-        costs = self._costs()
-        return np.asarray(possible & (costs == costs[possible].min()))
+        costs = np.where(possible, self.costs, np.inf)
+        return np.asarray(costs == costs[costs.argmin()])
 
     def count(self, pair: int) -> None:
         self.met[pair] += 1
         self.seen[self.a[pair]] += 1
         self.seen[self.b[pair]] += 1
+        seen = self.seen[self.a] + self.seen[self.b]
+        self.costs = self.met * (seen[seen.argmax()] + 1) + seen
 
 
 class Information:

@@ -43,7 +43,7 @@ def plan_pairs(
     """
     plan = _Plan(tasks, budget, np.random.default_rng(seed), strengths)
     plan.count_made(made)
-    while plan.supply.any():
+    while np.count_nonzero(plan.supply):
         pair = plan.next_pair()
         task = plan.task_for(pair)
         yield plan.take(pair, task)
@@ -96,21 +96,23 @@ class _Plan(Generic[AnswerT]):
         for answers in made:
             first, second = sorted(answers, key=place.__getitem__)
             (a, task), (b, _task) = place[first], place[second]
-            self._count(pair_of[a, b], task, (first, second))
+            is_planned = (first, second) in self._free(pair_of[a, b], task)
+            self._count(pair_of[a, b], task, (first, second), is_planned)
 
     def next_pair(self) -> int:
         return self.chooser.best(self._possible())
 
     def next_pair_within(self, task: int) -> int | None:
         """None if all that the task has left would do much less good than a pair elsewhere."""
-        if not self.left[:, task].any():
+        if not np.count_nonzero(left := self.left[:, task]):
             return None
-        good = self.chooser.nearly_best(self._possible()) & (self.left[:, task] > 0)
-        if not good.any():
+        good = self.chooser.nearly_best(self._possible()) & (left > 0)
+        if not np.count_nonzero(good):
             return None
         # Verdicts on one answer go together, so an answer not yet read tells more.
-        read = self.seen_in_task[self.a, task] + self.seen_in_task[self.b, task]
-        return self.chooser.best(good & (read == read[good].min()))
+        seen = self.seen_in_task[:, task]
+        read = np.where(good, seen[self.a] + seen[self.b], np.inf)
+        return self.chooser.best(read == read[read.argmin()])
 
     def _possible(self) -> np.ndarray:
         possible: np.ndarray = self.supply > 0
@@ -127,18 +129,22 @@ class _Plan(Generic[AnswerT]):
     def take(self, pair: int, task: int) -> tuple[AnswerT, AnswerT]:
         # A random run, or a small budget would only ever read the first.
         free = self._free(pair, task)
-        answers = free[int(self.random.integers(len(free)))]
+        answers = free[int(self.random.integers(len(free))) if len(free) > 1 else 0]
         self._count(pair, task, answers)
         return answers if self.random.random() < 0.5 else (answers[1], answers[0])
 
     def _free(self, pair: int, task: int) -> list[tuple[AnswerT, AnswerT]]:
         a, b = (self.tasks[task][self.systems[end[pair]]] for end in (self.a, self.b))
+        if len(a) == len(b) == 1 and (pair, task) not in self.taken:  # the usual case
+            return [(a[0], b[0])]
         meetings = ((a[n % len(a)], b[n % len(b)]) for n in range(max(len(a), len(b))))
         return [answers for answers in meetings if answers not in self.taken[pair, task]]
 
-    def _count(self, pair: int, task: int, answers: tuple[AnswerT, AnswerT]) -> None:
+    def _count(
+        self, pair: int, task: int, answers: tuple[AnswerT, AnswerT], is_planned: bool = True
+    ) -> None:
         a, b = self.a[pair], self.b[pair]
-        if self.left[pair, task] and answers in self._free(pair, task):
+        if is_planned and self.left[pair, task]:
             self.left[pair, task] -= 1
             self.supply[pair] -= 1
         self.taken[pair, task].append(answers)

@@ -1,37 +1,33 @@
 """Which seats a rater may have."""
 
-from datetime import timedelta
-from typing import TypeVar
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotators.profiles import suits
-from comparisons.models import Comparison, Rater, Round, Seat, Skip, Vote
-from comparisons.models.queue import IN_USE
+from comparisons.models import Audience, Bar, Comparison, Rater, Round, Seat, Skip, Vote
+from comparisons.models.queue import COUNTED_SEATS, IN_USE
+from comparisons.prepared import prepared
 
 PUT_OFF_FOR = timedelta(hours=12)
+RATED_KINDS = (*COUNTED_SEATS, "repeat")
 
 Row = TypeVar("Row", Seat, Comparison)
 
 
-class Eligibility:
-    """Reads once what holds for the rater, so that each search of the queue stays small."""
+class Eligibility(NamedTuple):
+    """What holds for one rater, read once, so that each search of the queue stays small."""
 
-    def __init__(self, round: Round, rater: Rater) -> None:
-        self.round, self.rater = round, rater
-        self.skipped_tasks: set[int] = set()
-        self.put_off: set[int] = set()
-        for why, task, comparison in (
-            skips_in_force().filter(rater=rater).values_list("why", "task", "comparison")
-        ):
-            if why == Skip.Why.LATER:
-                self.put_off.add(comparison)
-            else:
-                self.skipped_tasks.add(task)
-        audiences = rater.study.audiences.all() if rater.study.matching else []
-        self.unsuited = [audience.pk for audience in audiences if not suits(rater, audience.needs)]
-        self.is_an_author = rater.bars.exists()
+    round: int
+    rater: int
+    kinds: frozenset[str]
+    is_arbiter: bool
+    is_an_author: bool
+    skipped_tasks: frozenset[int]
+    put_off: frozenset[int]  # comparisons
+    unsuited: frozenset[int]  # audiences
 
     def may_see(self, rows: QuerySet[Row]) -> QuerySet[Row]:
         """Without the tasks and the answers that are not for this rater."""
@@ -40,7 +36,8 @@ class Eligibility:
         if self.unsuited:
             rows = rows.exclude(task__audience__in=self.unsuited)
         if self.is_an_author:
-            own, to = self.rater.bars.values("answer"), "comparison__" * (rows.model is Seat)
+            own = Bar.objects.filter(rater=self.rater).values("answer")
+            to = "comparison__" * (rows.model is Seat)
             rows = rows.exclude(Q(**{f"{to}first__in": own}) | Q(**{f"{to}second__in": own}))
         return rows
 
@@ -51,24 +48,56 @@ class Eligibility:
             ~Exists(Seat.objects.filter(IN_USE, **same)),
             ~Exists(Vote.objects.filter(**same).exclude(kind="void")),
             round=self.round,
-            kind__in=kinds_for(self.round, self.rater),
+            kind__in=self.kinds,
         )
-        if self.rater.is_arbiter:
+        if self.is_arbiter:
             seats = seats.filter(priority__lt=0)  # the same seats, but the index can find them
         if self.put_off and not with_put_off:
             seats = seats.exclude(comparison__in=self.put_off)
         return self.may_see(seats).order_by("priority")
 
 
-def kinds_for(round: Round, rater: Rater) -> list[Seat.Kind]:
+def eligibility_of(round: Round, rater: Rater) -> Eligibility:
+    skips = _skips(rater.pk, timezone.now() - PUT_OFF_FOR)
+    audiences = _audiences(round.study_id) if rater.study.matching else []
+    return Eligibility(
+        round.pk,
+        rater.pk,
+        frozenset(kinds_for(round, rater)),
+        rater.is_arbiter,
+        bool(_any_bar(rater.pk)),
+        frozenset(task for why, task, _pair in skips if why != Skip.Why.LATER),
+        frozenset(pair for why, _task, pair in skips if why == Skip.Why.LATER),
+        frozenset(audience.pk for audience in audiences if not suits(rater, audience.needs)),
+    )
+
+
+@prepared
+def _skips(rater: int, lapsed_before: datetime) -> QuerySet[Skip, tuple[str, int, int]]:
+    return (
+        skips_in_force(lapsed_before).filter(rater=rater).values_list("why", "task", "comparison")
+    )
+
+
+@prepared
+def _audiences(study: int) -> QuerySet[Audience]:
+    return Audience.objects.filter(study=study)
+
+
+@prepared
+def _any_bar(rater: int) -> QuerySet[Bar, Any]:
+    return Bar.objects.filter(rater=rater).values_list("pk")[:1]
+
+
+def kinds_for(round: Round, rater: Rater) -> list[str]:
     """An arbiter sits out the independent seats, so as to be free for any dispute."""
     if rater.is_arbiter:
-        return [Seat.Kind.ESCALATION]
-    return [Seat.Kind.INDEPENDENT] + ([] if round.arbiters_only else [Seat.Kind.ESCALATION])
+        return ["escalation"]
+    return ["independent"] + ([] if round.arbiters_only else ["escalation"])
 
 
-def skips_in_force() -> QuerySet[Skip]:
-    lapsed = Q(why=Skip.Why.LATER, created_at__lt=timezone.now() - PUT_OFF_FOR)
+def skips_in_force(lapsed_before: datetime | None = None) -> QuerySet[Skip]:
+    lapsed = Q(why=Skip.Why.LATER, created_at__lt=lapsed_before or timezone.now() - PUT_OFF_FOR)
     return Skip.objects.filter(~lapsed, ended_at=None)
 
 
@@ -78,9 +107,18 @@ def quota_of(round: Round, rater: Rater) -> int | None:
 
 def has_room(round: Round, rater: Rater) -> bool:
     quota = quota_of(round, rater)
-    return quota is None or rated_seats(rater).count() < quota
+    return quota is None or rated_count(rater) < quota
 
 
-def rated_seats(rater: Rater) -> QuerySet[Seat]:
+def rated_seats(rater: int) -> QuerySet[Seat]:
     """What a rater is told that they have done. Repeats are among it, or they would show."""
-    return rater.seats.filter(state=Seat.State.VOTED).exclude(kind=Seat.Kind.PRACTICE)
+    return Seat.objects.filter(rater=rater, state=Seat.State.VOTED).filter(kind__in=RATED_KINDS)
+
+
+def rated_count(rater: Rater) -> int:
+    return sum(count for _rater, count in _rated_count(rater.pk))
+
+
+@prepared
+def _rated_count(rater: int) -> QuerySet[Seat, Any]:
+    return rated_seats(rater).values_list("rater").annotate(count=Count("*"))

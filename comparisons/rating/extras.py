@@ -1,11 +1,13 @@
 """Seats made for one rater and kept out of the results: practice pairs and hidden repeats."""
 
 import secrets
+from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
-from comparisons.models import Comparison, Rater, Seat
-from comparisons.rating.eligibility import Eligibility, rated_seats
+from comparisons.models import Comparison, Rater, Round, Seat
+from comparisons.prepared import prepared
+from comparisons.rating.eligibility import Eligibility, rated_count, rated_seats
 
 # So many of a rater's last votes can be looked at again and changed. A repeat is always older.
 RECENT = 5
@@ -28,22 +30,33 @@ def finish_practice(rater: Rater) -> None:
     explained.exclude(voted_at=None).update(state=Seat.State.VOTED)
 
 
-def repeat_seat(eligible: Eligibility) -> Seat | None:
+def repeat_seat(round: Round, rater: Rater, eligible: Eligibility) -> Seat | None:
     """An earlier pair with its sides swapped, if one is due."""
-    rater, percent = eligible.rater, eligible.round.repeat_percent
+    percent = round.repeat_percent
     if not percent:
         return None
-    repeats = rater.seats.filter(kind=Seat.Kind.REPEAT)
-    originals = rated_seats(rater).exclude(kind=Seat.Kind.REPEAT)
-    if (repeats.count() + 1) * 100 > originals.count() * percent:
+    made = repeats_by_state(rater)
+    if (sum(made.values()) + 1) * 100 > (rated_count(rater) - made.get("voted", 0)) * percent:
         return None
-    recent = list(rated_seats(rater).order_by("-voted_at").values_list("pk", flat=True)[:RECENT])
+    repeats, rated = rater.seats.filter(kind=Seat.Kind.REPEAT), rated_seats(rater.pk)
+    originals = rated.exclude(kind=Seat.Kind.REPEAT)
+    recent = list(rated.order_by("-voted_at").values_list("pk", flat=True)[:RECENT])
     older = originals.exclude(pk__in=recent).exclude(comparison__in=repeats.values("comparison"))
     choices = list(eligible.may_see(older).order_by("-voted_at")[:REPEAT_AMONG])
     if not choices:
         return None
     seat = secrets.choice(choices)
     return _own_seat(seat.comparison, Seat.Kind.REPEAT, swapped=not seat.swapped)
+
+
+def repeats_by_state(rater: Rater) -> dict[str, int]:
+    return dict(_repeats(rater.pk))
+
+
+@prepared
+def _repeats(rater: int) -> QuerySet[Seat, Any]:
+    repeats = Seat.objects.filter(rater=rater, state__in=Seat.State.values, kind=Seat.Kind.REPEAT)
+    return repeats.values_list("state").annotate(count=Count("*"))
 
 
 def _own_seat(comparison: Comparison, kind: Seat.Kind, swapped: bool) -> Seat:

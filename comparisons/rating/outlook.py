@@ -3,19 +3,24 @@
 import math
 import statistics
 from dataclasses import dataclass
+from typing import Any
 
 from django.core.cache import cache
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from comparisons.models import Rater, Round, Seat
+from comparisons.models import Rater, Round, Vote
 from comparisons.models.queue import WAITING
-from comparisons.rating.eligibility import Eligibility, quota_of, rated_seats
+from comparisons.prepared import prepared
+from comparisons.rating.eligibility import eligibility_of, quota_of, rated_count
+from comparisons.rating.extras import repeats_by_state
+from comparisons.rating.offers import Offers, is_free
 
 USUAL_SECONDS = 120  # for a vote, until there is a pace to go by
 PACE_FROM, PACE_OVER = 3, 20  # votes
 # Counting a long queue for every pair would slow the desk, so a large count is kept for a while.
-KEPT_ABOVE, KEPT_SECONDS = 100, 300
+KEPT_ABOVE, KEPT_VOTES, KEPT_SECONDS = 100, 50, 3600
+COUNTED_BEYOND = 1000  # their share
 
 
 @dataclass(frozen=True)
@@ -37,15 +42,18 @@ class Outlook:
 
 def outlook_of(round: Round, rater: Rater) -> Outlook:
     """Left is the rest of their quota or, with none, of an even share. After that, all there is."""
-    rated, key = rated_seats(rater).count(), f"outlook:{rater.study.desk_key}:{rater.pk}"
-    share, most = cache.get(key) or (0, 0)
+    rated, quota = rated_count(rater), quota_of(round, rater)
+    key = f"outlook:{rater.study.desk_key}:{rater.pk}:{rated // KEPT_VOTES}"
+    even_share, most = cache.get(key) or (_share(round, rater), 0)
+    share = even_share + even_share * round.repeat_percent // 100
     if most - rated <= KEPT_ABOVE:
-        share, most = _share(round, rater), rated + 1 + _open_pairs(round, rater)
+        enough = max(0, (share if quota is None else quota) - rated) + COUNTED_BEYOND
+        most = rated + 1 + _open_pairs(round, rater, enough)
         if round.repeat_percent:  # counted in advance, or the count would stand still on each
-            repeats = rater.seats.filter(kind=Seat.Kind.REPEAT, state__in=["held", "voted"]).count()
-            share, most = (n + n * round.repeat_percent // 100 for n in (share, most - repeats))
-        cache.set(key, (share, most), KEPT_SECONDS)
-    quota = quota_of(round, rater)
+            repeats = repeats_by_state(rater)
+            most -= repeats.get("held", 0) + repeats.get("voted", 0)
+            most += most * round.repeat_percent // 100
+        cache.set(key, (even_share, most), KEPT_SECONDS)
     is_past_share = quota is None and 0 < share <= rated
     goal = quota if quota is not None else most if is_past_share or not share else share
     return Outlook(rated, max(1, min(goal, most) - rated), is_past_share, _pace(rater))
@@ -59,13 +67,21 @@ def _share(round: Round, rater: Rater) -> int:
     return math.ceil(pairs * round.independent_seats / max(1, people.count()))
 
 
-def _open_pairs(round: Round, rater: Rater) -> int:
-    free = Q(state=Seat.State.OPEN) | Q(held_until__lte=timezone.now())
-    seats = Eligibility(round, rater).seats().filter(free, state__in=WAITING)
-    return seats.order_by().values("comparison").distinct().count()
+def _open_pairs(round: Round, rater: Rater, enough: int) -> int:
+    """Counting stops at `enough`."""
+    eligible, now = eligibility_of(round, rater), timezone.now()
+    if (few := Offers(rater, eligible, now).count_if_few()) is not None:
+        return few
+    seats = eligible.seats().filter(is_free(now), state__in=WAITING)
+    return seats.order_by().values("comparison").distinct()[:enough].count()
 
 
 def _pace(rater: Rater) -> float:
-    timed = rater.votes.filter(is_replaced=False).exclude(seconds=None).order_by("-pk")
-    seconds = [value or 0 for value in timed.values_list("seconds", flat=True)[:PACE_OVER]]
+    seconds = [value for (value,) in _latest_times(rater.pk)]
     return statistics.median(seconds) if len(seconds) >= PACE_FROM else USUAL_SECONDS
+
+
+@prepared
+def _latest_times(rater: int) -> QuerySet[Vote, Any]:
+    timed = Vote.objects.filter(rater=rater, is_replaced=False).exclude(seconds=None)
+    return timed.order_by("-pk").values_list("seconds")[:PACE_OVER]

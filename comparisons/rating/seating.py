@@ -2,10 +2,18 @@
 
 import secrets
 from collections.abc import Collection, Iterable
+from datetime import datetime
+from typing import Any, NamedTuple
+from uuid import uuid4
 
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from comparisons.bulk import insert_rows
 from comparisons.models import Comparison, Rater, Round, Seat, Vote
 from comparisons.models.queue import WAITING
 from comparisons.models.votes import outcome_of
+from comparisons.prepared import prepared, write
 from comparisons.records import OUTCOME_SCORES
 from comparisons.stats.verdicts import is_disputed
 
@@ -13,17 +21,31 @@ from comparisons.stats.verdicts import is_disputed
 ESCALATION_LEAD = 1_000_000_000
 
 
+class Pair(NamedTuple):
+    """What seating needs of a comparison."""
+
+    pk: int
+    task: int
+    priority: int
+    sitting: int
+    is_identical: bool
+
+
 def seat_comparisons(
-    round: Round, comparisons: Iterable[Comparison], identical: Collection[int]
+    round: Round, pairs: Iterable[Pair], returned_at: datetime | None = None
 ) -> None:
-    """Open the independent seats. The `identical` comparisons are ties, and need nobody."""
+    """Open the independent seats. Two identical answers are a tie, and need nobody."""
     seats, ties = [], []
-    for comparison in comparisons:
-        if comparison.pk in identical:
-            ties.append(Vote(comparison_id=comparison.pk, kind="automatic", choice=Vote.Choice.TIE))
+    for pair in pairs:
+        if pair.is_identical:
+            ties.append(Vote(comparison_id=pair.pk, kind="automatic", choice=Vote.Choice.TIE))
             continue
-        seats += [new_seat(round, comparison, n) for n in range(1, round.independent_seats + 1)]
-    Seat.objects.bulk_create(seats, batch_size=2000)
+        same = (round.pk, *pair[:4], "independent", "open", returned_at)
+        seats += [
+            (uuid4(), *same, n, _is_swapped(n)) for n in range(1, round.independent_seats + 1)
+        ]
+    names = ("id", "round", "comparison", "task", "priority", "sitting", "kind", "state")
+    insert_rows(Seat, (*names, "returned_at", "position", "swapped"), seats)
     Vote.objects.bulk_create(ties, batch_size=2000)
 
 
@@ -33,25 +55,44 @@ def seat_again(round: Round, comparisons: list[Comparison], identical: Collectio
         some = comparisons[start : start + 500]
         Vote.objects.filter(comparison__in=some).update(kind="void")
         Seat.objects.filter(comparison__in=some).update(state=Seat.State.VOID)
-    seat_comparisons(round, comparisons, identical)
+    pairs = (Pair(c.pk, c.task_id, c.priority, c.sitting, c.pk in identical) for c in comparisons)
+    seat_comparisons(round, pairs, timezone.now())
 
 
 def settle_dispute(round: Round, comparison: Comparison) -> None:
     """Open the third seat, or cancel it. The caller holds the comparison's lock."""
-    votes = list(comparison.votes.values_list("kind", "choice"))
+    votes = _votes_on(comparison.pk)
     independent = sum(kind == "independent" for kind, _choice in votes)
     # After an exclusion, the third vote can be there before a replacement's vote is.
     if independent < round.independent_seats or any(kind == "escalation" for kind, _ in votes):
         return
-    third = comparison.seats.filter(kind=Seat.Kind.ESCALATION, state__in=WAITING)
+    thirds = _third_seats(comparison.pk)
+    waiting = [seat for seat in thirds if seat.state in WAITING]
     if not needs_third_seat(round, votes):
-        third.update(state=Seat.State.CANCELLED)
-    elif not third.exists():
+        for seat in waiting:
+            seat.state = Seat.State.CANCELLED
+            write(seat, "state")
+    elif not waiting:
         # The one that was cancelled, if there is one: someone may still have it on their screen.
-        unused = comparison.seats.filter(kind="escalation", state="cancelled", voted_at=None)
-        seat = unused.first() or new_seat(round, comparison, round.independent_seats + 1)
-        seat.state, seat.rater = Seat.State.OPEN, None
-        seat.save()
+        for seat in thirds:
+            if seat.state == Seat.State.CANCELLED and not seat.voted_at:
+                return write(reopened(seat), "state", "rater", "returned_at")
+        new_seat(round, comparison, round.independent_seats + 1).save(force_insert=True)
+
+
+@prepared
+def _votes_on(comparison: int) -> QuerySet[Vote, tuple[str, str]]:
+    return Vote.objects.filter(comparison=comparison).values_list("kind", "choice")
+
+
+@prepared
+def _third_seats(comparison: int) -> QuerySet[Seat]:
+    return Seat.objects.filter(comparison=comparison, kind=Seat.Kind.ESCALATION)
+
+
+def reopened(seat: Seat) -> Seat:
+    seat.state, seat.rater, seat.returned_at = Seat.State.OPEN, None, timezone.now()
+    return seat
 
 
 def needs_third_seat(round: Round, votes: Iterable[tuple[str, str]]) -> bool:
@@ -70,10 +111,15 @@ def new_seat(round: Round, comparison: Comparison, position: int) -> Seat:
         task_id=comparison.task_id,
         kind=Seat.Kind.ESCALATION if is_third else Seat.Kind.INDEPENDENT,
         position=position,
-        swapped=bool(secrets.randbits(1)) if is_third else position % 2 == 0,
+        swapped=bool(secrets.randbits(1)) if is_third else _is_swapped(position),
         priority=comparison.priority - ESCALATION_LEAD * is_third,
         sitting=comparison.sitting,
+        returned_at=timezone.now(),
     )
+
+
+def _is_swapped(position: int) -> bool:
+    return position % 2 == 0
 
 
 def wait_for_raters(round: Round) -> None:
@@ -85,11 +131,18 @@ def wait_for_raters(round: Round) -> None:
 
 def locked_round(rater: Rater) -> Round:
     """Take the rater's lock, which makes two tabs take turns, and read the round as it now is."""
-    rater.refresh_from_db(
-        fields=["is_active", "is_excluded", "is_arbiter", "quota", "sitting"],
-        from_queryset=Rater.objects.select_for_update(no_key=True),
-    )
-    return Round.objects.filter(study_id=rater.study_id).latest("number")
+    (standing,) = _standing(rater.pk)
+    vars(rater).update(zip(_STANDING, standing, strict=True))
+    vars(rater.study).pop("current_round", None)
+    return rater.study.current_round
+
+
+_STANDING = ("is_active", "is_excluded", "is_arbiter", "quota", "sitting")
+
+
+@prepared
+def _standing(rater: int) -> QuerySet[Rater, Any]:
+    return Rater.objects.filter(pk=rater).select_for_update(no_key=True).values_list(*_STANDING)
 
 
 def may_work(round: Round, rater: Rater) -> bool:

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from comparisons.models import Comparison, Rater, Round, Seat, Skip, Vote
 from comparisons.models.queue import COUNTED_SEATS, WAITING
-from comparisons.rating.seating import needs_third_seat, new_seat
+from comparisons.rating.seating import needs_third_seat, new_seat, reopened
 
 # Votes that were properly cast, whether or not they now count.
 PROPER = ("independent", "escalation", "automatic", "excluded", "superseded")
@@ -43,7 +43,7 @@ def apply_exclusions(round: Round, comparisons: QuerySet[Comparison]) -> None:
     # Cancelling comes first, because two seats may never hold one position.
     for is_cancelled in (True, False):
         batch = [seat for seat in moved if (seat.state == Seat.State.CANCELLED) == is_cancelled]
-        Seat.objects.bulk_update(batch, ["state", "rater"], batch_size=300)
+        Seat.objects.bulk_update(batch, ["state", "rater", "returned_at"], batch_size=300)
     Vote.objects.bulk_update(changed, ["kind"], batch_size=300)
     Seat.objects.bulk_create(added, batch_size=2000)
 
@@ -99,5 +99,5 @@ def _settle(
     for seat in seats:  # someone may still have a cancelled seat on their screen
         if seat.position in wanted and not seat.voted_at:
             wanted.remove(seat.position)
-            seat.state, seat.rater = Seat.State.OPEN, None
+            reopened(seat)
     return [new_seat(round, comparison, position) for position in wanted]

@@ -12,7 +12,8 @@ from django.utils import timezone
 
 from comparisons.models import Comparison, Guess, Rater, Round, Seat, Vote
 from comparisons.models.queue import COUNTED_SEATS
-from comparisons.rating.eligibility import Eligibility
+from comparisons.prepared import prepared, write
+from comparisons.rating.eligibility import eligibility_of
 from comparisons.rating.extras import RECENT
 from comparisons.rating.seating import locked_round, may_work, settle_dispute
 
@@ -36,7 +37,7 @@ class Ballot:
     seconds: float | None = None  # for which the page was in view, if the browser says
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def cast_vote(rater: Rater, seat_id: UUID, ballot: Ballot, revision: int = 0) -> Vote:
     """Store the vote once, however often it is sent, and return the one that stands for it.
 
@@ -44,9 +45,9 @@ def cast_vote(rater: Rater, seat_id: UUID, ballot: Ballot, revision: int = 0) ->
     tells a change from a vote sent twice. A vote that cannot count is kept, as late or void.
     """
     round, now = locked_round(rater), timezone.now()
-    comparison = Comparison.objects.select_for_update(no_key=True, of=["self"]).get(seats=seat_id)
-    seat = Seat.objects.select_for_update(no_key=True).get(pk=seat_id)
-    earlier = list(seat.votes.filter(rater=rater).order_by("pk"))
+    if not (found := _comparison_of(seat_id)):
+        raise Seat.DoesNotExist
+    (comparison,), (seat,), earlier = found, _seat(seat_id), _votes_by(rater.pk, seat_id)
 
     first, second = (ballot.right, ballot.left) if seat.swapped else (ballot.left, ballot.right)
     vote = Vote(
@@ -82,6 +83,21 @@ def cast_vote(rater: Rater, seat_id: UUID, ballot: Ballot, revision: int = 0) ->
     return vote
 
 
+@prepared
+def _comparison_of(seat: UUID) -> QuerySet[Comparison]:
+    return Comparison.objects.select_for_update(no_key=True, of=["self"]).filter(seats=seat)
+
+
+@prepared
+def _seat(seat: UUID) -> QuerySet[Seat]:
+    return Seat.objects.select_for_update(no_key=True).filter(pk=seat)
+
+
+@prepared
+def _votes_by(rater: int, seat: UUID) -> QuerySet[Vote]:
+    return Vote.objects.filter(seat=seat, rater=rater).order_by("pk")
+
+
 def _words(vote: Vote) -> tuple[object, ...]:
     return vote.comment, vote.first_reasons, vote.second_reasons
 
@@ -91,7 +107,7 @@ def _is_theirs(round: Round, rater: Rater, seat: Seat) -> bool:
     if seat.state == Seat.State.HELD:
         return seat.rater_id == rater.pk
     is_open = seat.state == Seat.State.OPEN
-    return is_open and Eligibility(round, rater).seats(True).filter(pk=seat.pk).exists()
+    return is_open and eligibility_of(round, rater).seats(True).filter(pk=seat.pk).exists()
 
 
 def _fill(seat: Seat, vote: Vote, now: datetime) -> None:
@@ -102,7 +118,7 @@ def _fill(seat: Seat, vote: Vote, now: datetime) -> None:
     seat.rater, seat.voted_at = vote.rater, now
     if seat.kind != Seat.Kind.PRACTICE:
         seat.state = Seat.State.VOTED
-    seat.save(update_fields=["state", "rater", "voted_at"])
+    write(seat, "state", "rater", "voted_at")
 
 
 def _replace(old: Vote, new: Vote) -> None:

@@ -8,9 +8,10 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
+from comparisons.bulk import insert_rows
 from comparisons.models import Comparison, Round, Seat, Study, Vote
 from comparisons.pairing.plan import SITTING, count_pairs, plan_pairs
-from comparisons.rating.seating import seat_comparisons, wait_for_raters
+from comparisons.rating.seating import Pair, seat_comparisons, wait_for_raters
 from comparisons.rating.settling import apply_exclusions
 from comparisons.stats.bradley_terry import shrunken_strengths
 from comparisons.stats.observations import observe
@@ -90,10 +91,15 @@ def _plan(study: Study, new: set[UUID]) -> None:
     readings: dict[str, int] = {}
     for answer, task, text in round.answers.values_list("pk", "task", "text").iterator():
         task_of[answer], reading_of[answer] = task, readings.setdefault(text, len(readings))
-    rows = _in_sittings(round, ((task_of[a], a, b) for a, b in planned), start, sitting)
-    made = Comparison.objects.bulk_create(rows, batch_size=2000)
-    identical = {c.pk for c in made if reading_of[c.first_id] == reading_of[c.second_id]}
-    seat_comparisons(round, made, identical)
+    rows = list(_in_sittings(((task_of[a], a, b) for a, b in planned), start, sitting))
+    names = ("round", "task", "priority", "sitting", "first", "second")
+    insert_rows(Comparison, names, ((round.pk, *row) for row in rows))
+    ids = dict(comparisons.filter(priority__gte=start).values_list("priority", "pk"))
+    pairs = (
+        Pair(ids[priority], task, priority, sitting, reading_of[first] == reading_of[second])
+        for task, priority, sitting, first, second in rows
+    )
+    seat_comparisons(round, pairs)
     apply_exclusions(round, comparisons.filter(task__is_excluded=True))
     round.planned_at_votes = _counted_votes(round)
     round.save(update_fields=["planned_at_votes"])
@@ -145,17 +151,11 @@ def _sitting(round: Round, tasks: Tasks) -> int:
 
 
 def _in_sittings(
-    round: Round, pairs: Iterable[tuple[int, UUID, UUID]], start: int, length: int
-) -> Iterator[Comparison]:
+    pairs: Iterable[tuple[int, UUID, UUID]], start: int, length: int
+) -> Iterator[tuple[int, int, int, UUID, UUID]]:
+    """Each pair's task, priority, sitting and two answers."""
     sitting, last_task = start, None
     for priority, (task, first, second) in enumerate(pairs, start):
         if task != last_task or priority - sitting == length:
             sitting, last_task = priority, task
-        yield Comparison(
-            round=round,
-            task_id=task,
-            first_id=first,
-            second_id=second,
-            priority=priority,
-            sitting=sitting,
-        )
+        yield task, priority, sitting, first, second

@@ -16,7 +16,7 @@ from comparisons.errors import Refusal
 from comparisons.intake.problems import quoted
 from comparisons.models import Rater, Study
 from comparisons.models.queue import WAITING
-from comparisons.rating.eligibility import Eligibility, has_room
+from comparisons.rating.eligibility import eligibility_of, has_room
 from comparisons.rating.queue import release_seats
 from comparisons.rating.seating import may_work
 from comparisons.records import PersonRecord
@@ -97,7 +97,7 @@ def with_work_waiting(study: Study) -> list[Rater]:
     round, found = study.current_round, []
     for rater in study.raters.order_by("pk"):
         is_able = may_work(round, rater) and has_room(round, rater)
-        if is_able and Eligibility(round, rater).seats(True).filter(state__in=WAITING).exists():
+        if is_able and eligibility_of(round, rater).seats(True).filter(state__in=WAITING).exists():
             found.append(rater)
     return found
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from comparisons.models import Rater, Round, Seat, Skip, Study, Vote
 from comparisons.models.queue import COUNTED_SEATS, WAITING
-from comparisons.rating.eligibility import quota_of, rated_seats
+from comparisons.rating.eligibility import quota_of, rated_count
 from comparisons.rating.outlook import USUAL_SECONDS
 
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ def _votes_allowed(round: Round) -> int | None:
     allowed = None
     for rater in round.study.raters.filter(is_active=True, is_excluded=False):
         if (quota := quota_of(round, rater)) is not None:
-            allowed = (allowed or 0) + max(0, quota - rated_seats(rater).count())
+            allowed = (allowed or 0) + max(0, quota - rated_count(rater))
         elif not rater.is_arbiter:
             return None
     return allowed

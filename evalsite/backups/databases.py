@@ -9,7 +9,7 @@ from django.apps import apps
 from django.db import connections, models
 from django.db.migrations.executor import MigrationExecutor
 
-from comparisons.bulk import AT_ONCE, insert_rows
+from comparisons.bulk import insert_rows
 from comparisons.errors import Refusal
 from evalsite.environment import sqlite
 
@@ -60,4 +60,4 @@ def copy_rows(source: str, target: str) -> None:
     for model in kept_models():
         names = [field.attname for field in model._meta.concrete_fields]
         rows = model._base_manager.using(source).order_by("pk").values_list(*names)
-        insert_rows(model, names, rows.iterator(AT_ONCE), target)
+        insert_rows(model, names, rows.iterator(chunk_size=200), target)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotators.invitations import invite_first_administrator, link_path
 from annotators.models import Account, Invitation
 from comparisons.studies import people
-from evalsite.logs import TokenFreeFormatter
+from evalsite.logs import DiscreetFormatter
 from tests.support.studies import Desk, draft_study, new_link, open_study
 
 pytestmark = pytest.mark.django_db
@@ -96,7 +96,7 @@ def test_tokens_stay_out_of_the_database_and_the_log():
     token = link.split("/")[2]
     assert token not in str(list(Invitation.objects.values()))
     record = logging.makeLogRecord({"msg": "Internal Server Error: %s", "args": (link,)})
-    assert token not in TokenFreeFormatter().format(record)
+    assert token not in DiscreetFormatter().format(record)
 
 
 def test_guessing_passwords_is_cut_off_however_the_address_is_spelled(client, account, settings):

@@ -58,7 +58,7 @@ def test_one_decision_settles_all_alike(organiser, account):
 
 
 def test_undoing_editing_by_hand_and_rules_are_logged_and_survive_each_other(organiser, account):
-    _study, original = study_with("I'm not a lawyer. Per the Index, six years[1]. Cheers!", account)
+    study, original = study_with("I'm not a lawyer. Per the Index, six years[1]. Cheers!", account)
     page = f"{PAGE}answers/{original.pk}/"
     assert "<del>I&#x27;m not a lawyer. </del>" in organiser.get(page).text
     edit = original.edits[0]

@@ -1,8 +1,10 @@
 """Rating: the next pair, a vote, a skip, and going back."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
@@ -12,7 +14,7 @@ from comparisons.models import Rater, Round, Seat, Skip, Vote
 from comparisons.rating.differences import mark_differences
 from comparisons.rating.extras import finish_practice
 from comparisons.rating.forms import SkipForm, VoteForm
-from comparisons.rating.queue import keep_seat
+from comparisons.rating.queue import keep_seat, move_on
 from comparisons.rating.skipping import end_skips, skip_seat
 from comparisons.rating.tokens import Ticket, read_token
 from comparisons.rating.views.access import rater_view
@@ -37,18 +39,20 @@ def desk(request: HttpRequest, rater: Rater) -> HttpResponse:
 @require_POST
 @rater_view
 def vote(request: HttpRequest, rater: Rater) -> HttpResponse:
-    ticket, form = _ticket(request, rater), VoteForm(request.POST)
+    ticket, form = read_token(request.POST.get("seat", ""), rater), VoteForm(request.POST)
     ballot = form.ballot(rater.study.current_round)
-    if ticket is None or not form.is_valid():
-        return _refused(request, rater, form.problems(), replace(ballot, choice=""))
-    stored = cast_vote(rater, ticket.seat_id, ballot, ticket.revision)
-    if warning := _warning(stored, ticket, ballot):
-        messages.warning(request, warning)
-    return _onwards(request, rater)
+    if ticket and form.is_valid():
+        with suppress(Seat.DoesNotExist):  # if the database was restored from a backup
+            with transaction.atomic():
+                stored = cast_vote(rater, ticket.seat_id, ballot, ticket.revision)
+                following = move_on(rater)
+            if warning := _warning(stored, ticket, ballot):
+                messages.warning(request, warning)
+            return _onwards(request, rater, following)
+    return _refused(request, rater, form.problems(), replace(ballot, choice=""))
 
 
 def _ticket(request: HttpRequest, rater: Rater) -> Ticket | None:
-    """A seat can be gone, if the database was restored from a backup."""
     ticket = read_token(request.POST.get("seat", ""), rater)
     return ticket if ticket and Seat.objects.filter(pk=ticket.seat_id).exists() else None
 
@@ -70,8 +74,7 @@ def _warning(stored: Vote, ticket: Ticket, sent: Ballot) -> str:
             "Your last vote is kept, but does not count: the organiser has since "
             "corrected that pair."
         )
-    before = Vote.objects.filter(seat=ticket.seat_id, rater=stored.rater_id, pk__lt=stored.pk)
-    if stored.kind == "late" and before.count() <= ticket.revision:
+    if stored.kind == "late" and _votes_before(stored) <= ticket.revision:
         if ticket.revision:
             return _("Your change is kept, but came too late to count. Your earlier vote stands.")
         return _(
@@ -84,6 +87,10 @@ def _warning(stored: Vote, ticket: Ticket, sent: Ballot) -> str:
             "That vote stands; go back if you want to change it."
         )
     return ""
+
+
+def _votes_before(vote: Vote) -> int:
+    return Vote.objects.filter(seat=vote.seat_id, rater=vote.rater_id, pk__lt=vote.pk).count()
 
 
 @require_POST
@@ -162,9 +169,9 @@ def differences(request: HttpRequest, rater: Rater) -> HttpResponse:
     return JsonResponse({"answers": mark_differences(left, right)})
 
 
-def _onwards(request: HttpRequest, rater: Rater) -> HttpResponse:
+def _onwards(request: HttpRequest, rater: Rater, seat: Seat | None = None) -> HttpResponse:
     if is_htmx(request):
-        return _received(show_work(request, rater))
+        return _received(show_work(request, rater, seat=seat))
     return redirect("desk", rater.study.desk_key)
 
 

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any
 
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -11,8 +11,9 @@ from comparisons.blinding.render import render_unblinded
 from comparisons.models import Comparison, Document, Practice, Rater, Round, Seat, Skip
 from comparisons.models.queue import COUNTED_SEATS, WAITING
 from comparisons.models.study import reason_label
+from comparisons.prepared import prepared
 from comparisons.rating import forms
-from comparisons.rating.eligibility import Eligibility, has_room, rated_seats
+from comparisons.rating.eligibility import eligibility_of, has_room, rated_count
 from comparisons.rating.outlook import outlook_of
 from comparisons.rating.queue import take_seat
 from comparisons.rating.tokens import Ticket, browser_key, seat_token
@@ -22,9 +23,13 @@ Context = dict[str, Any]
 
 
 def show_work(
-    request: HttpRequest, rater: Rater, ballot: Ballot | None = None, status: int = 200
+    request: HttpRequest,
+    rater: Rater,
+    ballot: Ballot | None = None,
+    status: int = 200,
+    seat: Seat | None = None,
 ) -> HttpResponse:
-    seat, round = take_seat(rater), rater.study.current_round
+    seat, round = seat or take_seat(rater), rater.study.current_round
     if seat is None:
         return desk_page(request, rater, _rest(round, rater), status)
     context = pair_context(rater, seat, Ticket(seat.pk), ballot)
@@ -48,22 +53,13 @@ def desk_page(
 
 def pair_context(rater: Rater, seat: Seat, ticket: Ticket, ballot: Ballot | None) -> Context:
     round, ballot = rater.study.current_round, ballot or Ballot("")
-    texts = (
-        "task__html",
-        "task__facts_html",
-        "task__reference_html",
-        "first__html",
-        "second__html",
-    )
-    row = Comparison.objects.values_list("task__good_law_on", *texts).get(pk=seat.comparison_id)
-    good_law_on, question, facts, reference, *answers = row
-    documents = Document.objects.filter(task=seat.task_id).order_by("name")
+    ((good_law_on, question, facts, reference, *answers),) = _texts(seat.comparison_id)
     task = {
         "question": question,
         "facts": facts,
         "reference": reference if round.shows_reference else "",
         "good_law_on": good_law_on and date.fromisoformat(good_law_on),
-        "documents": list(documents.values("id", "name", "is_readable")),
+        "documents": _documents(seat.task_id),
     }
     answers = answers[::-1] if seat.swapped else answers
     return {
@@ -71,7 +67,7 @@ def pair_context(rater: Rater, seat: Seat, ticket: Ticket, ballot: Ballot | None
         "task": task,
         "task_key": browser_key(rater, repr(task)),
         "sides": list(zip(SIDES, answers, (ballot.left, ballot.right), strict=True)),
-        "reasons": [(reason, reason_label(reason)) for reason in round.reasons],
+        "reasons": lambda: [(reason, reason_label(reason)) for reason in round.reasons],
         "ballot": ballot,
         "limits": {
             "comment": forms.MAX_COMMENT_CHARACTERS,
@@ -79,6 +75,19 @@ def pair_context(rater: Rater, seat: Seat, ticket: Ticket, ballot: Ballot | None
             "words": forms.MAX_WORDS_CHARACTERS,
         },
     }
+
+
+@prepared
+def _texts(comparison: int) -> QuerySet[Comparison, Any]:
+    of_task = ("task__good_law_on", "task__html", "task__facts_html", "task__reference_html")
+    row = Comparison.objects.filter(pk=comparison)
+    return row.values_list(*of_task, "first__html", "second__html")
+
+
+@prepared
+def _documents(task: int) -> QuerySet[Document, Any]:
+    documents = Document.objects.filter(task=task).order_by("name")
+    return documents.values_list("id", "name", "is_readable")
 
 
 def _practice(seat: Seat) -> Context:
@@ -94,9 +103,9 @@ def _practice(seat: Seat) -> Context:
 
 
 def _rest(round: Round, rater: Rater) -> Context:
-    rated = rated_seats(rater).count()
+    rated = rated_count(rater)
     waiting = round.seats.filter(state__in=WAITING, kind__in=COUNTED_SEATS)
-    eligible = Eligibility(round, rater)
+    eligible = eligibility_of(round, rater)
     put_off = eligible.seats(True).filter(state__in=WAITING, comparison__in=eligible.put_off)
     count = put_off.order_by().values("comparison").distinct().count()
     if round.state != Round.State.OPEN:

@@ -1,0 +1,1 @@
+"""Throwaway installations and scripted raters, all on loopback."""

@@ -54,7 +54,7 @@ class Installation:
         assert process.stdout
         address = re.search(r"127\.0\.0\.1:(\d+)", process.stdout.readline())
         assert address, self.log.read_text()
-        return process, int(address[1])
+        return process, port or int(address[1])
 
     def invite(self, study: str, count: int, role: str = "rater") -> list[str]:
         """The path of each one's link."""

@@ -14,7 +14,7 @@ class Visitor:
         self.connection = HTTPConnection("127.0.0.1", port, timeout=120)
         self.fetch(link)
         while 'id="continue"' in self.page:
-            self.post(self.path, consent="on", password=PASSWORD)
+            self.post(self.path, consent="on", email="visitor@example.org", password=PASSWORD)
 
     def fetch(self, path: str, body: bytes | None = None, **headers: str) -> int:
         """Follows redirects, and returns the status. Only a page that was served is kept."""

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, Func, IntegerField, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotators.profiles import suits
@@ -116,9 +116,22 @@ def rated_seats(rater: int) -> QuerySet[Seat]:
 
 
 def rated_count(rater: Rater) -> int:
-    return sum(count for _rater, count in _rated_count(rater.pk))
+    return int(_rated_count(rater.pk)[0][0])
 
 
 @prepared
 def _rated_count(rater: int) -> QuerySet[Seat, Any]:
-    return rated_seats(rater).values_list("rater").annotate(count=Count("*"))
+    return rated_seats(rater).values_list(Func(template="COUNT(*)", output_field=IntegerField()))
+
+
+def room_left(round: Round) -> dict[int, int | None]:
+    """How many more pairs each working rater may rate, or None where there is no limit."""
+    people = Rater.objects.filter(study=round.study_id, is_active=True, is_excluded=False)
+    quotas = {rater.pk: quota_of(round, rater) for rater in people}
+    limited = [pk for pk, quota in quotas.items() if quota is not None]
+    seats = Seat.objects.filter(rater__in=limited, state=Seat.State.VOTED, kind__in=RATED_KINDS)
+    rated = dict(seats.values_list("rater").annotate(count=Count("*")))
+    return {
+        pk: None if quota is None else max(0, quota - rated.get(pk, 0))
+        for pk, quota in quotas.items()
+    }

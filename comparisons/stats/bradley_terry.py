@@ -1,6 +1,5 @@
 """Bradley–Terry strengths by maximum likelihood (Bradley and Terry 1952)."""
 
-import choix
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit
@@ -42,6 +41,8 @@ def shrunken_strengths(wins: Floats) -> Floats:
 
 
 def _fit(wins: Floats) -> Floats:
+    import choix  # slow to import, and most commands never need it
+
     try:
         with np.errstate(all="raise"):
             strengths = np.asarray(choix.ilsr_pairwise_dense(wins, max_iter=500, tol=1e-11))

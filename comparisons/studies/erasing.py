@@ -3,10 +3,11 @@
 import re
 import shutil
 from itertools import count
+from typing import Any
 
 from axes.utils import reset as forget_sign_in_attempts
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import QuerySet
 
 from annotators.models import Invitation, Letter
 from comparisons.models import Guess, Rater, Task
@@ -38,9 +39,10 @@ def erase_rater(rater: Rater, with_comments: bool, by: str = "") -> None:
 def _forget(rater: Rater) -> None:
     study, email, is_from_elsewhere = rater.study, rater.email, not rater.email
     rater.was_organiser = not_blind(study).filter(pk=rater.pk).exists()
+    name = email or rater.pseudonym
     if is_from_elsewhere:  # another tool's id for them may be their name
         taken = set(study.raters.values_list("pseudonym", flat=True))
-        rater.pseudonym = next(name for n in count(1) if (name := f"R{n}") not in taken)
+        rater.pseudonym = next(f"R{n}" for n in count(1) if f"R{n}" not in taken)
     blank = Rater()
     for field in PERSONAL:
         setattr(rater, field, getattr(blank, field))
@@ -51,28 +53,40 @@ def _forget(rater: Rater) -> None:
     Letter.objects.filter(rater=rater).delete()
     if email:
         forget_sign_in_attempts(username=email)
-    if is_from_elsewhere or _rename_mentions(rater, email):
+    _rename(
+        rater.exclusions.all() if is_from_elsewhere else study.exclusions.all(),
+        "reason",
+        name,
+        rater,
+    )
+    if is_from_elsewhere or _rename_as_author(rater, email):
         _discard_imported_files(rater)
 
 
-def _rename_mentions(rater: Rater, email: str) -> bool:
+def _rename_as_author(rater: Rater, email: str) -> bool:
     """True if an imported file named them, as the author of an answer or a task."""
-    study, is_author = rater.study, False
-    address = re.compile(rf"(?<![\w.+-]){re.escape(email)}(?![\w-]|\.\w)", re.I)
-    for rows, field in (
-        (Original.with_staged.filter(round__study=study), "author"),
-        (Task.with_staged.filter(study=study), "author"),
-        (study.exclusions.all(), "reason"),
-    ):
-        for text in set(rows.values_list(field, flat=True).distinct()):
-            if address.search(text):
-                rows.filter(Q((field, text))).update(**{field: address.sub(rater.pseudonym, text)})
-                is_author |= field == "author"
-    for record in Import.objects.filter(study=study) if is_author else ():
+    study = rater.study
+    of_answers = _rename(Original.with_staged.filter(round__study=study), "author", email, rater)
+    is_named = _rename(Task.with_staged.filter(study=study), "author", email, rater) or of_answers
+    for record in Import.objects.filter(study=study):
         changes = record.undo.get("changes", [])
-        record.undo["changes"] = [each for each in changes if not address.search(repr(each))]
-        record.save(update_fields=["undo"])
-    return is_author
+        kept = [each for each in changes if not _mention(email).search(repr(each))]
+        if kept != changes:
+            record.undo["changes"], is_named = kept, True
+            record.save(update_fields=["undo"])
+    return is_named
+
+
+def _rename(rows: QuerySet[Any], field: str, name: str, rater: Rater) -> bool:
+    texts = rows.order_by().values_list(field, flat=True).distinct()
+    naming = list(filter(_mention(name).search, texts))
+    for text in naming:
+        rows.filter(**{field: text}).update(**{field: _mention(name).sub(rater.pseudonym, text)})
+    return bool(naming)
+
+
+def _mention(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w.+-]){re.escape(name)}(?![\w-]|\.\w)", re.I)
 
 
 def _discard_imported_files(rater: Rater) -> None:

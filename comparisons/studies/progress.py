@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from comparisons.models import Rater, Round, Seat, Skip, Study, Vote
 from comparisons.models.queue import COUNTED_SEATS, WAITING
-from comparisons.rating.eligibility import quota_of, rated_count
+from comparisons.rating.eligibility import room_left
 from comparisons.rating.outlook import USUAL_SECONDS
 
 if TYPE_CHECKING:
@@ -94,13 +94,12 @@ def forecast_of(round: Round, progress: RatingProgress) -> Forecast:
 
 
 def _votes_allowed(round: Round) -> int | None:
-    allowed = None
-    for rater in round.study.raters.filter(is_active=True, is_excluded=False):
-        if (quota := quota_of(round, rater)) is not None:
-            allowed = (allowed or 0) + max(0, quota - rated_count(rater))
-        elif not rater.is_arbiter:
-            return None
-    return allowed
+    rooms = room_left(round)
+    arbiters = set(round.study.raters.filter(is_arbiter=True).values_list("pk", flat=True))
+    if any(room is None and rater not in arbiters for rater, room in rooms.items()):
+        return None
+    limited = [room for room in rooms.values() if room is not None]
+    return sum(limited) if limited else None
 
 
 class Work(TypedDict):

@@ -10,7 +10,7 @@ from django.db.models import Count
 from annotators.profiles import suits
 from comparisons.models import Bar, Round, Seat, Skip, Vote
 from comparisons.models.queue import COUNTED_SEATS, WAITING
-from comparisons.rating.eligibility import has_room, kinds_for, skips_in_force
+from comparisons.rating.eligibility import kinds_for, room_left, skips_in_force
 
 
 @dataclass
@@ -39,7 +39,7 @@ def find_stuck(round: Round, kinds: tuple[str, ...] = COUNTED_SEATS) -> list[Stu
 
     people = list(round.study.raters.filter(is_active=True, is_excluded=False))
     able = {kind: {r.pk for r in people if kind in kinds_for(round, r)} for kind in kinds}
-    full = {rater.pk for rater in people if not has_room(round, rater)}
+    full = {rater for rater, room in room_left(round).items() if room == 0}
     unsuited = {
         # Someone who has not yet come to give their details may suit anything.
         audience.pk: {r.pk for r in people if r.introduced_at and not suits(r, audience.needs)}

@@ -13,7 +13,6 @@ from comparisons.bulk import insert_rows
 from comparisons.errors import Refusal
 from evalsite.environment import sqlite
 
-FILE = "file"  # the alias of a backup's database
 OWN_APPS = ("annotators", "comparisons", "vault")
 # Sessions, sign-in attempts and the worker's queue are left behind.
 KEPT_APPS = (*OWN_APPS, "otp_totp")
@@ -43,16 +42,17 @@ class Migrations:
 
 
 @contextmanager
-def database_file(path: Path) -> Iterator[None]:
-    """Makes it reachable under the alias `FILE`."""
+def database_file(path: Path) -> Iterator[str]:
+    """Gives the alias under which Django reaches it."""
+    alias = str(path)
     config = sqlite(path) | {"OPTIONS": {"init_command": "PRAGMA synchronous=OFF"}}
     known: Any = connections.settings
-    known[FILE] = connections.configure_settings({"default": config})["default"]
+    known[alias] = connections.configure_settings({"default": config})["default"]
     try:
-        yield
+        yield alias
     finally:
-        connections[FILE].close()
-        del connections[FILE], known[FILE]
+        connections[alias].close()
+        del connections[alias], known[alias]
 
 
 def copy_rows(source: str, target: str) -> None:

@@ -3,9 +3,11 @@
 import json
 import re
 import shutil
+import sqlite3
 import tempfile
 import zipfile
 import zlib
+from contextlib import closing
 from pathlib import Path
 
 from django.conf import settings
@@ -20,7 +22,7 @@ from comparisons.studies import log
 from comparisons.studies.jobs import requeue_interrupted
 from comparisons.vault.models import Upload
 from evalsite.backups import DATABASE, FORMAT, MANIFEST, SECRET_KEY
-from evalsite.backups.databases import FILE, Migrations, copy_rows, database_file, kept_models
+from evalsite.backups.databases import Migrations, copy_rows, database_file, kept_models
 from evalsite.backups.saving import save_automatic_backup
 
 # Only these are unpacked, so no name in the file can lead out of the folder.
@@ -32,8 +34,8 @@ def restore_backup(path: Path, replace: bool) -> list[str]:
     warnings = []
     with tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix="restoring-") as name:
         _unpack(path, folder := Path(name))
-        with database_file(folder / DATABASE):
-            Migrations(FILE, f"{path}: this backup").apply()
+        with database_file(folder / DATABASE) as file:
+            Migrations(file, f"{path}: this backup").apply()
             if Study.objects.exists() or Account.objects.exists():
                 if not replace:
                     raise Refusal(
@@ -48,7 +50,7 @@ def restore_backup(path: Path, replace: bool) -> list[str]:
                 )
                 upload.replace(place)
             replaced = {upload.folder for upload in Upload.objects.all()}
-            _load(path)
+            _load(path, file)
         for spare in replaced - {upload.folder for upload in Upload.objects.all()}:
             shutil.rmtree(spare, ignore_errors=True)
         # With the same key, a vote that waits unsent in a rater's browser can still be sent.
@@ -72,22 +74,31 @@ def _unpack(path: Path, folder: Path) -> None:
             if json.loads(packed.read(MANIFEST))["format"] > FORMAT:
                 raise Refusal(f"{path}: this backup comes from a newer version of Blindbench.")
             packed.extractall(folder, [n for n in packed.namelist() if _MEMBER.fullmatch(n)])
-            with packed.open(DATABASE) as database:
-                if database.read(15) != b"SQLite format 3":
-                    raise damaged
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError):
+        with closing(sqlite3.connect(folder / DATABASE)) as database:
+            database.execute("SELECT 1 FROM django_migrations")
+            if database.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                raise damaged
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        sqlite3.Error,
+        EOFError,
+        KeyError,
+        ValueError,
+        TypeError,
+    ):
         raise damaged from None
 
 
 @transaction.atomic
-def _load(path: Path) -> None:
+def _load(path: Path, file: str) -> None:
     for study in Study.objects.all():  # only this lets its audit log go
         log.record(study, "", log.Action.DELETED)
         log.entries(study).exclude(action=log.Action.DELETED).delete()
     tables = [Session._meta.db_table, *(model._meta.db_table for model in kept_models())]
     _run(connection.ops.sql_flush(no_style(), tables))
     try:
-        copy_rows(FILE, DEFAULT_DB_ALIAS)
+        copy_rows(file, DEFAULT_DB_ALIAS)
     except DataError as error:
         cause = str(error).partition("\n")[0]
         raise Refusal(f"{path}: this database cannot take the backup ({cause}).") from None

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from comparisons.errors import Refusal
 from evalsite.backups import DATABASE, FORMAT, MANIFEST, SECRET_KEY
-from evalsite.backups.databases import FILE, Migrations, copy_rows, database_file
+from evalsite.backups.databases import Migrations, copy_rows, database_file
 
 
 def save_backup(path: Path) -> None:
@@ -51,12 +51,12 @@ def _snapshot(database: Path) -> None:
 
 
 def _copy(database: Path) -> None:
-    with database_file(database):
-        Migrations(FILE, "The backup").apply()
-        with transaction.atomic(), transaction.atomic(FILE), connection.cursor() as cursor:
+    with database_file(database) as file:
+        Migrations(file, "The backup").apply()
+        with transaction.atomic(), transaction.atomic(file), connection.cursor() as cursor:
             # Every table as it stood at one moment, while votes go on coming in.
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            copy_rows(DEFAULT_DB_ALIAS, FILE)
+            copy_rows(DEFAULT_DB_ALIAS, file)
 
 
 def _pack(database: Path, archive: Path) -> None:

@@ -8,8 +8,9 @@ from comparisons.records import DocumentRecord
 from comparisons.studies import practice, review, rounds
 from comparisons.studies.task_texts import new_document
 from comparisons.vault.models import Original
+from tests.support.answers import SYSTEMS, answer_rows
 from tests.support.desk import rated, votes
-from tests.support.studies import SYSTEMS, answer_rows, draft_study, new_link, open_study
+from tests.support.studies import draft_study, new_link, open_study
 
 CLAUSES = "".join(f"\n\n{n}. The Tenant shall keep clause {n} of this lease." for n in range(1, 60))
 TABLE = "\n\n|" + " Jurisdiction |" * 12 + "\n|" + "-|" * 12 + "\n|" + " Unenforceable |" * 12

@@ -8,8 +8,9 @@ from playwright.sync_api import expect
 
 from comparisons.models import Seat, Skip, Vote
 from comparisons.rating.queue import take_seat
+from tests.support.answers import SYSTEMS, answer_rows, write_jsonl
 from tests.support.desk import rated, votes
-from tests.support.studies import SYSTEMS, answer_rows, new_link, new_rater, open_study, write_jsonl
+from tests.support.studies import new_link, new_rater, open_study
 
 UNSENT = "will be sent as soon as the server can be reached"
 

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.answers import answer_rows, write_jsonl
 from tests.support.site import ScriptedRater, read_csv
-from tests.support.studies import answer_rows, write_jsonl
 
 
 def prefers_longer(left, right):

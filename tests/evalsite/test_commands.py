@@ -1,12 +1,15 @@
 import json
 import socket
 import sys
+import time
+from pathlib import Path
 from urllib.error import HTTPError
 
 import pytest
 
+from benchmarks.rig.visitors import Visitor
+from tests.support.answers import answer_rows, write_jsonl
 from tests.support.site import ROOT, ScriptedRater, Site, answers_on
-from tests.support.studies import answer_rows, write_jsonl
 from tests.support.whole_job import run_whole_job
 
 
@@ -65,8 +68,21 @@ def test_trouble_at_the_start_gets_one_clear_line(site):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert site.run("serve", "--port", port, expect=1).stderr.startswith("Cannot listen on")
-    site.environment["DATABASE_URL"] = "mysql://nowhere"
-    assert site.run("open", "trial", expect=1).stderr.startswith("DATABASE_URL must look like")
+        (site.folder / "file").touch()
+        (site.folder / "data" / "blindbench.sqlite3").write_text("not a database, at all " * 99)
+    for name, value, start in (
+        ("BLINDBENCH_DEBUG", "", "The database at "),
+        ("DATABASE_URL", "mysql://nowhere", "DATABASE_URL must look like"),
+        (
+            "DATABASE_URL",
+            f"postgres://me:secret@127.0.0.1:{port}/x",
+            "The database at DATABASE_URL",
+        ),
+        ("BLINDBENCH_DATA_DIR", str(site.folder / "file" / "data"), "The data folder "),
+    ):
+        site.environment[name] = value
+        (line,) = site.run("serve", "--port", 0, expect=1).stderr.splitlines()
+        assert line.startswith(start) and "secret@" not in line
     assert site.run("rank", "absent.csv", expect=1).stderr.startswith("absent.csv: the file cannot")
 
 
@@ -75,3 +91,35 @@ def test_run_py_works_in_the_callers_folder(tmp_path):
     (tmp_path / "votes.csv").write_text("task_id,system_a,system_b,outcome\n1,A,B,b\n")
     site = Site(tmp_path, command=[sys.executable, ROOT / "run.py"])
     assert [row["system"] for row in site.table("rank", "votes.csv")] == ["B", "A"]
+
+
+def test_links_for_an_administrator_and_a_new_password_come_from_the_command_line(site):
+    site.serve()
+    port = int(site.address.rpartition(":")[2])
+
+    def follow(*command):
+        return Visitor(port, site.run(*command).stdout.strip().removeprefix(site.address))
+
+    assert follow("administrator").fetch("/accounts/") == 200
+    assert "Your password is changed" in follow("password", "Visitor@example.org").page
+    assert "no account" in site.run("password", "nobody@example.org", expect=1).stderr
+
+
+def test_a_deleted_study_is_gone_from_the_disk(site):
+    rows = [row | {"answer": f"Zqxsecret {row['system'][0]} " * 500} for row in answer_rows()]
+    site.serve()
+    site.run("import", "trial", write_jsonl(site.folder / "a.jsonl", rows))
+    link = site.invite("trial", "a@example.org", role="organiser")[0].removeprefix(site.address)
+
+    def is_on_disk():
+        files = filter(Path.is_file, (site.folder / "data").rglob("*"))
+        return any(b"Zqxsecret" in file.read_bytes() for file in files)
+
+    assert is_on_disk()
+    organiser = Visitor(int(site.address.rpartition(":")[2]), link)
+    organiser.post("/studies/trial/settings/keeping/", action="delete", name="trial")
+    for _ in range(600):
+        if not is_on_disk():
+            return
+        time.sleep(0.2)
+    pytest.fail("The worker did not remove it.")

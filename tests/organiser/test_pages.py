@@ -5,8 +5,9 @@ from annotators.models import Account
 from comparisons.models import Answer, Study, Task
 from comparisons.studies.creating import create_study
 from comparisons.vault.models import System, Upload
+from tests.support.answers import answer_rows
 from tests.support.site import prefers_greater, prefers_lesser, read_csv
-from tests.support.studies import Desk, answer_rows, do_jobs, draft_study, open_study, save_settings
+from tests.support.studies import Desk, do_jobs, draft_study, open_study, save_settings
 
 pytestmark = pytest.mark.django_db
 

@@ -18,8 +18,9 @@ from comparisons.studies.results import Results, Scope
 from comparisons.studies.sample import make_sample
 from comparisons.vault.models import System
 from evalsite.cli.arguments import EXPORT_KINDS
+from tests.support.answers import SYSTEMS, answer_rows
 from tests.support.site import prefers_greater, prefers_lesser, read_csv
-from tests.support.studies import SYSTEMS, Desk, answer_rows, open_study
+from tests.support.studies import Desk, open_study
 
 pytestmark = pytest.mark.django_db
 

@@ -10,8 +10,9 @@ from comparisons.studies.coverage import coverage_of
 from comparisons.studies.creating import create_study
 from comparisons.tag_sets import TAG_SETS
 from comparisons.vault.models import Original
+from tests.support.answers import answer_rows
 from tests.support.files import as_docx
-from tests.support.studies import answer_rows, do_jobs, draft_study
+from tests.support.studies import do_jobs, draft_study
 
 pytestmark = pytest.mark.django_db
 

@@ -21,7 +21,8 @@ from comparisons.rating.queue import take_seat
 from comparisons.rating.skipping import end_skips, skip_seat
 from comparisons.rating.voting import recent_seats
 from comparisons.studies import exclusions, people
-from tests.support.studies import answer_rows, new_rater, open_study, stuck, vote
+from tests.support.answers import answer_rows
+from tests.support.studies import new_rater, open_study, stuck, vote
 
 people_ = st.integers(0, 4)
 sides = st.sampled_from(["left", "right", "tie", "both_bad"])

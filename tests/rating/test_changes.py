@@ -7,7 +7,8 @@ from comparisons.rating.extras import RECENT
 from comparisons.rating.queue import take_seat
 from comparisons.studies import exclusions, exports
 from comparisons.studies.results import Results
-from tests.support.studies import SYSTEMS, Desk, answer_rows, new_rater, open_study, table, vote
+from tests.support.answers import SYSTEMS, answer_rows
+from tests.support.studies import Desk, new_rater, open_study, table, vote
 
 pytestmark = pytest.mark.django_db
 

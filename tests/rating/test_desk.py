@@ -6,8 +6,9 @@ from comparisons.models import Vote
 from comparisons.rating.forms import MAX_COMMENT_CHARACTERS
 from comparisons.studies import exports, rounds
 from comparisons.studies.results import Results
+from tests.support.answers import answer_rows
 from tests.support.site import answers_on, hidden_fields, prefers_greater, prefers_lesser
-from tests.support.studies import Desk, answer_rows, draft_study, open_study
+from tests.support.studies import Desk, draft_study, open_study
 
 pytestmark = pytest.mark.django_db
 

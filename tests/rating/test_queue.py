@@ -10,7 +10,8 @@ from comparisons.rating.queue import take_seat
 from comparisons.studies import people, rounds
 from comparisons.studies.creating import create_study
 from comparisons.studies.progress import progress_of
-from tests.support.studies import SYSTEMS, answer_rows, new_rater, open_study, stuck, vote
+from tests.support.answers import SYSTEMS, answer_rows
+from tests.support.studies import new_rater, open_study, stuck, vote
 
 pytestmark = pytest.mark.django_db
 

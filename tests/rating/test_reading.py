@@ -10,16 +10,9 @@ from comparisons.models import Document, Seat, Vote
 from comparisons.rating.differences import mark_differences
 from comparisons.studies import exports, rounds
 from comparisons.studies.results import Results
+from tests.support.answers import SYSTEMS, answer_rows
 from tests.support.site import hidden_fields
-from tests.support.studies import (
-    SYSTEMS,
-    Desk,
-    answer_rows,
-    draft_study,
-    open_study,
-    save_settings,
-    table,
-)
+from tests.support.studies import Desk, draft_study, open_study, save_settings, table
 
 pytestmark = pytest.mark.django_db
 

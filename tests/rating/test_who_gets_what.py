@@ -9,18 +9,9 @@ from comparisons.rating.queue import take_seat
 from comparisons.studies import exports, practice, review, rounds
 from comparisons.studies.results import Results
 from comparisons.vault.models import Original
+from tests.support.answers import SYSTEMS, answer_rows
 from tests.support.site import prefers_greater, prefers_lesser
-from tests.support.studies import (
-    SYSTEMS,
-    Desk,
-    answer_rows,
-    draft_study,
-    new_rater,
-    open_study,
-    stuck,
-    table,
-    vote,
-)
+from tests.support.studies import Desk, draft_study, new_rater, open_study, stuck, table, vote
 
 pytestmark = pytest.mark.django_db
 

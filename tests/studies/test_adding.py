@@ -9,8 +9,9 @@ from comparisons.models import Vote
 from comparisons.studies import exports, pairs, rounds
 from comparisons.studies.results import Results
 from comparisons.vault.models import Original
+from tests.support.answers import SYSTEMS, answer_rows
 from tests.support.site import prefers_greater
-from tests.support.studies import SYSTEMS, Desk, answer_rows, draft_study, open_study, table
+from tests.support.studies import Desk, draft_study, open_study, table
 
 pytestmark = pytest.mark.django_db
 

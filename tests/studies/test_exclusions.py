@@ -11,8 +11,9 @@ from comparisons.rating.voting import Ballot, cast_vote
 from comparisons.studies import exclusions, exports, review
 from comparisons.studies.progress import progress_of
 from comparisons.studies.results import Results
+from tests.support.answers import answer_rows
 from tests.support.site import prefers_greater, prefers_lesser
-from tests.support.studies import Desk, answer_rows, do_jobs, new_rater, open_study
+from tests.support.studies import Desk, do_jobs, new_rater, open_study
 
 pytestmark = pytest.mark.django_db
 

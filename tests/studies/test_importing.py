@@ -13,8 +13,9 @@ from comparisons.studies.import_plan import Undecided
 from comparisons.studies.results import Results
 from comparisons.studies.undoing import undo_import
 from comparisons.vault.models import Flag, Import, Job, Original, System
+from tests.support.answers import answer_rows
 from tests.support.files import as_jsonl
-from tests.support.studies import Desk, answer_rows, draft_study, new_rater, open_study, vote
+from tests.support.studies import Desk, draft_study, new_rater, open_study, vote
 
 pytestmark = pytest.mark.django_db
 

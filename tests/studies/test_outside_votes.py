@@ -18,8 +18,9 @@ from comparisons.studies.importing import import_batch
 from comparisons.studies.results import Results
 from comparisons.studies.undoing import undo_import
 from comparisons.vault.models import Import, Original
+from tests.support.answers import answer_rows
 from tests.support.files import as_jsonl
-from tests.support.studies import Desk, answer_rows, open_study, table
+from tests.support.studies import Desk, open_study, table
 
 pytestmark = pytest.mark.django_db
 

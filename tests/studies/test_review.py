@@ -8,16 +8,9 @@ from comparisons.studies.guesses import scored_guesses
 from comparisons.studies.log import blinding_changes
 from comparisons.studies.results import Results
 from comparisons.vault.models import Original, System
+from tests.support.answers import SYSTEMS, answer_rows
 from tests.support.site import prefers_greater
-from tests.support.studies import (
-    SYSTEMS,
-    Desk,
-    answer_rows,
-    do_jobs,
-    draft_study,
-    open_study,
-    save_settings,
-)
+from tests.support.studies import Desk, do_jobs, draft_study, open_study, save_settings
 
 pytestmark = pytest.mark.django_db
 

@@ -6,8 +6,9 @@ from comparisons.studies import exports, review, rounds
 from comparisons.studies.progress import progress_of
 from comparisons.studies.results import Results
 from comparisons.studies.sample import make_sample
+from tests.support.answers import SYSTEMS, answer_rows
 from tests.support.site import prefers_greater
-from tests.support.studies import SYSTEMS, Desk, answer_rows, draft_study, open_study, table
+from tests.support.studies import Desk, draft_study, open_study, table
 
 pytestmark = pytest.mark.django_db
 

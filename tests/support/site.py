@@ -14,6 +14,7 @@ from urllib.parse import urlencode, urljoin
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 ROOT = Path(__file__).resolve().parents[2]
+NOT_INHERITED = ("DATABASE_URL", "PYTHONPATH", "DJANGO_SETTINGS_MODULE")
 
 
 def read_csv(text):
@@ -35,7 +36,7 @@ class Site:
         self.folder, self.server = folder, None
         self.command = command or [sys.executable, "-m", "evalsite"]
         self.environment = {
-            **{k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "PYTHONPATH")},
+            **{k: v for k, v in os.environ.items() if k not in NOT_INHERITED},
             "BLINDBENCH_DATA_DIR": str(folder / "data"),
             **({} if command else {"PYTHONPATH": str(ROOT)}),
             **({"DATABASE_URL": database_url} if database_url else {}),
@@ -93,8 +94,9 @@ class Site:
 class ScriptedRater:
     """Uses only what the interface promises: the forms `continue` and `vote`."""
 
-    def __init__(self, link):
-        self.opener = build_opener(HTTPCookieProcessor(), ProxyHandler({}))
+    def __init__(self, link, *handlers):
+        self.opener = build_opener(HTTPCookieProcessor(), ProxyHandler({}), *handlers)
+        self.opener.addheaders.append(("Origin", urljoin(link, "/").rstrip("/")))
         self.url = link
         self.open(link)
         while hidden_fields(self.page, "continue"):

@@ -1,7 +1,5 @@
 """Small studies and their people, for tests that run inside Django."""
 
-import json
-
 from django.test import Client
 from django.utils import timezone
 
@@ -16,28 +14,8 @@ from comparisons.studies.importing import import_batch
 from comparisons.studies.jobs import run_job
 from comparisons.studies.stuck import find_stuck
 from comparisons.vault.models import Job
+from tests.support.answers import answer_rows
 from tests.support.site import answers_on, hidden_fields
-
-SYSTEMS = ("Quorvane", "Brieflark", "Juristrel")
-
-
-def answer_rows(tasks=2, systems=SYSTEMS):
-    """Each system's answers hold its number, so a scripted rater can have a steady taste."""
-    return [
-        {
-            "task_id": f"t{task}",
-            "question": f"Is claim {task} in time?",
-            "system": system,
-            "answer": f"The period is {number} years for claim {task}.",
-        }
-        for task in range(1, tasks + 1)
-        for number, system in enumerate(systems, start=1)
-    ]
-
-
-def write_jsonl(path, rows):
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return path
 
 
 def draft_study(rows=None, organiser=None, slug="trial", **options):

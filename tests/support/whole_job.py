@@ -3,8 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 from urllib.request import ProxyHandler, Request, build_opener
 
+from tests.support.answers import answer_rows, write_jsonl
 from tests.support.site import ScriptedRater, prefers_greater, prefers_lesser
-from tests.support.studies import answer_rows, write_jsonl
 
 
 def run_whole_job(site):

@@ -1,0 +1,138 @@
+import json
+import sqlite3
+import subprocess
+import sys
+import zipfile
+from contextlib import closing
+
+import pytest
+
+from benchmarks.rig import postgres
+from tests.support import stored
+from tests.support.answers import answer_rows, write_jsonl
+from tests.support.site import ROOT, ScriptedRater, Site, always_tie, hidden_fields
+
+EVERY_EXPORT = """
+from comparisons.studies import exports, results
+found = results.Results(Study.objects.get())
+print([list(table(found)) for table in exports.TABLES.values()])
+"""
+
+
+def in_django(site, code):
+    command = [sys.executable, ROOT / "manage.py", "shell", "-v0", "-c", code]
+    return subprocess.run(command, env=site.environment, capture_output=True, check=True).stdout
+
+
+def at(tmp_path, name, url=None):
+    (tmp_path / name).mkdir()
+    return Site(tmp_path / name, url)
+
+
+def test_a_study_moves_to_postgresql_and_back_unchanged_and_rating_goes_on(
+    tmp_path, postgres_server
+):
+    with (
+        postgres.new_database(postgres_server) as url,
+        at(tmp_path, "first") as first,
+        at(tmp_path, "second", url) as second,
+        at(tmp_path, "third") as third,
+    ):
+        link, _upload = stored.fill(first)
+        rater = ScriptedRater(first.address + link)
+        first.run("backup", backup := tmp_path / "backup.zip")  # while it serves
+        first.stop()
+        assert backup.stat().st_mode & 0o077 == 0
+        assert "1 studies and 1 accounts" in second.run("restore", backup).stdout
+        second.run("backup", backup)
+        third.run("restore", backup)
+        assert len({in_django(site, EVERY_EXPORT) for site in (first, second, third)}) == 1
+        files = [
+            {p.relative_to(s.folder): p.read_bytes() for p in s.folder.glob("data/uploads/*/*")}
+            for s in (first, second, third)
+        ]
+        assert files[0] == files[1] == files[2] != {}
+
+        assert "already holds" in second.run("restore", backup, expect=1).stderr
+        assert "is saved in" in second.run("restore", backup, "--replace").stderr
+        second.serve(links=1)
+        moved = ScriptedRater(second.address + link)
+        moved.page = rater.page.replace(csrf(rater.page), csrf(moved.page))  # shown before the move
+        moved.submit("vote", choice="tie", comment="after the move")
+        moved.rate_all(always_tie)
+        second.run("import", "trial", write_jsonl(tmp_path / "a.jsonl", answer_rows(4)[9:]))
+        votes = second.table("export", "trial", "votes")
+        assert [vote["kind"] for vote in votes if "move" in vote["comment"]] in (
+            ["escalation"],
+            ["independent"],
+        )
+
+
+def csrf(page):
+    return hidden_fields(page, "vote")[1]["csrfmiddlewaretoken"]
+
+
+@pytest.mark.parametrize("path", sorted(stored.FOLDER.glob("*.zip")), ids=lambda path: path.stem)
+def test_each_released_format_opens_whole_in_place_and_as_a_backup(path, site_on_each_database):
+    site = site_on_each_database
+    with zipfile.ZipFile(path) as packed:
+        expected = json.loads(packed.read("expected.json"))
+        if "DATABASE_URL" in site.environment:
+            site.run("restore", path)
+        else:
+            packed.extractall(site.folder / "data")
+    for kind, rows in expected["tables"].items():
+        found = site.table("export", "trial", kind)[: len(rows) if kind == "audit_log" else None]
+        assert rows and [{name: row[name] for name in rows[0]} for row in found] == rows, kind
+
+
+def test_sqlite_is_backed_up_before_it_is_migrated_and_newer_data_is_refused(site):
+    site.run("import", "trial", write_jsonl(site.folder / "a.jsonl", answer_rows()))
+    assert not (site.folder / "data" / "backups").exists()
+
+    def sql(statement):
+        with closing(sqlite3.connect(site.folder / "data" / "blindbench.sqlite3")) as data, data:
+            data.execute(statement)
+
+    older = [sys.executable, ROOT / "manage.py", "migrate", "vault", "0001"]
+    subprocess.run(older, env=site.environment, check=True, capture_output=True)
+    site.serve(), site.stop()
+    (backup,) = site.folder.glob("data/backups/before-upgrade-*.zip")
+    with zipfile.ZipFile(backup) as packed:
+        assert b"0002_append_only_log" not in packed.read("blindbench.sqlite3")
+    site.run("restore", backup, "--replace")
+    assert len(site.table("export", "trial", "answers")) == 6
+
+    sql("INSERT INTO django_migrations (app, name, applied) VALUES ('vault', '9999_later', '')")
+    (line,) = site.run("serve", "--port", 0, expect=1).stderr.splitlines()
+    assert "comes from a newer version" in line
+
+
+def altered(path, name, change):
+    with (
+        zipfile.ZipFile(min(stored.FOLDER.glob("*.zip"))) as good,
+        zipfile.ZipFile(path, "w") as bad,
+    ):
+        for each in {*good.namelist(), name}:
+            data = good.read(each) if each in good.namelist() else b""
+            if (data := change(data) if each == name else data) is not None:
+                bad.writestr(each, data)
+
+
+def test_a_bad_backup_is_refused_and_changes_nothing(site):
+    site.run("import", "kept", write_jsonl(answers := site.folder / "a.jsonl", answer_rows()))
+    path = site.folder / "backup.zip"
+    for name, change, cause in (
+        ("blindbench.json", lambda data: b'{"format": 99}', "newer version"),
+        ("blindbench.sqlite3", lambda data: None, "damaged"),
+        ("blindbench.sqlite3", lambda data: data[: len(data) // 2], "damaged"),
+    ):
+        altered(path, name, change)
+        assert cause in site.run("restore", path, "--replace", expect=1).stderr
+    assert "not a Blindbench backup" in site.run("restore", answers, expect=1).stderr
+    assert "something else has this name" in site.run("backup", answers, expect=1).stderr
+    assert len(site.table("export", "kept", "answers")) == 6
+
+    altered(path, "uploads/../../outside", lambda data: b"x")
+    site.run("restore", path, "--replace")
+    assert not list(site.folder.rglob("outside"))

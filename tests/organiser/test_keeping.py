@@ -1,0 +1,206 @@
+"""The audit log, archiving, deleting and erasing."""
+
+import pytest
+from django.apps import apps
+from django.core.files.base import ContentFile
+from django.db import IntegrityError, transaction
+from django.test import Client
+
+from annotators.models import Account
+from comparisons.intake.batch import Choices
+from comparisons.models import Rater, Study, Vote
+from comparisons.studies import exports, log, people, rounds, uploads
+from comparisons.studies.creating import create_study
+from comparisons.studies.results import Results
+from comparisons.studies.retiring import purge_deleted
+from comparisons.vault.models import LogEntry, Original
+from tests.support.answers import SYSTEMS, answer_rows
+from tests.support.routes import every_url
+from tests.support.site import prefers_greater, read_csv
+from tests.support.studies import Desk, do_jobs, draft_study, open_study, save_settings, table
+
+pytestmark = pytest.mark.django_db
+
+PAGE = "/studies/trial/"
+
+
+def everything():
+    return str([list(model._base_manager.values()) for model in apps.get_models()])
+
+
+def upload(study, text):
+    sent = uploads.receive(study, [("a.csv", ContentFile(text.encode()))], Choices(), "by@x.org")
+    do_jobs(), uploads.confirm(sent), do_jobs()
+    return sent
+
+
+def test_the_log_says_who_did_what(organiser, account):
+    study = draft_study(organiser=account)
+    save_settings(organiser, public_title="Limitation"), save_settings(organiser)
+    organiser.post(f"{PAGE}people/", {"emails": "a@example.org", "role": "rater"})
+    organiser.post(f"{PAGE}rating/open/")
+    answer = Original.objects.filter(system__name="Quorvane", task__key="t1").get()
+    organiser.get(f"{PAGE}blinding/answers/{answer.pk}/")
+    organiser.post(f"{PAGE}blinding/answers/{answer.pk}/", {"text": "Six years."})
+    subject = f"rater-{study.raters.get().pk}"
+    organiser.post(f"{PAGE}results/raters/", {"subject": subject, "reason": "Too quick"})
+    organiser.post(f"{PAGE}results/exclusions/{study.exclusions.get().pk}/lift/")
+    organiser.post(f"{PAGE}rating/close/")
+    reply = organiser.get(f"{PAGE}results/audit_log.csv")
+    rows = read_csv(b"".join(reply.streaming_content).decode())
+    assert [row["by"] for row in rows] == ["", *[account.email] * 9]
+    assert [(row["action"], row["detail"]) for row in rows if row["action"] != "by_hand"] == [
+        ("imported", ""),
+        ("settings", "public_title = Limitation"),
+        ("invited", "R1"),
+        ("opened", ""),
+        ("looked", "Quorvane × t1"),
+        ("excluded", "R1"),
+        ("lifted", "R1"),
+        ("closed", ""),
+        ("exported", "audit_log.csv"),
+    ]
+    page = organiser.get(f"{PAGE}log/?only=reading").text
+    assert "Saw who wrote what" in page and "Closed the study" not in page
+
+
+def test_no_page_shows_an_answer_with_its_system_or_gives_a_file_without_an_entry(
+    organiser, account
+):
+    rows = [row | {"answer": row["answer"] + " Zqx, ask Quorvane."} for row in answer_rows()]
+    study = open_study(rows, account)
+    desk = Desk(study, "a")
+    desk.rate_all(prefers_greater)
+    urls = every_url(study, desk.link)
+    urls["flag-places"] += "?key=own_name:quorvane"
+    telling = set()
+    for name, url in urls.items():
+        before, reply = log.entries(study).count(), organiser.get(url)
+        is_file = "Content-Disposition" in reply and name != "task-document"
+        if is_file or ("Zqx" in reply.text and any(system in reply.text for system in SYSTEMS)):
+            telling.add(name)
+            assert log.entries(study).count() == before + 1, name
+    assert telling >= {"answer", "pair", "flag-places", "download", "workbook", "plot"}
+
+
+def test_the_database_refuses_to_change_the_log():
+    open_study()
+    for change in (lambda: LogEntry.objects.update(by="x"), LogEntry.objects.all().delete):
+        with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
+            change()
+    assert LogEntry.objects.filter(by="").count() == 2
+
+
+def test_a_rater_who_is_or_was_an_organiser_is_marked_as_not_blind(organiser, account):
+    study = open_study(organiser=account)
+    Desk(study, "a").rate_all(prefers_greater)
+    assert "Not every vote was blind" not in organiser.get(f"{PAGE}results/").text
+    colleague = Account.objects.create(email="b@example.org")
+    study.organisers.add(colleague)
+    Desk(study, "b").rate_all(prefers_greater)
+
+    def is_marked():
+        blind = [row["blind"] for row in table(exports.raters(Results(study)))]
+        return blind == ["yes", "no"] and "Not every vote" in organiser.get(f"{PAGE}results/").text
+
+    assert is_marked()
+    log.record(study, colleague.email, log.Action.LOOKED)
+    people.withdraw_organiser(study, colleague.email)
+    assert is_marked()
+    organiser.post(f"{PAGE}people/{study.raters.get(pseudonym='R2').pk}/erase/", {"sure": "on"})
+    assert is_marked()
+
+
+def test_an_archived_study_can_be_read_but_not_changed_until_it_is_taken_out(organiser, account):
+    study = open_study(organiser=account)
+    desk = Desk(study, "a")
+    desk.rate_all(prefers_greater)
+
+    def act(action):
+        return organiser.post(f"{PAGE}settings/keeping/", {"action": action}, follow=True).text
+
+    act("archive")
+    assert not Study.objects.get().archived_at  # it is still open
+    rounds.close_study(study), act("archive")
+    assert ">trial<" not in organiser.get("/studies/").text
+    assert ">trial<" in organiser.get("/studies/?archive").text
+    assert "Juristrel" in organiser.get(f"{PAGE}results/").text
+    exclusion = {"subject": f"rater-{desk.rater.pk}", "reason": "None"}
+    assert "is archived" in organiser.post(f"{PAGE}results/raters/", exclusion, follow=True).text
+    assert not study.exclusions.exists()
+    assert (desk.client.get(desk.url).status_code, Client().get(desk.link).status_code) == (
+        403,
+        404,
+    )
+    act("unarchive")
+    assert desk.client.get(desk.url).status_code == 200
+
+
+def test_a_deleted_study_leaves_nothing_and_spares_the_others(organiser, account):
+    other = open_study(slug="other")
+    Desk(other, "a").rate_all(prefers_greater)
+    kept = list(exports.votes(Results(other)))
+    sent = upload(
+        create_study("Zqx  study", account, "trial"),
+        "question,system,answer\nzqx?,Zqxa,zqx 1\nzqx?,Zqxb,zqx 2",
+    )
+    rounds.open_study(study := Study.objects.get(slug="trial"))
+    desk = Desk(study, "zqx")
+    desk.look(), desk.vote("left", comment="zqx", left_guess="zqx")
+    every_url(study, desk.link)  # one of everything
+
+    def delete(name):
+        return organiser.post(f"{PAGE}settings/keeping/", {"action": "delete", "name": name})
+
+    assert "nothing was deleted" in delete("trial").text
+    assert delete("Zqx study").url == "/studies/"
+    assert organiser.get(PAGE).status_code == 404
+    assert desk.client.get(desk.url).status_code == 403
+    assert (purge_deleted(), purge_deleted()) == (True, False)
+    assert "zqx" not in everything().lower()
+    assert not sent.folder.exists()
+    assert list(exports.votes(Results(other))) == kept
+    assert Study.objects.get() == other
+
+
+@pytest.mark.parametrize("comments", [{}, {"comments": "on"}])
+def test_erasing_leaves_the_votes_and_no_trace_of_the_person(organiser, account, comments):
+    study = create_study("trial", account)
+    rows = [
+        f"q{t},{s},{s[0]} {t},{'Zqx@example.org' * (t == 0)}" for t in range(3) for s in SYSTEMS
+    ]
+    sent = upload(study, "\n".join(["question,system,answer,author", *rows]))
+    rounds.open_study(study)
+    desk = Desk(study, "zqx", jurisdictions=["Zqxland"], years=12)
+    desk.look(), desk.vote("left", comment="As I argued in Wyv v Wyv")
+    (
+        desk.rate_all(prefers_greater),
+        desk.client.post(
+            f"{desk.url}details/", {"action": "password", "password": "long enough phrase"}
+        ),
+    )
+    Client().post("/sign-in/", {"username": "zqx@example.org", "password": "wrong"})
+    ranking, url = list(exports.rankings(Results(study))), f"{PAGE}people/{desk.rater.pk}/erase/"
+
+    organiser.post(url)
+    assert Rater.objects.get().email  # it was not confirmed
+    assert "is erased" in organiser.post(url, {"sure": "on", **comments}, follow=True).text
+    assert "zqx" not in everything().lower()
+    assert ("Wyv" in everything()) == (not comments)
+    assert not sent.folder.exists()
+    assert Rater.objects.values_list("password", "years", "is_active").get() == ("", None, False)
+    assert list(exports.rankings(Results(study))) == ranking
+    assert {row["rater_id"] for row in table(exports.votes(Results(study)))} == {"R1"}
+    assert desk.client.get(desk.url).status_code == 403
+
+
+def test_a_rater_from_elsewhere_loses_the_name_that_came_with_their_votes(organiser, account):
+    study = create_study("trial", account)
+    upload(study, "task_id,system_a,system_b,outcome,rater_id\n1,A,B,a,Anna Zqx\n1,A,B,b,R1")
+    rater = study.raters.get(pseudonym="Anna Zqx")
+    organiser.post(
+        f"{PAGE}results/raters/", {"subject": f"rater-{rater.pk}", "reason": "Anna Zqx was ill"}
+    )
+    organiser.post(f"{PAGE}people/{rater.pk}/erase/", {"sure": "on"})
+    assert "Zqx" not in everything()
+    assert Vote.objects.get(rater=rater).rater.pseudonym == "R2"

@@ -1,0 +1,92 @@
+"""Long lists are paged and searchable, and cost the same number of queries at any length."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from annotators.models import Account
+from comparisons.records import PersonRecord
+from comparisons.studies import people
+from comparisons.studies.creating import create_study
+from comparisons.vault.models import System
+from tests.support.answers import answer_rows
+from tests.support.studies import open_study, vote
+
+pytestmark = pytest.mark.django_db
+
+QUERIES = {
+    "/studies/": 7,
+    "/accounts/": 4,
+    "answers/": 15,
+    "tasks/": 10,
+    "blinding/": 38,
+    "blinding/systems/{system}/": 13,
+    "blinding/flags/?key=own_name:quorvane": 12,
+    "people/": 24,
+    "rating/": 34,
+    "log/": 11,
+    "results/": 23,
+    "results/agreement/": 18,
+    "results/raters/": 24,
+    "results/pairs/": 22,
+}
+
+
+def study_of(size, account):
+    rows = answer_rows(size)
+    for number, row in enumerate(rows):
+        row["question"] = f"Истёк ли СРОК {number // 3}?" if number < 6 else row["question"]
+        row["answer"] += " For more, ask Quorvane again." * (row["system"] == "Quorvane")
+    study = open_study(rows, account, quota=1000)
+    people.invite(study, [PersonRecord(f"r{n}@example.org") for n in range(size)])
+    for rater in study.raters.all():
+        vote(rater, "tie"), vote(rater, "tie")
+        create_study(f"Исследование Ёж {rater.pk}", account)
+        Account.objects.create(email=rater.email)
+    account.is_administrator = True
+    account.save()
+    return study
+
+
+def address(page):
+    page = page.format(system=System.objects.get(name="Quorvane").pk)
+    return page if page.startswith("/") else f"/studies/trial/{page}"
+
+
+@pytest.mark.parametrize("size", [14, 40])
+def test_each_list_takes_a_fixed_number_of_queries_and_shows_one_page(organiser, account, size):
+    study_of(size, account)
+    counts = {}
+    for page, url in [(page, address(page)) for page in QUERIES]:
+        with CaptureQueriesContext(connection) as queries:
+            reply = organiser.get(url)
+        counts[page] = len(queries)
+        assert len(reply.context.get("page") or ()) <= 25, page
+    assert counts == QUERIES
+
+
+def test_search_ignores_case_and_the_dots_of_yo_in_russian_too(organiser, account):
+    study = study_of(30, account)
+    study.raters.first().votes.update(comment="Ссылка на ст. 196 (ГК) неверна")
+
+    def found(page, words):
+        reply = organiser.get(address(page), {"q": words})
+        assert 'role="search"' in reply.text or not words.strip("\x00"), page
+        return reply.context["page"].paginator.count
+
+    for page in ("answers/", "tasks/", "blinding/systems/{system}/"):
+        assert (found(page, "срок ИСТЕК"), found(page, "срок давности")) == (2, 0), page
+    assert found("/studies/", "иССледование еж") == 30
+    assert found("results/pairs/", "ссылка (гк)") == 2
+    for page in ("people/", "rating/", "results/raters/", "/accounts/"):
+        assert found(page, "R12@") == 1, page
+    assert found("log/", "opened") == 1
+    for odd in (".*", "[", "\\", "%", "_", "(?i)", "İ", "ß", "'", "^-]"):
+        assert found("people/", odd) == 0, odd
+    assert found("people/", "\x00") == 30
+
+
+def test_an_export_is_streamed_in_pieces(organiser, account):
+    study_of(40, account)
+    reply = organiser.get("/studies/trial/results/answers.csv")
+    assert reply.streaming and len(list(reply.streaming_content)) > 2

@@ -1,0 +1,60 @@
+"""Data as earlier releases stored it, which every later one must open whole.
+
+`python -m tests.support.stored NAME` adds today's format to `tests/stored`. Those already there are
+never made again. The products and the votes are made up.
+"""
+
+import json
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+from benchmarks.rig.visitors import Organiser
+from tests.support.answers import answer_rows, write_jsonl
+from tests.support.site import ROOT, ScriptedRater, Site, prefers_greater, prefers_lesser
+
+FOLDER = ROOT / "tests" / "stored"
+# What is stored, and not worked out: a corrected statistic may change the other tables.
+KINDS = ("answers", "votes", "verdicts", "guesses", "skips", "exclusions", "audit_log")
+
+
+def fill(site):
+    """An open study with some of everything. Returns the paths of a rater's link and an upload."""
+    rows = [row | {"area": "Сроки", "facts": "Долг — 5 €."} for row in answer_rows(3)]
+    rows[0]["answer"] = "I am Quorvane. **Срок** — три года【1†a】. 😀"
+    site.serve()
+    site.run("import", "trial", write_jsonl(site.folder / "answers.jsonl", rows).name)
+    links = site.invite("trial", "a@example.org", "b@example.org", "c@example.org")
+    (link,) = site.invite("trial", "organiser@example.org", role="organiser")
+    site.run("open", "trial", "--accept-flags")
+    first, second = map(ScriptedRater, links[:2])
+    first.submit("vote", choice="both_bad", comment="=Нет\nссылки", left_guess="Juristrel")
+    first.rate_all(prefers_greater)
+    second.submit("skip", why="problem", comment="The date is missing")
+    second.rate_all(prefers_lesser)
+    ScriptedRater(links[2]).submit("vote", choice="tie", right_reasons="unclear")
+    organiser = Organiser(int(site.address.rpartition(":")[2]), link.removeprefix(site.address))
+    organiser.post("/studies/trial/results/raters/", subject="task-2", reason="Unclear")
+    organiser.upload("trial", write_jsonl(site.folder / "more.jsonl", answer_rows(1, ["Veridax"])))
+    return links[2].removeprefix(site.address), organiser.path
+
+
+def tables(site):
+    return {kind: site.table("export", "trial", kind) for kind in KINDS}
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
+        link, _upload = fill(site)
+        site.stop()
+        expected = {"tables": tables(site), "link": link}
+        site.run("backup", "all.zip")
+        FOLDER.mkdir(exist_ok=True)
+        with (
+            zipfile.ZipFile(site.folder / "all.zip") as made,
+            zipfile.ZipFile(FOLDER / f"{sys.argv[1]}.zip", "x", zipfile.ZIP_DEFLATED) as kept,
+        ):
+            for name in set(made.namelist()) - {"secret-key"}:
+                kept.writestr(name, made.read(name))
+            kept.writestr("expected.json", json.dumps(expected, ensure_ascii=False, indent=1))

@@ -12,17 +12,19 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from benchmarks.load import on, prepare
+from benchmarks.load import prepare
 from benchmarks.rig import postgres
 from benchmarks.rig.answers import CLAUSE, made_up_answers
 from benchmarks.rig.checks import log_faults, visible_answers, vote_faults
 from benchmarks.rig.crowd import Crowd
-from benchmarks.rig.site import Installation
+from benchmarks.rig.site import Installation, on
 from benchmarks.rig.visitors import Organiser
 
 PATIENCE_SECONDS = 240
@@ -70,7 +72,6 @@ class Trial:
         self.site.sql("UPDATE vault_job SET done = 0 WHERE kind = 'import' AND state = 'running'")
         under_way = "kind = 'import' AND state = 'running' AND done > 0"
         self.expect(lambda: self._jobs(under_way) or not self._is_importing(), "It did not resume.")
-        self.interruptions += self._is_importing()
 
     def recovers(self) -> None:
         if (visible_answers(self.site, "growing") - self.before) % self.answers:
@@ -82,6 +83,7 @@ class Trial:
         """Both processes, the server alone, or the worker alone, which the server starts again."""
         self.be_importing()
         time.sleep(self.random.uniform(0, 0.5))
+        self.interruptions += self._is_importing()
         lists = Path(f"/proc/{self.server.pid}/task").glob("*/children")
         workers = [int(pid) for path in lists for pid in path.read_text().split()]
         for pid in ([self.server.pid, *workers], [self.server.pid], workers)[number % 3]:
@@ -115,7 +117,7 @@ class Trial:
             server.start()
         self.recovers()
 
-    def fill_disk(self) -> None:
+    def fill_disk(self, server: postgres.Server | None) -> None:
         self.be_importing()
         with (filler := self.site.data / "filler").open("wb", buffering=0) as file:
 
@@ -128,6 +130,8 @@ class Trial:
             self.expect(is_noticed, "Nobody was told that the disk is full.")
             self.sees("out of disk space")
         filler.unlink()
+        if server:
+            server.start_if_stopped()  # it stops if there is no room for its journal
         self.recovers()
 
     def outcome(self) -> list[str]:
@@ -137,11 +141,12 @@ class Trial:
         whole = self.uploads - sum(kind == "import" for kind, _problems in failed)
         stored = len(self.site.export("growing", "answers")) - self.before
         print(
-            f"{len(self.crowd.acknowledged):,} votes were acknowledged. Imports were interrupted "
-            f"{self.interruptions} times, and {whole} of {self.uploads} finished."
+            f"{len(self.crowd.acknowledged):,} votes were acknowledged. Kills that cut an import "
+            f"short: {self.interruptions}. Imports that finished: {whole} of {self.uploads}."
         )
         return [
             *self.faults,
+            *["no kill cut an import short"] * (not self.interruptions),
             *(f"a job failed: {why}" for _kind, why in failed if "disk space" not in str(why)),
             *[f"{whole} imports stored {stored} answers"] * (stored != whole * self.answers),
             *(f"a vote got {status}" for status in set(self.crowd.failures) - {"no reply", "503"}),
@@ -151,43 +156,43 @@ class Trial:
 
 
 @contextmanager
-def small_disk(site: Installation) -> Iterator[bool]:
-    """Puts the data folder on a disk of its own, in memory. False if that is not allowed."""
-    site.data.mkdir()
-    command = ["mount", "-t", "tmpfs", "-o", f"size={DISK_MB}m", "tmpfs", str(site.data)]
-    is_mounted = shutil.which("mount") and not subprocess.call(command, stderr=subprocess.DEVNULL)
-    try:
-        yield bool(is_mounted)
-    finally:
-        site.stop()
-        if is_mounted:
-            subprocess.check_call(["umount", "--lazy", str(site.data)])
+def small_disk() -> Iterator[Path | None]:
+    """A disk of its own, in memory. None if mounting one is not allowed."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = ["mount", "-t", "tmpfs", "-o", f"size={DISK_MB}m", "tmpfs", folder]
+        if not shutil.which("mount") or subprocess.call(command, stderr=subprocess.DEVNULL):
+            warnings.warn(
+                "The disk is not filled: that needs the right to mount one.", stacklevel=1
+            )
+            yield None
+            return
+        try:
+            yield Path(folder)
+        finally:
+            subprocess.check_call(["umount", "--lazy", folder])
 
 
-def run_faults(
-    site: Installation, server: postgres.Server | None, kills: int, votes: int, answers: int
-) -> list[str]:
+def run_faults(database: str, kills: int, votes: int, answers: int) -> list[str]:
     """Returns what went wrong. At most so many votes are cast, and each upload has `answers`."""
-    with small_disk(site) as may_fill:
+    with small_disk() as disk, on(database, disk) as (site, server):
         trial = Trial(site, 4, votes, answers)
         with trial.crowd.voting(votes):
             for number in range(kills):
                 trial.kill(number)
             trial.terminate()
+            if "503" in trial.crowd.failures:
+                trial.faults.append("a vote was refused while the database was well")
             if server:
                 trial.restart_database(server)
-            elif may_fill:
-                trial.fill_disk()
-            else:
-                print("The disk was not filled: that needs the right to mount one.")
+            if disk:
+                trial.fill_disk(server)
         return trial.outcome()
 
 
 def main() -> None:
     faults = []
     for database in sys.argv[1:] or ("sqlite", "postgres"):
-        with on(database) as (site, server):
-            faults += (found := run_faults(site, server, 20, 40_000, 500))
+        faults += (found := run_faults(database, 20, 40_000, 500))
         print("\n".join(found) or "No fault was found.", flush=True)
     sys.exit(bool(faults))
 

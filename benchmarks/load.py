@@ -8,16 +8,13 @@ SQLite gets one web process and PostgreSQL two, each with a worker beside them.
 import statistics
 import sys
 import time
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from itertools import count
 
-from benchmarks.rig import postgres
 from benchmarks.rig.answers import CLAUSE, made_up_answers
 from benchmarks.rig.checks import log_faults, visible_answers, vote_faults
 from benchmarks.rig.crowd import Crowd
-from benchmarks.rig.site import Installation, installed
+from benchmarks.rig.site import Installation, on
 from benchmarks.rig.visitors import Organiser
 from benchmarks.timing import seconds
 
@@ -76,17 +73,6 @@ def run_load(site: Installation, raters: int, votes: int, answers: int) -> list[
         *(f"an import stored {n} answers" for n in imports.result() if n != answers),
         *["the votes did not all come in"] * (len(crowd.acknowledged) < votes),
     ]
-
-
-@contextmanager
-def on(database: str) -> Iterator[tuple[Installation, postgres.Server | None]]:
-    print(f"== {database}", flush=True)
-    if database == "sqlite":
-        with installed() as site:
-            yield site, None
-    else:
-        with postgres.throwaway_server(durable=True) as server, installed(server.url) as site:
-            yield site, server
 
 
 def main() -> None:

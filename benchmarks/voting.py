@@ -78,6 +78,15 @@ def bare_cycle(site: Installation) -> Cycle:
     return vote
 
 
+def first_pair_after_a_restart(site: Installation, link: str) -> float:
+    """A new process has no bookmark and no counts, so it looks through the whole queue."""
+    rater = Rater(site.serve("--web-only")[1], link)
+    rater.connection.close()
+    rater.connection.port = site.serve("--web-only")[1]
+    rater.fetch(f"{rater.desk}details/")  # so that loading the code is not timed
+    return seconds(lambda: rater.vote("tie"))
+
+
 def main() -> None:
     with ExitStack() as stack:
 
@@ -110,9 +119,12 @@ def main() -> None:
             median = statistics.median(some[WARM_UP:])
             slow = statistics.quantiles(some[WARM_UP:], n=20)[-1]
             print(
-                f"{name}: median {median:.1f} ms, 95% within {slow:.1f} ms; "
+                f"{name}: median {median:.1f} ms, 95% within {slow:.1f} ms, "
+                f"slowest {max(some[WARM_UP:]):.0f} ms; "
                 f"{median / bare:.2f}× the bare view, {median / usual:.2f}× 10,000 comparisons"
             )
+        cold = first_pair_after_a_restart(veteran, many[0]) * 1000
+        print(f"The first vote after a restart, 5,000 votes ahead of the others: {cold:.0f} ms")
 
 
 if __name__ == "__main__":

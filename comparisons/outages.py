@@ -32,4 +32,4 @@ def outage_of(error: BaseException | None) -> Outage | None:
     state = getattr(cause, "sqlstate", None) or "08"
     if state == "53100":
         return Outage.DISK
-    return Outage.DATABASE if state.startswith(("08", "40", "53", "57")) else None
+    return Outage.DATABASE if state.startswith(("08", "53", "57")) else None

@@ -40,13 +40,6 @@ class Crowd:
         for future in running:
             future.result()
 
-    def wait_for(self, votes: int, seconds: float) -> bool:
-        """Until so many are acknowledged in all."""
-        deadline = time.monotonic() + seconds
-        while len(self.acknowledged) < votes and time.monotonic() < deadline:
-            time.sleep(0.05)
-        return len(self.acknowledged) >= votes
-
     def _rate(self, seed: int, rater: Rater, most: int) -> None:
         taste = random.Random(seed)
         while not self._stopping.is_set() and (number := next(self._numbers)) < most:

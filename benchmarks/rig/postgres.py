@@ -41,7 +41,11 @@ class Server:
         self._run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "-N")
 
     def start(self) -> None:
-        self._run("pg_ctl", "-o", self.options, "-l", f"{self.folder}/log", "-w", "start")
+        self._run("pg_ctl", "-o", self.options, "-l", os.devnull, "-w", "start")
+
+    def start_if_stopped(self) -> None:
+        if not Path(self.folder, "data", "postmaster.pid").exists():
+            self.start()
 
     def crash(self) -> None:
         """With no checkpoint, so that the next start has to recover."""
@@ -55,8 +59,8 @@ class Server:
 
 
 @contextmanager
-def throwaway_server(durable: bool = False) -> Iterator[Server]:
-    with tempfile.TemporaryDirectory(prefix="blindbench-postgres-") as folder:
+def throwaway_server(durable: bool = False, disk: Path | None = None) -> Iterator[Server]:
+    with tempfile.TemporaryDirectory(prefix="blindbench-postgres-", dir=disk) as folder:
         server = Server(folder, durable)
         server.start()
         try:

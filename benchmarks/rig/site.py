@@ -9,11 +9,13 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 import psycopg
+
+from benchmarks.rig import postgres
 
 ROOT = Path(__file__).resolve().parents[2]
 Process = subprocess.Popen[str]
@@ -22,8 +24,8 @@ Process = subprocess.Popen[str]
 class Installation:
     """What its processes say on stderr is gathered in `log`."""
 
-    def __init__(self, folder: Path, database_url: str = "") -> None:
-        self.folder, self.data, self.log = folder, folder / "data", folder / "log"
+    def __init__(self, folder: Path, database_url: str = "", disk: Path | None = None) -> None:
+        self.folder, self.data, self.log = folder, (disk or folder) / "data", folder / "log"
         self.database_url = database_url
         self.environment = {
             **os.environ,
@@ -84,10 +86,23 @@ class Installation:
 
 
 @contextmanager
-def installed(database_url: str = "") -> Iterator[Installation]:
+def installed(database_url: str = "", disk: Path | None = None) -> Iterator[Installation]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        site = Installation(Path(folder), database_url)
+        site = Installation(Path(folder), database_url, disk)
         try:
             yield site
         finally:
             site.stop()
+
+
+@contextmanager
+def on(
+    database: str, disk: Path | None = None
+) -> Iterator[tuple[Installation, postgres.Server | None]]:
+    """On "sqlite", or on a "postgres" server of its own."""
+    print(f"== {database}", flush=True)
+    with ExitStack() as stack:
+        server = None
+        if database != "sqlite":
+            server = stack.enter_context(postgres.throwaway_server(durable=True, disk=disk))
+        yield stack.enter_context(installed(server.url if server else "", disk)), server

@@ -32,28 +32,29 @@ def is_free(now: datetime) -> Q:
 
 
 class Offers:
-    """One search. Each kind of seat has its own query, because each can then follow an index."""
+    """One search. Each kind of seat has its own query, because each can then follow an index.
 
-    def __init__(self, rater: Rater, eligible: Eligibility, now: datetime) -> None:
-        self.rater, self.eligible, self.now = rater, eligible, now
-        self.bookmark = bookmark_of(rater, eligible)
-        self.lost: frozenset[UUID] = frozenset()  # to someone else, a moment ago
+    `lost` are seats that someone else took a moment ago.
+    """
 
-    def head(self) -> list[Offer]:
-        eligible, (start, since) = self.eligible, self.bookmark
-        self.fresh = _open(eligible, self.lost, start, None)
-        returned = _returned(eligible, self.lost, since) if since else []
-        if since and (len(returned) == LOOK_AHEAD or not (self.fresh or returned)):
-            self.bookmark = Bookmark()
-            return self.head()
-        self.aside = [row for row in returned if row[0] < start]
-        self.abandoned = _abandoned(eligible, self.lost, self.now)
-        return _in_order(self.fresh + self.aside + self.abandoned)
+    def __init__(
+        self, rater: Rater, eligible: Eligibility, now: datetime, lost: frozenset[UUID]
+    ) -> None:
+        self.rater, self.eligible, self.now, self.lost = rater, eligible, now, lost
+        for bookmark in (bookmark_of(rater, eligible), Bookmark()):
+            self.bookmark, (start, since) = bookmark, bookmark
+            self.fresh = _open(eligible, lost, start, None)
+            returned = _returned(eligible, lost, since) if since else []
+            if not since or ((self.fresh or returned) and len(returned) < LOOK_AHEAD):
+                break  # or else the bookmark is no help
+        self.behind = [row for row in returned if row[0] < start]
+        self.abandoned = _abandoned(eligible, lost, now)
+        self.head = _in_order(self.fresh + self.behind + self.abandoned)
 
     def from_sitting(self, sitting: int) -> list[Offer]:
         """A sitting's number is the priority of its first pair."""
         start = max(sitting, self.bookmark.priority)
-        others = [Offer._make(row) for row in self.aside + self.abandoned]
+        others = map(Offer._make, self.behind + self.abandoned)
         later = [seat for seat in others if seat.sitting >= sitting]
         return _in_order(_open(self.eligible, self.lost, start, sitting) + later)
 
@@ -61,27 +62,25 @@ class Offers:
         """Whoever holds a position in a sitting is left that position in the rest of it."""
         return set(_places_held(self.eligible.round, self.now))
 
-    def count_if_few(self) -> int | None:
-        """The comparisons on offer, each of which has a priority of its own."""
-        eligible, (start, since) = self.eligible, self.bookmark
-        fresh = _priorities(eligible, start)
-        returned = _returned(eligible, self.lost, since) if since else []
-        abandoned = _abandoned(eligible, self.lost, self.now)
-        if len(fresh) == FEW or LOOK_AHEAD in (len(returned), len(abandoned)):
-            return None
-        return len({row[0] for row in fresh + returned + abandoned})
-
-    def lose(self, offer: Offer) -> None:
-        self.lost |= {offer.pk}
-
     def taken(self, offer: Offer) -> None:
         """The bookmark never passes a seat that was shown, since later plans go on from there."""
         start, since = self.bookmark
         if self.fresh and not self.lost:
             start = max(start, min(self.fresh[0][0], offer.priority))
-        is_clear = not self.aside and not self.lost
-        since = self.now - IN_FLIGHT if is_clear or since is None else since
+        if since is None or not (self.behind or self.lost):
+            since = self.now - IN_FLIGHT
         move_bookmark(self.rater, self.eligible, Bookmark(start, since))
+
+
+def count_if_few(rater: Rater, eligible: Eligibility, now: datetime) -> int | None:
+    """The comparisons on offer, each of which has a priority of its own."""
+    start, since = bookmark_of(rater, eligible)
+    fresh = _priorities(eligible, start)
+    returned = _returned(eligible, frozenset(), since) if since else []
+    abandoned = _abandoned(eligible, frozenset(), now)
+    if len(fresh) == FEW or LOOK_AHEAD in (len(returned), len(abandoned)):
+        return None
+    return len({row[0] for row in fresh + returned + abandoned})
 
 
 def _in_order(rows: list[Any]) -> list[Offer]:

@@ -14,7 +14,7 @@ from comparisons.models.queue import WAITING
 from comparisons.prepared import prepared
 from comparisons.rating.eligibility import eligibility_of, quota_of, rated_count
 from comparisons.rating.extras import repeats_by_state
-from comparisons.rating.offers import Offers, is_free
+from comparisons.rating.offers import count_if_few, is_free
 
 USUAL_SECONDS = 120  # for a vote, until there is a pace to go by
 PACE_FROM, PACE_OVER = 3, 20  # votes
@@ -70,7 +70,7 @@ def _share(round: Round, rater: Rater) -> int:
 def _open_pairs(round: Round, rater: Rater, enough: int) -> int:
     """Counting stops at `enough`."""
     eligible, now = eligibility_of(round, rater), timezone.now()
-    if (few := Offers(rater, eligible, now).count_if_few()) is not None:
+    if (few := count_if_few(rater, eligible, now)) is not None:
         return few
     seats = eligible.seats().filter(is_free(now), state__in=WAITING)
     return seats.order_by().values("comparison").distinct()[:enough].count()

@@ -77,8 +77,8 @@ def _next_seat(round: Round, rater: Rater, now: datetime) -> Seat | None:
         return practice
     if not has_room(round, rater):
         return None
-    offers = Offers(rater, eligible, now)
-    while ahead := offers.head():
+    lost: frozenset[UUID] = frozenset()
+    while ahead := (offers := Offers(rater, eligible, now, lost)).head:
         choices = [seat for seat in ahead if seat.kind == Seat.Kind.ESCALATION]
         choices = choices or _rest_of_sitting(rater, offers, ahead)
         if not choices and (repeat := extras.repeat_seat(round, rater, eligible)):
@@ -87,7 +87,7 @@ def _next_seat(round: Round, rater: Rater, now: datetime) -> Seat | None:
             for seat in _still_free(choice.pk, now):
                 offers.taken(choice)
                 return seat
-            offers.lose(choice)
+            lost |= {choice.pk}
     return extras.repeat_seat(round, rater, eligible)
 
 

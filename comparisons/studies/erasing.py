@@ -9,7 +9,7 @@ from axes.utils import reset as forget_sign_in_attempts
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotators.models import Invitation, Letter
+from annotators.models import Account, Invitation, Letter
 from comparisons.models import Guess, Rater, Task
 from comparisons.rating.queue import release_seats
 from comparisons.studies import log
@@ -51,7 +51,8 @@ def _forget(rater: Rater) -> None:
     release_seats(rater)
     Invitation.objects.filter(rater=rater).delete()
     Letter.objects.filter(rater=rater).delete()
-    if email:
+    # Not while the address opens anything else, or erasing would be a way to lift a lock-out.
+    if email and not any(people.objects.filter(email=email) for people in (Account, Rater)):
         forget_sign_in_attempts(username=email)
     _rename(
         rater.exclusions.all() if is_from_elsewhere else study.exclusions.all(),
@@ -59,15 +60,17 @@ def _forget(rater: Rater) -> None:
         name,
         rater,
     )
-    if is_from_elsewhere or _rename_as_author(rater, email):
+    if is_from_elsewhere or _rename_in_imports(rater, email):
         _discard_imported_files(rater)
 
 
-def _rename_as_author(rater: Rater, email: str) -> bool:
-    """True if an imported file named them, as the author of an answer or a task."""
+def _rename_in_imports(rater: Rater, email: str) -> bool:
+    """True if an imported file named them: as an author, in a tag, or in a spare column."""
     study = rater.study
-    of_answers = _rename(Original.with_staged.filter(round__study=study), "author", email, rater)
-    is_named = _rename(Task.with_staged.filter(study=study), "author", email, rater) or of_answers
+    originals = Original.with_staged.filter(round__study=study)
+    tasks = Task.with_staged.filter(study=study)
+    places = ((originals, "author"), (originals, "other"), (tasks, "author"), (tasks, "tags"))
+    is_named = sum(_rename(rows, field, email, rater) for rows, field in places) > 0
     for record in Import.objects.filter(study=study):
         changes = record.undo.get("changes", [])
         kept = [each for each in changes if not _mention(email).search(repr(each))]
@@ -78,11 +81,20 @@ def _rename_as_author(rater: Rater, email: str) -> bool:
 
 
 def _rename(rows: QuerySet[Any], field: str, name: str, rater: Rater) -> bool:
-    texts = rows.order_by().values_list(field, flat=True).distinct()
-    naming = list(filter(_mention(name).search, texts))
-    for text in naming:
-        rows.filter(**{field: text}).update(**{field: _mention(name).sub(rater.pseudonym, text)})
-    return bool(naming)
+    mention, changed = _mention(name), []
+    for pk, value in rows.values_list("pk", field).iterator():
+        if (renamed := _replaced(value, mention, rater.pseudonym)) != value:
+            changed.append(rows.model(pk=pk, **{field: renamed}))
+    rows.model._base_manager.bulk_update(changed, [field], batch_size=300)
+    return bool(changed)
+
+
+def _replaced(value: Any, mention: re.Pattern[str], pseudonym: str) -> Any:
+    if isinstance(value, dict):
+        return {key: _replaced(item, mention, pseudonym) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_replaced(item, mention, pseudonym) for item in value]
+    return mention.sub(pseudonym, value) if isinstance(value, str) else value
 
 
 def _mention(name: str) -> re.Pattern[str]:

@@ -33,11 +33,17 @@ ANSWER_DETAILS = ("text", "status", *LATE_DETAILS, "contexts", "other")
 
 
 def import_batch(
-    slug: str, batch: Batch, progress: Progress = blinding.no_progress, by: str = ""
+    slug: str,
+    batch: Batch,
+    progress: Progress = blinding.no_progress,
+    by: str = "",
+    into: Study | None = None,
 ) -> Summary:
     """Add the batch to the study of this short name, making the study if there is none."""
     with one_import_at_a_time(slug):
         found = Study.objects.filter(slug=slug).first()
+        if into and into != found:  # its short name may be someone else's by now
+            raise Refusal(_("The study is deleted."))
         plan = plan_import(found, batch)
         plan.refuse_if_unready()
         study, summary = found or find_or_create_study(slug), summarise(plan)

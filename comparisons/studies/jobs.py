@@ -115,7 +115,7 @@ def _work(job: Job, progress: Progress) -> Any:
     if is_preview:
         return summarise(plan_import(job.study, batch))
     try:
-        added = import_batch(job.study.slug, batch, progress, job.upload.by)["new"]
+        added = import_batch(job.study.slug, batch, progress, job.upload.by, job.study)["new"]
     except Undecided:  # a pasted answer has had no preview, and its question is asked in one
         start_job(job.study, Job.Kind.PREVIEW, job.upload)
         raise

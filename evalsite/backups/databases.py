@@ -1,12 +1,12 @@
 """Migrating a database, and copying the site's rows from one to another."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from django.apps import apps
-from django.db import connections, models
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.migrations.executor import MigrationExecutor
 
 from comparisons.bulk import insert_rows
@@ -38,7 +38,14 @@ class Migrations:
         self.are_due = bool(self.executor.migration_plan(self.latest))
 
     def apply(self) -> None:
-        self.executor.migrate(self.latest)
+        is_a_file = self.executor.connection.alias != DEFAULT_DB_ALIAS
+        with connection.execute_wrapper(_refuse) if is_a_file else nullcontext():
+            self.executor.migrate(self.latest)
+
+
+def _refuse(*arguments: Any) -> NoReturn:
+    """Or a data migration meant for a backup's file would run on the live site."""
+    raise RuntimeError("A migration must query through `.using(editor.connection.alias)`.")
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from evalsite.backups.databases import Migrations, copy_rows, database_file
 
 def save_backup(path: Path) -> None:
     """The file appears whole or not at all, and only its owner can read it."""
-    if path.exists() and not (zipfile.is_zipfile(path) or path.stat().st_size == 0):
+    if path.exists() and not _may_be_replaced(path):
         raise Refusal(f"{path}: something else has this name. Choose another.")
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".blindbench-") as name:
@@ -31,6 +31,14 @@ def save_backup(path: Path) -> None:
         raise Refusal(f"{path}: the backup cannot be written ({error.strerror}).") from None
     except sqlite3.Error as error:
         raise Refusal(f"{path}: the backup cannot be written ({error}).") from None
+
+
+def _may_be_replaced(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as packed:
+            return MANIFEST in packed.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return path.is_file() and not path.stat().st_size
 
 
 def save_automatic_backup(before: str) -> Path:

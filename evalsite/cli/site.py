@@ -31,15 +31,15 @@ def _write_link(token: str, arguments: Namespace) -> None:
 
 def backup(arguments: Namespace) -> None:
     save_backup(arguments.file)
-    write([f"Saved {_contents()} in {arguments.file}.\n"], arguments.output)
+    write([f"Saved in {arguments.file}. {_contents()}\n"], arguments.output)
 
 
 def restore(arguments: Namespace) -> None:
     for warning in restore_backup(arguments.file, arguments.replace):
         warn(warning)
-    write([f"Restored {_contents()}.\n"], arguments.output)
+    write([f"Restored. {_contents()}\n"], arguments.output)
 
 
 def _contents() -> str:
     studies = Study.objects.filter(deleted_at=None).count()
-    return f"{studies} studies and {Account.objects.count()} accounts"
+    return f"Studies: {studies}. Accounts: {Account.objects.count()}."

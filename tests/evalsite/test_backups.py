@@ -43,7 +43,7 @@ def test_a_study_moves_to_postgresql_and_back_unchanged_and_rating_goes_on(
         first.run("backup", backup := tmp_path / "backup.zip")  # while it serves
         first.stop()
         assert backup.stat().st_mode & 0o077 == 0
-        assert "1 studies and 1 accounts" in second.run("restore", backup).stdout
+        assert "Studies: 1. Accounts: 1." in second.run("restore", backup).stdout
         second.run("backup", backup)
         third.run("restore", backup)
         assert len({in_django(site, EVERY_EXPORT) for site in (first, second, third)}) == 1
@@ -130,7 +130,9 @@ def test_a_bad_backup_is_refused_and_changes_nothing(site):
         altered(path, name, change)
         assert cause in site.run("restore", path, "--replace", expect=1).stderr
     assert "not a Blindbench backup" in site.run("restore", answers, expect=1).stderr
-    assert "something else has this name" in site.run("backup", answers, expect=1).stderr
+    altered(path, "blindbench.json", lambda data: None)  # now it is a ZIP like any other
+    for taken in (answers, path):
+        assert "something else has this name" in site.run("backup", taken, expect=1).stderr
     assert len(site.table("export", "kept", "answers")) == 6
 
     altered(path, "uploads/../../outside", lambda data: b"x")

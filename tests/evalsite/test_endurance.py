@@ -5,10 +5,10 @@ import sys
 import pytest
 
 from benchmarks.faults import run_faults
-from benchmarks.load import on, run_load
+from benchmarks.load import run_load
 from benchmarks.rig import postgres
 from benchmarks.rig.checks import vote_faults
-from benchmarks.rig.site import installed
+from benchmarks.rig.site import installed, on
 from tests.conftest import unavailable
 from tests.support.answers import answer_rows, write_jsonl
 from tests.support.site import ScriptedRater
@@ -17,19 +17,19 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers are fou
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
-def rig(request):
+def database(request):
     if request.param == "postgres" and not postgres.programs():
         unavailable("PostgreSQL is not installed")
-    with on(request.param) as rig:
-        yield rig
+    return request.param
 
 
-def test_a_crowd_votes_during_an_import_and_nothing_goes_wrong(rig):
-    assert run_load(rig[0], raters=30, votes=400, answers=100) == []
+def test_a_crowd_votes_during_an_import_and_nothing_goes_wrong(database):
+    with on(database) as (site, _server):
+        assert run_load(site, raters=30, votes=400, answers=100) == []
 
 
-def test_kills_a_lost_database_and_a_full_disk_lose_nothing(rig):
-    assert run_faults(*rig, kills=3, votes=3000, answers=300) == []
+def test_kills_a_lost_database_and_a_full_disk_lose_nothing(database):
+    assert run_faults(database, kills=3, votes=6000, answers=300) == []
 
 
 def test_the_trials_would_notice_a_fault(tmp_path):

@@ -8,16 +8,25 @@ from django.test import Client
 
 from annotators.models import Account
 from comparisons.intake.batch import Choices
+from comparisons.intake.reading import read_batch
 from comparisons.models import Rater, Study, Vote
-from comparisons.studies import exports, log, people, rounds, uploads
+from comparisons.studies import exports, jobs, log, people, rounds, uploads
 from comparisons.studies.creating import create_study
 from comparisons.studies.results import Results
-from comparisons.studies.retiring import purge_deleted
+from comparisons.studies.retiring import delete_study, purge_deleted
 from comparisons.vault.models import LogEntry, Original
 from tests.support.answers import SYSTEMS, answer_rows
 from tests.support.routes import every_url
 from tests.support.site import prefers_greater, read_csv
-from tests.support.studies import Desk, do_jobs, draft_study, open_study, save_settings, table
+from tests.support.studies import (
+    Desk,
+    do_jobs,
+    draft_study,
+    new_rater,
+    open_study,
+    save_settings,
+    table,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -167,9 +176,11 @@ def test_a_deleted_study_leaves_nothing_and_spares_the_others(organiser, account
 def test_erasing_leaves_the_votes_and_no_trace_of_the_person(organiser, account, comments):
     study = create_study("trial", account)
     rows = [
-        f"q{t},{s},{s[0]} {t},{'Zqx@example.org' * (t == 0)}" for t in range(3) for s in SYSTEMS
+        f"q{t},{s},{s[0]} {t},{'Zqx@example.org' * (t == 0)},zqx@example.org,{s[0]} zqx@example.org"
+        for t in range(3)
+        for s in SYSTEMS
     ]
-    sent = upload(study, "\n".join(["question,system,answer,author", *rows]))
+    sent = upload(study, "\n".join(["question,system,answer,author,contact,note", *rows]))
     rounds.open_study(study)
     desk = Desk(study, "zqx", jurisdictions=["Zqxland"], years=12)
     desk.look(), desk.vote("left", comment="As I argued in Wyv v Wyv")
@@ -204,3 +215,27 @@ def test_a_rater_from_elsewhere_loses_the_name_that_came_with_their_votes(organi
     organiser.post(f"{PAGE}people/{rater.pk}/erase/", {"sure": "on"})
     assert "Zqx" not in everything()
     assert Vote.objects.get(rater=rater).rater.pseudonym == "R2"
+
+
+def test_an_import_under_way_never_brings_a_deleted_study_back_or_enters_its_namesake(
+    account, monkeypatch
+):
+    def read_then_delete(*arguments):
+        batch = read_batch(*arguments)
+        delete_study(Study.objects.get()), create_study("trial")
+        return batch
+
+    file = ContentFile(b"question,system,answer\nq,A,x")
+    uploads.receive(create_study("trial", account), [("a.csv", file)], Choices(), then="import")
+    monkeypatch.setattr(jobs, "read_batch", read_then_delete)
+    do_jobs(), purge_deleted()
+    assert not Original.with_staged.exists()
+
+
+def test_erasing_a_rater_does_not_lift_the_lock_out_of_an_account(organiser, account, settings):
+    rater = new_rater(open_study(organiser=account), "organiser")
+    attempt = {"username": account.email, "password": "wrong"}
+    for _ in range(settings.AXES_FAILURE_LIMIT):
+        Client().post("/sign-in/", attempt)
+    organiser.post(f"{PAGE}people/{rater.pk}/erase/", {"sure": "on"})
+    assert Client().post("/sign-in/", attempt).status_code == 429

@@ -23,7 +23,7 @@ QUERIES = {
     "blinding/systems/{system}/": 13,
     "blinding/flags/?key=own_name:quorvane": 12,
     "people/": 24,
-    "rating/": 34,
+    "rating/": 35,
     "log/": 11,
     "results/": 23,
     "results/agreement/": 18,

@@ -51,7 +51,10 @@ def _progress(request: HttpRequest, study: Study) -> HttpResponse:
         "page": listing.page_of(request, [(rater, quota_of(current, rater)) for rater in found]),
         "hours": sum(rater.hours for rater in raters),
         "resting_on_one": tasks_resting_on_one(current),
-        "reports": open_reports(study).select_related("task", "rater").order_by("task", "pk"),
+        "reports": open_reports(study)
+        .select_related("task", "rater")
+        .order_by("task", "pk")[: listing.ROWS_A_PAGE],
+        "reports_left": max(0, open_reports(study).count() - listing.ROWS_A_PAGE),
         "new_answers": new_answers,
         "blockers": rounds.blockers(study) if new_answers else [],
     }

@@ -1,5 +1,6 @@
 """A new password for an account, by a one-time link."""
 
+import logging
 from datetime import timedelta
 
 from axes.utils import reset as forget_sign_in_attempts
@@ -17,6 +18,8 @@ from annotators.models import Account, Invitation
 from comparisons.errors import Refusal
 
 BETWEEN_EMAILS = timedelta(minutes=5)  # so that nobody can flood an inbox from here
+
+logger = logging.getLogger(__name__)
 
 
 def new_token(account: Account) -> str:
@@ -40,7 +43,11 @@ def send_link(email: str, language: str) -> None:
         link = address_for_links() + link_path(new_token(account))
         with translation.override(account.language or language):
             body = render_to_string("annotators/password_letter.txt", {"link": link})
-            send_mail(_("A new password"), body.strip(), settings.DEFAULT_FROM_EMAIL, [email])
+            try:
+                send_mail(_("A new password"), body.strip(), settings.DEFAULT_FROM_EMAIL, [email])
+            except OSError:  # SMTP's errors too
+                logger.exception("A password link could not be sent")
+                _links(email).latest("created_at").delete()  # so that they can ask again at once
 
 
 @transaction.atomic

@@ -18,11 +18,14 @@ def page_of(request: HttpRequest, rows: Any) -> Page[Any]:
     return Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
 
 
-def containing(request: HttpRequest, *fields: str) -> Q:
-    """Rows that have each of the words searched for, in any of these fields."""
+def containing(
+    request: HttpRequest, *fields: str, also: Callable[[re.Pattern[str]], Q] = lambda word: Q()
+) -> Q:
+    """Rows that have each of the words searched for, in any of these fields or by `also`."""
     found = Q()
     for word in _patterns(request):
-        found &= Q(*((f"{field}__regex", word) for field in fields), _connector=Q.OR)
+        in_fields = Q(*((f"{field}__regex", word) for field in fields), _connector=Q.OR)
+        found &= in_fields | also(re.compile(word))
     return found
 
 

@@ -56,6 +56,8 @@ def database(folder: Path) -> dict[str, Any]:
         except ValueError:
             raise wrong from None
         options: Any = config.get("OPTIONS", {})
+        if not (config["NAME"] or "service" in options):
+            raise wrong
         return config | {"OPTIONS": {"connect_timeout": 10, **options}}
     return sqlite(folder / "blindbench.sqlite3")
 

@@ -140,7 +140,7 @@ AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # a firm's staff share o
 AXES_USERNAME_CALLABLE = "annotators.forms.attempted_email"
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
-AXES_LOCKOUT_TEMPLATE = "errors/locked.html"
+AXES_LOCKOUT_CALLABLE = "annotators.views.signing_in.locked_out"
 OTP_TOTP_ISSUER = "Blindbench"
 
 LANGUAGE_CODE = "en"
@@ -157,6 +157,6 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "ERROR"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
-        **{package: {"level": "WARNING"} for package in ("evalsite", "comparisons")},
+        **{package: {"level": "WARNING"} for package in ("evalsite", "comparisons", "annotators")},
     },
 }

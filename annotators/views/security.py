@@ -1,6 +1,7 @@
 """Turning an account's second factor on and off."""
 
 from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -26,6 +27,10 @@ def two_steps(request: HttpRequest) -> HttpResponse:
         return render(request, "annotators/two_steps.html", context)
     elif action == "on":
         second_factor.confirm(account)
+        # Hashed anew, the same password ends the sessions that were opened without a code.
+        account.set_password(form.cleaned_data["password"])
+        account.save(update_fields=["password"])
+        update_session_auth_hash(request, account)
     else:
         second_factor.turn_off(account)
         messages.success(request, _("Two-step sign-in is off."))

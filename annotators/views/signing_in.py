@@ -1,5 +1,7 @@
 """Signing in, a forgotten password, and the choice of language."""
 
+import logging
+
 from django.conf import settings
 from django.contrib.auth import authenticate
 from django.contrib.auth.views import LoginView
@@ -14,6 +16,8 @@ from annotators.letters import can_send
 from annotators.models import Account
 from comparisons.models import Rater
 
+logger = logging.getLogger(__name__)
+
 
 def sign_in(request: HttpRequest) -> HttpResponseBase:
     """For accounts, and for raters who set a password. Neither kind opens the other's pages."""
@@ -26,6 +30,12 @@ def sign_in(request: HttpRequest) -> HttpResponseBase:
             return redirect("desk", desks[-1])
     view = LoginView.as_view(template_name="annotators/sign_in.html", form_class=SignInForm)
     return view(request)
+
+
+def locked_out(request: HttpRequest, *details: object) -> HttpResponse:
+    """What was typed stays out of the log: people put passwords in the wrong box."""
+    logger.warning("A sign-in was refused after too many attempts")
+    return render(request, "errors/locked.html", status=429)
 
 
 def forgotten(request: HttpRequest) -> HttpResponse:

@@ -31,6 +31,7 @@ def erase_rater(rater: Rater, with_comments: bool, by: str = "") -> None:
         rater.votes.update(comment="")
         rater.skips.update(comment="")
         Guess.objects.filter(vote__rater=rater).update(words="")
+        rater.exclusions.update(reason="—")
     if not rater.is_erased:
         _forget(rater)
     log.record(study, by, log.Action.ERASED, rater.pseudonym)
@@ -54,12 +55,8 @@ def _forget(rater: Rater) -> None:
     # Not while the address opens anything else, or erasing would be a way to lift a lock-out.
     if email and not any(people.objects.filter(email=email) for people in (Account, Rater)):
         forget_sign_in_attempts(username=email)
-    _rename(
-        rater.exclusions.all() if is_from_elsewhere else study.exclusions.all(),
-        "reason",
-        name,
-        rater,
-    )
+    exclusions = rater.exclusions if is_from_elsewhere else study.exclusions
+    _rename(exclusions.all(), "reason", _mention(name), rater)
     if is_from_elsewhere or _rename_in_imports(rater, email):
         _discard_imported_files(rater)
 
@@ -70,7 +67,9 @@ def _rename_in_imports(rater: Rater, email: str) -> bool:
     originals = Original.with_staged.filter(round__study=study)
     tasks = Task.with_staged.filter(study=study)
     places = ((originals, "author"), (originals, "other"), (tasks, "author"), (tasks, "tags"))
-    is_named = sum(_rename(rows, field, email, rater) for rows, field in places) > 0
+    # With the name that stands beside the address, as in "Anna Orlova <anna@…>; Boris <…>".
+    person = re.compile(rf"(?:(?<=^)|(?<=[;,\n]))[^;,\n]*?{_mention(email).pattern}[^;,\n]*", re.I)
+    is_named = sum(_rename(rows, field, person, rater) for rows, field in places) > 0
     for record in Import.objects.filter(study=study):
         changes = record.undo.get("changes", [])
         kept = [each for each in changes if not _mention(email).search(repr(each))]
@@ -80,8 +79,8 @@ def _rename_in_imports(rater: Rater, email: str) -> bool:
     return is_named
 
 
-def _rename(rows: QuerySet[Any], field: str, name: str, rater: Rater) -> bool:
-    mention, changed = _mention(name), []
+def _rename(rows: QuerySet[Any], field: str, mention: re.Pattern[str], rater: Rater) -> bool:
+    changed = []
     for pk, value in rows.values_list("pk", field).iterator():
         if (renamed := _replaced(value, mention, rater.pseudonym)) != value:
             changed.append(rows.model(pk=pk, **{field: renamed}))

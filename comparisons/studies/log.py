@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
+from comparisons.intake.problems import quoted
 from comparisons.models import Rater, Study
 from comparisons.vault.models import LogEntry
 
@@ -19,6 +20,18 @@ def record(
 def name_of(rater: Rater) -> str:
     """In votes from elsewhere, `rater_id` may be a real name, and the log cannot be erased."""
     return rater.pseudonym if rater.email or rater.is_erased else f"#{rater.pk}"
+
+
+def change(name: str, old: object, new: object) -> str:
+    """One line, in no language, since the log is read in both."""
+    return f"{name}: {_plainly(old)} → {_plainly(new)}"
+
+
+def _plainly(value: object) -> str:
+    if isinstance(value, dict):
+        value = [f"{key} = {item}" for key, item in value.items()]
+    text = ", ".join(value) if isinstance(value, list) else "✓" if value is True else value
+    return "—" if text in (None, "") or text is False else quoted(" ".join(str(text).split()))
 
 
 def entries(study: Study) -> QuerySet[LogEntry]:

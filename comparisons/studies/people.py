@@ -1,5 +1,6 @@
 """Inviting lawyers and fellow organisers."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
@@ -43,7 +44,7 @@ def invite(study: Study, people: Sequence[PersonRecord], by: str = "") -> list[t
                 Purpose.RATER if rater else Purpose.ORGANISER, typed.lower(), study, rater
             ),
         )
-        for typed, rater in _enrol(study, people, by)
+        for typed, rater in _enrol(study, people, by, log.Action.NEW_LINK)
     ]
 
 
@@ -52,7 +53,7 @@ def write_to(study: Study, people: Sequence[PersonRecord], letter: Letter) -> in
     """Invite by email, with a copy of the letter for each. Whoever has joined gets a reminder."""
     for leftover in leftover_names(letter.note, policy_of(study).systems):
         raise Refusal(_("Your note names “%s”, so nothing was sent.") % leftover.text)
-    enrolled = _enrol(study, people, letter.reply_to)
+    enrolled = _enrol(study, people, letter.reply_to, log.Action.EMAILED)
     for typed, rater in enrolled:
         study.letters.filter(
             email=typed.lower(), sent_at=None
@@ -64,7 +65,9 @@ def write_to(study: Study, people: Sequence[PersonRecord], letter: Letter) -> in
     return len(enrolled)
 
 
-def _enrol(study: Study, people: Sequence[PersonRecord], by: str) -> list[tuple[str, Rater | None]]:
+def _enrol(
+    study: Study, people: Sequence[PersonRecord], by: str, if_known: log.Action
+) -> list[tuple[str, Rater | None]]:
     """Each address as it was typed, with its rater, or with none for an organiser."""
     unique = {person.email.strip().lower(): person for person in people}
     if wrong := [person.email for email, person in unique.items() if not _is_email(email)]:
@@ -74,21 +77,27 @@ def _enrol(study: Study, people: Sequence[PersonRecord], by: str) -> list[tuple[
     study.current_round.lock()  # so that two invitations at once don't take one pseudonym
     if study.current_round.is_from_elsewhere and any(p.role != "organiser" for p in people):
         raise Refusal(_("This study's votes were collected elsewhere, so it cannot be rated here."))
-    enrolled = []
+    enrolled, done = [], defaultdict[log.Action, list[str]](list)
+    arbiters = set(study.raters.filter(is_arbiter=True).values_list("pk", flat=True))
     for email, person in unique.items():
         rater = None
-        if person.role != "organiser":
+        if person.role == "organiser":
+            done[log.Action.ORGANISER].append(email)
+        else:
             standing = {"is_active": True, **person.details}
             standing |= {"is_arbiter": person.role == "arbiter"} if person.role else {}
-            rater, _made = study.raters.update_or_create(
+            rater, is_new = study.raters.update_or_create(
                 email=email,
                 defaults=standing,
                 create_defaults={**standing, "pseudonym": f"R{study.raters.count() + 1}"},
             )
+            done[log.Action.INVITED if is_new else if_known].append(rater.pseudonym)
+            if not is_new and (person.details or rater.is_arbiter != (rater.pk in arbiters)):
+                done[log.Action.RATER].append(rater.pseudonym)
         enrolled.append((person.email.strip(), rater))
     bar_authors(study)
-    names = (rater.pseudonym if rater else typed.lower() for typed, rater in enrolled)
-    log.record(study, by, log.Action.INVITED, ", ".join(names))
+    for action, names in done.items():
+        log.record(study, by, action, ", ".join(names))
     return enrolled
 
 

@@ -173,11 +173,12 @@ def describe_task(study: Study, task: Task, by: str = "", **details: object) -> 
 
 
 @transaction.atomic
-def add_task(study: Study) -> Task:
+def add_task(study: Study, by: str = "") -> Task:
     """Empty, under the next free number."""
     study.current_round.lock()
     taken = set(Task.with_staged.filter(study=study).values_list("key", flat=True))
     key = next(key for key in map(str, count(len(taken) + 1)) if key not in taken)
+    record(study, by, Action.TASK_ADDED, key)
     return Task.objects.create(study=study, key=key)
 
 

@@ -52,10 +52,9 @@ def change_settings(study: Study, by: str = "", **values: Any) -> None:
     if round.state != Round.State.DRAFT and any(is_changed):
         raise Refusal(_("Some of these settings are fixed once rating has started."))
     stored = Study.objects.get(pk=study.pk)
-    changed = [n for n in values if getattr(round if n in of_round else stored, n) != values[n]]
-    if changed:
-        told = (f"{name} = {quoted(str(values[name]))}" for name in changed)
-        log.record(study, by, log.Action.SETTINGS, "; ".join(told))
+    old = {name: getattr(round if name in of_round else stored, name) for name in values}
+    if told := [log.change(n, old[n], new) for n, new in values.items() if new != old[n]]:
+        log.record(study, by, log.Action.SETTINGS, "\n".join(told))
     with nothing_named_while_open(study):
         Round.objects.filter(pk=round.pk).update(**of_round)
         Study.objects.filter(pk=study.pk).update(**{n: values[n] for n in values.keys() - of_round})

@@ -170,7 +170,11 @@ class LogEntry(models.Model):
         CLASSES = "classes", _("Set the systems' classes")
         SETTINGS = "settings", _("Changed the settings")
         PRACTICE = "practice", _("Changed the practice pairs")
-        INVITED = "invited", _("Invited people")
+        TASK_ADDED = "task_added", _("Added a task")
+        INVITED = "invited", _("Invited lawyers")
+        ORGANISER = "organiser", _("Invited an organiser")
+        NEW_LINK = "new_link", _("Made a new personal link")
+        EMAILED = "emailed", _("Sent a personal link by email")
         RATER = "rater", _("Changed a lawyer's details")
         WITHDRAWN = "withdrawn", _("Ended someone's access")
         CLAIMED = "claimed", _("Became the study's organiser")
@@ -184,6 +188,7 @@ class LogEntry(models.Model):
         ERASED = "erased", _("Erased a lawyer's personal data")
         ARCHIVED = "archived", _("Archived the study")
         UNARCHIVED = "unarchived", _("Took the study out of the archive")
+        RESTORED = "restored", _("Restored the backup made at")
         DELETED = "deleted", _("Deleted the study")  # only this lets the other entries go
 
     BLINDING = (

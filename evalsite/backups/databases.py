@@ -9,8 +9,10 @@ from django.apps import apps
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.migrations.executor import MigrationExecutor
 
+from annotators.models import Account
 from comparisons.bulk import insert_rows
 from comparisons.errors import Refusal
+from comparisons.models import Study
 from evalsite.environment import sqlite
 
 OWN_APPS = ("annotators", "comparisons", "vault")
@@ -21,6 +23,10 @@ KEPT_APPS = (*OWN_APPS, "otp_totp")
 def kept_models() -> list[type[models.Model]]:
     every = apps.get_models(include_auto_created=True)
     return [model for model in every if model._meta.app_label in KEPT_APPS]
+
+
+def is_site_empty() -> bool:
+    return not (Study.objects.exists() or Account.objects.exists())
 
 
 class Migrations:
@@ -34,12 +40,14 @@ class Migrations:
                 f"{what} comes from a newer version of Blindbench, and was left as it is. "
                 "Install that version or a later one."
             )
-        self.latest = loader.graph.leaf_nodes()
+        self.is_a_file = alias != DEFAULT_DB_ALIAS
+        # A file needs only the kept tables, and the queue's own migrations ignore the alias.
+        every = loader.graph.leaf_nodes()
+        self.latest = [node for node in every if node[0] in KEPT_APPS or not self.is_a_file]
         self.are_due = bool(self.executor.migration_plan(self.latest))
 
     def apply(self) -> None:
-        is_a_file = self.executor.connection.alias != DEFAULT_DB_ALIAS
-        with connection.execute_wrapper(_refuse) if is_a_file else nullcontext():
+        with connection.execute_wrapper(_refuse) if self.is_a_file else nullcontext():
             self.executor.migrate(self.latest)
 
 

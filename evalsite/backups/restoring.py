@@ -15,14 +15,19 @@ from django.contrib.sessions.models import Session
 from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, DataError, connection, transaction
 
-from annotators.models import Account
 from comparisons.errors import Refusal
 from comparisons.models import Study
 from comparisons.studies import log
 from comparisons.studies.jobs import requeue_interrupted
 from comparisons.vault.models import Upload
 from evalsite.backups import DATABASE, FORMAT, MANIFEST, SECRET_KEY
-from evalsite.backups.databases import Migrations, copy_rows, database_file, kept_models
+from evalsite.backups.databases import (
+    Migrations,
+    copy_rows,
+    database_file,
+    is_site_empty,
+    kept_models,
+)
 from evalsite.backups.saving import save_automatic_backup
 
 # Only these are unpacked, so no name in the file can lead out of the folder.
@@ -33,10 +38,10 @@ def restore_backup(path: Path, replace: bool) -> list[str]:
     """Returns warnings."""
     warnings = []
     with tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix="restoring-") as name:
-        _unpack(path, folder := Path(name))
+        made_at = _unpack(path, folder := Path(name))
         with database_file(folder / DATABASE) as file:
             Migrations(file, f"{path}: this backup").apply()
-            if Study.objects.exists() or Account.objects.exists():
+            if not is_site_empty():
                 if not replace:
                     raise Refusal(
                         "This site already holds studies or accounts. Say --replace to put the "
@@ -50,7 +55,7 @@ def restore_backup(path: Path, replace: bool) -> list[str]:
                 )
                 upload.replace(place)
             replaced = {upload.folder for upload in Upload.objects.all()}
-            _load(path, file)
+            _load(path, file, made_at)
         for spare in replaced - {upload.folder for upload in Upload.objects.all()}:
             shutil.rmtree(spare, ignore_errors=True)
         # With the same key, a vote that waits unsent in a rater's browser can still be sent.
@@ -61,7 +66,8 @@ def restore_backup(path: Path, replace: bool) -> list[str]:
     return warnings
 
 
-def _unpack(path: Path, folder: Path) -> None:
+def _unpack(path: Path, folder: Path) -> str:
+    """Returns when the backup was made."""
     damaged = Refusal(f"{path}: this is not a Blindbench backup, or it is damaged.")
     try:
         packed = zipfile.ZipFile(path)
@@ -71,13 +77,14 @@ def _unpack(path: Path, folder: Path) -> None:
         raise damaged from None
     try:
         with packed:
-            if json.loads(packed.read(MANIFEST))["format"] > FORMAT:
+            if (manifest := json.loads(packed.read(MANIFEST)))["format"] > FORMAT:
                 raise Refusal(f"{path}: this backup comes from a newer version of Blindbench.")
             packed.extractall(folder, [n for n in packed.namelist() if _MEMBER.fullmatch(n)])
         with closing(sqlite3.connect(folder / DATABASE)) as database:
             database.execute("SELECT 1 FROM django_migrations")
             if database.execute("PRAGMA quick_check").fetchone() != ("ok",):
                 raise damaged
+        return str(manifest["made_at"])
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -91,7 +98,7 @@ def _unpack(path: Path, folder: Path) -> None:
 
 
 @transaction.atomic
-def _load(path: Path, file: str) -> None:
+def _load(path: Path, file: str, made_at: str) -> None:
     for study in Study.objects.all():  # only this lets its audit log go
         log.record(study, "", log.Action.DELETED)
         log.entries(study).exclude(action=log.Action.DELETED).delete()
@@ -103,6 +110,8 @@ def _load(path: Path, file: str) -> None:
         cause = str(error).partition("\n")[0]
         raise Refusal(f"{path}: this database cannot take the backup ({cause}).") from None
     _run(connection.ops.sequence_reset_sql(no_style(), kept_models()))
+    for study in Study.objects.filter(deleted_at=None):  # whatever came after that is gone
+        log.record(study, "", log.Action.RESTORED, made_at)
     requeue_interrupted()
 
 

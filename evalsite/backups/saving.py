@@ -14,13 +14,19 @@ from django.utils import timezone
 
 from comparisons.errors import Refusal
 from evalsite.backups import DATABASE, FORMAT, MANIFEST, SECRET_KEY
-from evalsite.backups.databases import Migrations, copy_rows, database_file
+from evalsite.backups.damage import DAMAGED, damage_advice
+from evalsite.backups.databases import Migrations, copy_rows, database_file, is_site_empty
 
 
 def save_backup(path: Path) -> None:
     """The file appears whole or not at all, and only its owner can read it."""
     if path.exists() and not _may_be_replaced(path):
         raise Refusal(f"{path}: something else has this name. Choose another.")
+    if path.exists() and path.stat().st_size and is_site_empty():
+        raise Refusal(
+            f"{path}: this site is empty, so the backup was not replaced. "
+            "Check BLINDBENCH_DATA_DIR and DATABASE_URL."
+        )
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".blindbench-") as name:
             database, archive = Path(name) / DATABASE, Path(name) / "backup"
@@ -30,6 +36,8 @@ def save_backup(path: Path) -> None:
     except OSError as error:
         raise Refusal(f"{path}: the backup cannot be written ({error.strerror}).") from None
     except sqlite3.Error as error:
+        if advice := damage_advice(error):
+            raise Refusal(f"No backup was made. {advice}") from None
         raise Refusal(f"{path}: the backup cannot be written ({error}).") from None
 
 
@@ -54,6 +62,8 @@ def _snapshot(database: Path) -> None:
     with closing(sqlite3.connect(database)) as copy:
         connection.connection.backup(copy)
         copy.executescript("PRAGMA journal_mode=DELETE; PRAGMA secure_delete=ON")
+        if copy.execute("PRAGMA quick_check").fetchone() != ("ok",):  # pages are copied unread
+            raise Refusal(f"No backup was made. {DAMAGED}")
         with suppress(sqlite3.OperationalError), copy:  # a first start may have been cut short
             copy.execute("DELETE FROM django_session")
 

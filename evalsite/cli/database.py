@@ -20,6 +20,7 @@ from filelock import FileLock
 
 from comparisons.errors import Refusal
 from comparisons.outages import outage_of
+from evalsite.backups.damage import damage_advice
 from evalsite.cli.output import warn
 
 
@@ -36,7 +37,7 @@ def site_ready() -> Iterator[None]:
         if isinstance(error, IntegrityError | DataError):
             raise  # a fault in the code
         where = "DATABASE_URL" if os.environ.get("DATABASE_URL") else settings.DATA_DIR
-        cause = str(error).strip().partition("\n")[0]
+        cause = damage_advice(error.__cause__) or str(error).strip().partition("\n")[0]
         raise Refusal(f"The database at {where} cannot be used: {cause}") from None
     except OSError as error:
         if not (outage_of(error) or error.errno in (errno.EACCES, errno.EROFS)):

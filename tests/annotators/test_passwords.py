@@ -2,6 +2,7 @@
 
 import base64
 import re
+import smtplib
 from datetime import timedelta
 
 import pytest
@@ -61,6 +62,17 @@ def test_a_link_by_email_sets_a_password_once_and_ends_the_old_sessions(
     assert Client().post(link, {"password": OLD}).status_code == 404
 
 
+def test_a_link_that_could_not_be_sent_is_logged_and_can_be_asked_for_again(
+    account, monkeypatch, caplog
+):
+    def refuse(*arguments):
+        raise smtplib.SMTPAuthenticationError(535, "Wrong password")
+
+    monkeypatch.setattr(passwords, "send_mail", refuse)
+    passwords.send_link.call(account.email, "en")
+    assert "could not be sent" in caplog.text and not Invitation.objects.exists()
+
+
 def test_without_email_the_page_says_whom_to_ask(account, client):
     assert (
         "blindbench password" in client.post("/password/forgotten/", {"email": account.email}).text
@@ -114,6 +126,12 @@ def test_with_a_second_factor_the_password_alone_opens_nothing(organiser, accoun
     page = visitor.post(link := new_link(draft_study(), "organiser", "organiser")).text
     assert 'method="post" action="/sign-in/"' in page  # so the link is in no other address
     assert not sign_in(NEW, visitor, next=link)[1]
+
+
+def test_turning_it_on_ends_the_other_sessions(organiser):
+    sign_in(OLD, elsewhere := Client())
+    turn_on(organiser)
+    assert [each.get("/studies/").status_code for each in (organiser, elsewhere)] == [200, 302]
 
 
 def test_wrong_codes_are_throttled(organiser):

@@ -15,7 +15,7 @@ from tests.support.site import ROOT, ScriptedRater, Site, always_tie, hidden_fie
 EVERY_EXPORT = """
 from comparisons.studies import exports, results
 found = results.Results(Study.objects.get())
-print([list(table(found)) for table in exports.TABLES.values()])
+print([[row for row in table(found) if "restored" not in row] for table in exports.TABLES.values()])
 """
 
 
@@ -53,6 +53,7 @@ def test_a_study_moves_to_postgresql_and_back_unchanged_and_rating_goes_on(
         ]
         assert files[0] == files[1] == files[2] != {}
 
+        assert second.table("export", "trial", "audit_log")[-2]["action"] == "restored"
         assert "already holds" in second.run("restore", backup, expect=1).stderr
         assert "is saved in" in second.run("restore", backup, "--replace").stderr
         second.serve(links=1)
@@ -138,3 +139,20 @@ def test_a_bad_backup_is_refused_and_changes_nothing(site):
     altered(path, "uploads/../../outside", lambda data: b"x")
     site.run("restore", path, "--replace")
     assert not list(site.folder.rglob("outside"))
+
+
+def test_an_empty_or_damaged_site_never_replaces_a_good_backup(site):
+    site.run("import", "trial", write_jsonl(site.folder / "a.jsonl", answer_rows()))
+    site.run("backup", path := site.folder / "backup.zip")
+    good, database = path.read_bytes(), site.folder / "data" / "blindbench.sqlite3"
+    with closing(sqlite3.connect(database)) as data:
+        query = "SELECT rootpage FROM sqlite_master WHERE name = 'vault_original'"
+        (page,) = data.execute(query).fetchone()
+    for spoilt_page, command in ((page, "backup"), (1, "restore")):
+        with database.open("r+b") as file:
+            file.seek((spoilt_page - 1) * 4096), file.write(b"\xff" * 4096)
+        assert "move blindbench.sqlite3* out" in site.run(command, path, expect=1).stderr
+    for file in database.parent.glob("blindbench.sqlite3*"):
+        file.unlink()
+    assert "this site is empty" in site.run("backup", path, expect=1).stderr
+    assert path.read_bytes() == good

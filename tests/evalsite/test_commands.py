@@ -73,6 +73,7 @@ def test_trouble_at_the_start_gets_one_clear_line(site):
     for name, value, start in (
         ("BLINDBENCH_DEBUG", "", "The database at "),
         ("DATABASE_URL", "mysql://nowhere", "DATABASE_URL must look like"),
+        ("DATABASE_URL", "postgres://me@127.0.0.1", "DATABASE_URL must look like"),
         (
             "DATABASE_URL",
             f"postgres://me:secret@127.0.0.1:{port}/x",

@@ -60,7 +60,7 @@ def test_the_log_says_who_did_what(organiser, account):
     assert [row["by"] for row in rows] == ["", *[account.email] * 9]
     assert [(row["action"], row["detail"]) for row in rows if row["action"] != "by_hand"] == [
         ("imported", ""),
-        ("settings", "public_title = Limitation"),
+        ("settings", "public_title: — → Limitation"),
         ("invited", "R1"),
         ("opened", ""),
         ("looked", "Quorvane × t1"),
@@ -71,6 +71,30 @@ def test_the_log_says_who_did_what(organiser, account):
     ]
     page = organiser.get(f"{PAGE}log/?only=reading").text
     assert "Saw who wrote what" in page and "Closed the study" not in page
+
+
+def test_the_log_tells_invitations_apart_and_is_searched_by_what_it_shows(organiser, account):
+    study = draft_study(organiser=account)
+    for email, role in (("a", "rater"), ("a", "arbiter"), ("b", "organiser")):
+        organiser.post(f"{PAGE}people/", {"emails": f"{email}@example.org", "role": role})
+    save_settings(organiser, quota=7)
+    assert list(log.entries(study).order_by("pk").values_list("action", "detail"))[1:] == [
+        ("invited", "R1"),
+        ("new_link", "R1"),
+        ("rater", "R1"),
+        ("organiser", "b@example.org"),
+        ("settings", "quota: — → 7"),
+    ]
+    assert "Most pairs for one lawyer: — → 7" in organiser.get(f"{PAGE}log/").text
+    today = str(log.entries(study)[0].created_at.date())
+    for words, actions in {
+        "LINK r1": ["new_link"],
+        "command line": ["imported"],
+        f"{today} most pairs": ["settings"],
+        "1999-01": [],
+    }.items():
+        found = organiser.get(f"{PAGE}log/", {"q": words}).context["page"]
+        assert [entry.action for entry in found] == actions, words
 
 
 def test_no_page_shows_an_answer_with_its_system_or_gives_a_file_without_an_entry(
@@ -85,7 +109,7 @@ def test_no_page_shows_an_answer_with_its_system_or_gives_a_file_without_an_entr
     telling = set()
     for name, url in urls.items():
         before, reply = log.entries(study).count(), organiser.get(url)
-        is_file = "Content-Disposition" in reply and name != "task-document"
+        is_file = "Content-Disposition" in reply
         if is_file or ("Zqx" in reply.text and any(system in reply.text for system in SYSTEMS)):
             telling.add(name)
             assert log.entries(study).count() == before + 1, name
@@ -176,7 +200,8 @@ def test_a_deleted_study_leaves_nothing_and_spares_the_others(organiser, account
 def test_erasing_leaves_the_votes_and_no_trace_of_the_person(organiser, account, comments):
     study = create_study("trial", account)
     rows = [
-        f"q{t},{s},{s[0]} {t},{'Zqx@example.org' * (t == 0)},zqx@example.org,{s[0]} zqx@example.org"
+        f"q{t},{s},{s[0]} {t},{'Zqx@example.org' * (t == 0)},"
+        f"Ann; Zqx Ng <zqx@example.org>,{s[0]} zqx@example.org"
         for t in range(3)
         for s in SYSTEMS
     ]
@@ -196,7 +221,7 @@ def test_erasing_leaves_the_votes_and_no_trace_of_the_person(organiser, account,
     organiser.post(url)
     assert Rater.objects.get().email  # it was not confirmed
     assert "is erased" in organiser.post(url, {"sure": "on", **comments}, follow=True).text
-    assert "zqx" not in everything().lower()
+    assert "zqx" not in everything().lower() and "Ann" in everything()
     assert ("Wyv" in everything()) == (not comments)
     assert not sent.folder.exists()
     assert Rater.objects.values_list("password", "years", "is_active").get() == ("", None, False)
@@ -212,6 +237,8 @@ def test_a_rater_from_elsewhere_loses_the_name_that_came_with_their_votes(organi
     organiser.post(
         f"{PAGE}results/raters/", {"subject": f"rater-{rater.pk}", "reason": "Anna Zqx was ill"}
     )
+    assert "Anna Zqx" in organiser.get(f"{PAGE}log/").text
+    assert f"{PAGE}people/{rater.pk}/" in organiser.get(f"{PAGE}results/raters/").text
     organiser.post(f"{PAGE}people/{rater.pk}/erase/", {"sure": "on"})
     assert "Zqx" not in everything()
     assert Vote.objects.get(rater=rater).rater.pseudonym == "R2"
@@ -232,10 +259,13 @@ def test_an_import_under_way_never_brings_a_deleted_study_back_or_enters_its_nam
     assert not Original.with_staged.exists()
 
 
-def test_erasing_a_rater_does_not_lift_the_lock_out_of_an_account(organiser, account, settings):
+def test_erasing_a_rater_does_not_lift_the_lock_out_of_an_account(
+    organiser, account, settings, caplog
+):
     rater = new_rater(open_study(organiser=account), "organiser")
     attempt = {"username": account.email, "password": "wrong"}
     for _ in range(settings.AXES_FAILURE_LIMIT):
         Client().post("/sign-in/", attempt)
     organiser.post(f"{PAGE}people/{rater.pk}/erase/", {"sure": "on"})
     assert Client().post("/sign-in/", attempt).status_code == 429
+    assert "too many attempts" in caplog.text

@@ -24,7 +24,7 @@ QUERIES = {
     "blinding/flags/?key=own_name:quorvane": 12,
     "people/": 24,
     "rating/": 35,
-    "log/": 11,
+    "log/": 12,
     "results/": 23,
     "results/agreement/": 18,
     "results/raters/": 24,

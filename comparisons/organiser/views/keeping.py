@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 from comparisons import listing
 from comparisons.errors import Refusal
 from comparisons.models import Study
+from comparisons.organiser import log_words
 from comparisons.organiser.access import author, even_if_archived, organiser_view, refusals_shown
 from comparisons.organiser.stages import study_page
 from comparisons.studies import log
@@ -29,15 +30,14 @@ PARTS = {
 def audit_log(request: HttpRequest, study: Study) -> HttpResponse:
     part = request.GET.get("only", "")
     part = part if part in PARTS else ""
-    wanted = listing.containing(request, "by", "detail")
-    if wanted:
-        wanted |= Q(action__in=listing.matching(request, log.Action, lambda a: str(a.label)))
+    wanted = listing.containing(request, "by", "detail", "created_at", also=log_words.shown_with)
     page = listing.page_of(
         request, log.entries(study).filter(PARTS[part][1], wanted).order_by("-pk")
     )
     answers = study.current_round.answers.filter(pk__in=[entry.answer_id for entry in page])
     context = {
         "page": page,
+        "rows": log_words.with_details(study, page),
         "part": part,
         "parts": [(key, label) for key, (label, _rows) in PARTS.items()],
         "answers": set(answers.values_list("pk", flat=True)),

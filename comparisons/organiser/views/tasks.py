@@ -61,7 +61,7 @@ def task(request: HttpRequest, study: Study, task_id: int | None = None) -> Http
         details = {name: data[name] for name in ("good_law_on", "split", "author")}
         with refusals_shown(request):
             with transaction.atomic():
-                saved = task if task.pk else review.add_task(study)
+                saved = task if task.pk else review.add_task(study, by)
                 review.change_task(study, saved, data["text"], data["facts"], data["reference"], by)
                 review.describe_task(study, saved, by, tags=tags.tags(), **details)
                 review.attach(study, [new_document(saved, each) for each in data["documents"]], by)
@@ -80,6 +80,7 @@ def task(request: HttpRequest, study: Study, task_id: int | None = None) -> Http
 def document(request: HttpRequest, study: Study, document_id: UUID) -> HttpResponse:
     document = get_object_or_404(Document, task__study=study, pk=document_id)
     if request.method != "POST":
+        log_export(request, study, f"{document.task.key}: {document.name}")
         return as_download(document)
     with refusals_shown(request):
         review.detach(study, document, author(request))

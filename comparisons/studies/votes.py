@@ -50,7 +50,7 @@ def _load_votes(study: Study) -> StudyVotes:
     # Votes first: whatever a new one refers to is then sure to be in the later queries.
     fields = ("comparison", "swapped", "choice", "kind", "rater", "seconds")
     comparison, swapped, choice, kind, rater, seconds = _columns(
-        Vote.objects.filter(comparison__round=round), *fields
+        Vote.objects.filter(comparison__round=round).order_by("pk"), *fields
     )
     ids, first, second = _columns(
         round.comparisons.order_by("pk"), "pk", _text("first"), _text("second")

@@ -74,15 +74,22 @@ def test_a_report_needs_words_and_takes_those_of_the_comment(enter):
 
 def test_a_vote_whose_reply_is_lost_or_is_a_proxys_page_is_stored_once(enter):
     page = enter(open_study())
-    faults = [
-        lambda route: route.fulfill(body="Sign in to the hotel's network"),
-        lambda route: route.fetch() and route.abort(),
-    ]
-    page.route("**/vote/", lambda route: faults.pop(0)(route), times=2)
+    replies = []
+
+    def answer(route):
+        if not replies:
+            route.fulfill(body="Sign in to the hotel's network")
+        elif replies.pop(0) == "lost":
+            route.fetch(), route.abort()
+        else:
+            route.continue_()
+
+    page.route("**/vote/", answer)
     page.keyboard.press("1")
     expect(page.get_by_text(UNSENT)).to_be_visible()
+    replies += ["lost", "delivered"]
     rated(page, 1)
-    assert (faults, votes()) == ([], [("independent", "a", "")])
+    assert (replies, votes()) == ([], [("independent", "a", "")])
 
 
 def test_next_morning_an_unsent_vote_is_delivered_even_after_the_visit_has_ended(

@@ -19,19 +19,22 @@ from tests.support.studies import Desk, do_jobs, open_study
 
 pytestmark = pytest.mark.django_db
 
-MARKERS = ("Zqxalpha", "ZqxBeta-2", "Zqxgamma Legal")
+# Long enough never to turn up in a random token.
+MARKERS = ("Zqxwvalpha", "ZqxwvBeta-2", "Zqxwvgamma Legal")
 
 
 def planted_study():
-    study = create_study("zqxtitle: Zqxalpha against the rest")
+    study = create_study("zqxwvtitle: Zqxwvalpha against the rest")
     for number, name in enumerate(MARKERS):
         answer = (
             f"I am {name}, an AI assistant. {name} found that the period is {number} years"
-            f"【1†zqxsource】. [See the rule](https://zqxsite.example/a?utm_source={name[:7]}).\n\n"
-            f"<span style='display:none'>zqxhidden</span>Ask {name.upper()} again.\n\n— {name}"
+            f"【1†zqxwvsource】. [See the rule](https://zqxwvsite.example/a?utm_source={name[:9]}).\n\n"
+            f"<span style='display:none'>zqxwvhidden</span>Ask {name.upper()} again.\n\n— {name}"
         )
-        text = f'task_id,question,system,answer,model\nzqxtask,In time?,{name},"{answer}",zqxmodel'
-        upload = uploads.receive(study, [("zqxfile.csv", ContentFile(text.encode()))], Choices())
+        text = (
+            f'task_id,question,system,answer,model\nzqxwvtask,In time?,{name},"{answer}",zqxwvmodel'
+        )
+        upload = uploads.receive(study, [("zqxwvfile.csv", ContentFile(text.encode()))], Choices())
         do_jobs()
         uploads.confirm(upload)
         do_jobs()
@@ -70,7 +73,7 @@ def test_a_crawl_of_everything_a_rater_can_reach_finds_no_marker(monkeypatch):
         received = f"{reply.content.decode()} {reply.headers} {reply.cookies}".lower()
         # A page may echo the address that was asked for; the test knew it, the rater did not.
         received = received.replace(asked.lower(), "") if asked else received
-        assert not re.search("|".join(["zqx", *secrets]), received), asked
+        assert not re.search("|".join(["zqxwv", *secrets]), received), asked
 
 
 def test_a_pairs_form_carries_only_the_seat_token():

@@ -64,7 +64,7 @@ def test_undoing_editing_by_hand_and_rules_are_logged_and_survive_each_other(org
     assert [(change.action, change.by) for change in blinding_changes(study).order_by("pk")] == [
         (action, account.email) for action in ("undone", "by_hand", "rule_added", "names")
     ]
-    assert "Cheers!" in organiser.get(f"{PAGE}log/").text
+    assert "Cheers!" in organiser.get("/studies/trial/log/").text
     post(organiser, page, action="redo", start=edit["start"], end=edit["end"])
     post(organiser, page, text="ignored", discard="")
     assert blind_text(original) == "Per the file, six years [source]. Cheers!"

@@ -24,6 +24,7 @@ def vote(request: HttpRequest) -> HttpResponse:
     now, rater = timezone.now(), int(request.POST["rater"])
     if seat := request.POST["seat"]:
         held = Seat.objects.get(pk=seat)
+        assert held.comparison_id
         said = {"kind": "independent", "choice": request.POST["choice"]}
         Vote.objects.create(comparison_id=held.comparison_id, seat=held, rater_id=rater, **said)
         held.state, held.voted_at = "voted", now
@@ -33,6 +34,7 @@ def vote(request: HttpRequest) -> HttpResponse:
     offered.state, offered.rater_id = "held", rater
     offered.shown_at, offered.held_until = now, now + timedelta(minutes=30)
     offered.save(update_fields=["state", "rater", "shown_at", "held_until"])
+    assert offered.comparison
     return HttpResponse(
         f"{offered.pk}\n{offered.comparison.first.html}{offered.comparison.second.html}"
     )

@@ -74,12 +74,13 @@ class TaskRecord:
     good_law_on: str = ""  # the date on which the reference answer was right
     split: str = ""
     author: str = ""
+    review_by: str = ""  # the date by which the reference should be checked again
     documents: list[DocumentRecord] = field(default_factory=list)
     # Where tasks are named by a tool or a folder, their questions may come in a later file.
     may_lack_question: bool = False
 
 
-TASK_DETAILS = ("facts", "reference", "good_law_on", "split", "author")
+TASK_DETAILS = ("facts", "reference", "good_law_on", "split", "author", "review_by")
 SYSTEM_DETAILS = ("kind", "maker", "model", "settings", "prompt")
 
 
@@ -117,3 +118,54 @@ class ImportedVote:
     seconds: float | None = None
     comment: str = ""
     reasons: tuple[list[str], list[str]] = ([], [])  # for `system_a` and `system_b`
+
+
+class Criterion(NamedTuple):
+    """One line of a rubric. With a negative weight it describes a fault."""
+
+    key: str  # `criterion_id` in files; it stays the same from version to version
+    text: str
+    group: str = ""
+    weight: float = 1
+    is_critical: bool = False
+    per_occurrence: bool = False  # a fault that subtracts each time, and not just once
+    alternatives: str = ""  # other forms that are accepted, one on each line
+    guidance: str = ""
+    since: int = 1  # the version of the rubric from which marks on it still hold
+
+    @property
+    def is_fault(self) -> bool:
+        return self.weight < 0
+
+    @property
+    def question(self) -> tuple[object, ...]:
+        """What a grader's mark depends on. The rest only changes how marks are added up."""
+        return self.text, self.is_fault, self.per_occurrence, self.alternatives, self.guidance
+
+
+GRADE_KINDS = ("independent", "escalation", "draft", "late", "superseded", "excluded", "void")
+SEVERITIES = (1, 2, 3, 4)  # from a slip to a wrong conclusion backed by citations
+MAX_OCCURRENCES = 99
+# What a citation check can find, in the order of the values that are stored for them.
+CITATION_FINDINGS = ("nonexistent", "unsupported", "supported")
+
+
+@dataclass
+class ImportedMark:
+    """One grader's word on one criterion, scale or authority, given elsewhere."""
+
+    task: TaskRecord
+    system: str
+    run: int
+    condition: str
+    rater_id: str
+    kind: str
+    subject: str  # "criterion", "scale", "authority" or "other"
+    name: str  # its id, or else its text
+    convention: str  # the column that `value` came from: "passed", "met" or "value"
+    value: int | None
+    severity: int = 0
+    evidence: str = ""
+    seconds: float | None = None
+    comment: str = ""
+    criterion: Criterion | None = None  # as the row describes it, for a task with no rubric

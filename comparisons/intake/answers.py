@@ -12,6 +12,7 @@ from comparisons.intake.batch import Batch, Known, Source, describe
 from comparisons.intake.columns import OTHER, SYSTEM_FIELDS, missing_column, plain
 from comparisons.intake.dates import date_reader
 from comparisons.intake.layout import RUN_IN_NAME, Layout, column, find_layout
+from comparisons.intake.rubrics.criteria import rubric_columns, take_criteria
 from comparisons.intake.tables.table import Row, Table
 from comparisons.intake.words import meaning
 from comparisons.language import gettext as _
@@ -19,18 +20,20 @@ from comparisons.records import SYSTEM_DETAILS, AnswerRecord, DocumentRecord, Ta
 
 EXCEL_CELL_LIMIT = 32_767
 
-Attach = Callable[[str], DocumentRecord]
+Attach = Callable[[str], list[DocumentRecord]]
 Cells = dict[str, Any]
 
 
 def read_answers(
     table: Table, system: str, sheet: str, batch: Batch, known: Known, attach: Attach
 ) -> None:
-    """`system`, or else the sheet's title, stands in for that column. `attach` finds a document."""
+    """`system`, or else the sheet's title, stands in for that column. `attach` finds documents."""
     source = Source(table.source, "answers", describe(table, {}, OTHER), table.tool)
     batch.sources.append(source)
-    layout = find_layout(table, batch.choices.of_columns(table), known)
-    source.columns = describe(table, layout.roles(), OTHER)
+    rubric = rubric_columns(table, chosen := batch.choices.of_columns(table))
+    of_rubric = {index: name for name, index in rubric.items()}
+    layout = find_layout(table, chosen | of_rubric, known)
+    source.columns = describe(table, layout.roles() | of_rubric, OTHER)
     fields = layout.fields
     source.holds = "answers" if layout.systems or "answer" in fields else "tasks"
     if "answer" in fields and "system" not in fields:
@@ -40,7 +43,7 @@ def read_answers(
                 f"{table.source}: " + _("its answers are taken to be by “%s”.") % sheet
             )
         system = source.system
-    _check_shape(table, layout, system)
+    _check_shape(table, layout, system, bool(rubric))
     _tidy_rows(table, layout, batch)
     _warn_of_layout(table, layout, batch)
 
@@ -57,7 +60,7 @@ def read_answers(
         )
         if task.task_id or task.question:
             above, authors = task, set()
-        elif above and row["system"] and author not in authors:
+        elif above and ("criterion" in rubric or (row["system"] and author not in authors)):
             # Merged cells, saved as CSV, leave the question only in the first of their rows.
             task, continued = (
                 replace(task, task_id=above.task_id, question=above.question),
@@ -70,13 +73,14 @@ def read_answers(
             continue
         authors.add(author)
         batch.tasks.append(task)
+        take_criteria(table, rubric, task, (number, cells), batch)
         _take_answers(table, layout, row, task, system, (number, cells), batch)
     if continued:
         cause = _("rows with no question are taken to belong to the task above them: %d.")
         batch.warnings.append(f"{table.source}: {cause % continued}")
 
 
-def _check_shape(table: Table, layout: Layout, system: str) -> None:
+def _check_shape(table: Table, layout: Layout, system: str, has_rubric: bool) -> None:
     fields, source = layout.fields, table.source
     if "task_id" not in fields and "question" not in fields:
         raise Refusal(missing_column(source, "question", table.headings))
@@ -84,7 +88,7 @@ def _check_shape(table: Table, layout: Layout, system: str) -> None:
         hint = _("If one system wrote all these answers, give its name with the file.")
         raise Refusal(f"{missing_column(source, 'system', table.headings)} {hint}")
     # A list of tasks has no long texts but its own. Any other might be lost answers.
-    is_task_list = (
+    is_task_list = (has_rubric and "system" not in fields) or (
         "system" not in fields
         and not layout.unexplained
         and len(fields) + len(layout.tags) > ("question" not in fields)
@@ -157,8 +161,11 @@ def _readers(table: Table, layout: Layout, attach: Attach) -> dict[str, Callable
         "run": lambda cell: values.whole_number(cell.strip() or "1", "run"),
         "answered_at": dates("answered_at"),
         "good_law_on": dates("good_law_on"),
+        "review_by": dates("review_by"),
         "contexts": values.texts,
-        "documents": lambda cell: [attach(name) for name in values.tags(cell, ";\n")],
+        "documents": lambda cell: [
+            each for name in values.tags(cell, ";\n") for each in attach(name)
+        ],
     }
 
 
@@ -191,7 +198,7 @@ def _task(table: Table, layout: Layout, row: Cells, number: int, cells: list[str
         *(table.place(number), row["task_id"], row["question"]),
         {name: found for name, found in tags.items() if found},
         *(row["facts"], row["reference"], row["good_law_on"][:10], row["split"]),
-        *(row["task_author"], row["documents"]),
+        *(row["task_author"], row["review_by"][:10], row["documents"]),
         may_lack_question=bool(table.tool),
     )
 

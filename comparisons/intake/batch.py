@@ -7,7 +7,7 @@ from typing import NamedTuple
 from comparisons.intake.columns import ANSWERS_OF, plain
 from comparisons.intake.problems import Problems, quoted
 from comparisons.intake.tables.table import Table
-from comparisons.records import AnswerRecord, ImportedVote, TaskRecord
+from comparisons.records import AnswerRecord, Criterion, ImportedMark, ImportedVote, TaskRecord
 
 BY_SYSTEM, BY_TASK = "system/task", "task/system"
 REPLACE, ADD_RUN = "replace", "add-run"
@@ -24,6 +24,7 @@ class Choices:
     names: dict[str, str] = field(default_factory=dict)  # a system as spelled → its name
     layout: str = ""  # of folders of documents
     changed: str = ""  # what to do with an answer that differs from the one stored
+    rubric_texts: dict[str, str] = field(default_factory=dict)  # as corrected, by task
     void_votes: bool = False  # even if that sets votes aside
 
     def of_columns(self, table: Table) -> dict[int, str]:
@@ -61,7 +62,7 @@ class Source:
     """How one table was understood."""
 
     name: str
-    holds: str  # "tasks", "answers", "systems" or "votes"
+    holds: str  # "tasks", "answers", "systems", "votes" or "grades"
     columns: list[Column]
     tool: str = ""
     system: str | None = None  # who wrote its answers, where it has no column for that
@@ -72,6 +73,10 @@ class Batch:
     tasks: list[TaskRecord] = field(default_factory=list)  # one for each row, so with repeats
     answers: list[AnswerRecord] = field(default_factory=list)  # in input order, empty ones too
     votes: list[list[ImportedVote]] = field(default_factory=list)  # those of each table
+    criteria: list[tuple[TaskRecord, Criterion]] = field(default_factory=list)
+    # Rubrics that came as free text, by their task's id or else its question.
+    rubric_texts: dict[str, tuple[TaskRecord, str]] = field(default_factory=dict)
+    marks: list[ImportedMark] = field(default_factory=list)
     systems: dict[str, dict[str, str]] = field(default_factory=dict)  # details, by name
     choices: Choices = field(default_factory=Choices)
     files: list[str] = field(default_factory=list)

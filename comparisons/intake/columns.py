@@ -25,6 +25,7 @@ HEADINGS = {
     "ideal answer, эталон, эталонный ответ, правильный ответ",
     "good_law_on": "good law, good law as of, law as of, reference date, as of, актуально на, "
     "дата эталона, по состоянию на",
+    "review_by": "review date, next review, проверить до, дата пересмотра",
     "split": "выборка",
     "task_author": "автор задания, автор вопроса",
     "documents": "document, attachments, attachment, документы, вложения, приложения",
@@ -54,6 +55,25 @@ HEADINGS = {
     "comment": "комментарий",
     "reasons_a": "",
     "reasons_b": "",
+    "criterion": "criterion text, pass criteria, rubric item, критерий, текст критерия, criteria, "
+    "критерии",
+    "criterion_id": "criterion no, id критерия, номер критерия, код критерия",
+    "group": "criterion group, section, группа, группа критериев, раздел",
+    "weight": "points, вес, баллы",
+    "critical": "is critical, must pass, критический, критичный, критично, обязательный",
+    "fault": "negative, is negative, штраф, штрафной, отрицательный",
+    "per_occurrence": "each time, за каждый случай, за каждую",
+    "alternatives": "accepted forms, also accepted, alternative forms, альтернативы, "
+    "допустимые варианты, допустимые формулировки",
+    "guidance": "пояснение, пояснения",
+    "rubric": "рубрика, criteria, критерии",
+    "scale": "шкала",
+    "authority": "",
+    "passed": "pass, verdict, пройден, зачет, вердикт",
+    "met": "criteria met, criterion met, выполнен, выполнено",
+    "value": "level, times, occurrences, значение, уровень",
+    "severity": "серьезность, тяжесть",
+    "evidence": "quote, цитата",
     "email": "email address, mail, почта, эл почта, электронная почта, адрес электронной почты",
     "role": "роль",
     "jurisdictions": "jurisdiction, юрисдикция, юрисдикции",
@@ -65,7 +85,16 @@ HEADINGS = {
 }
 TASK_FIELDS = (
     *("question", "task_id", "facts", "reference", "good_law_on", "split", "task_author"),
-    "documents",
+    *("documents", "review_by"),
+)
+CRITERION_FIELDS = (
+    *("criterion", "criterion_id", "group", "weight", "critical", "fault", "per_occurrence"),
+    *("alternatives", "guidance"),
+)
+CONVENTIONS = ("passed", "met", "value")  # the columns that a mark can be in
+GRADE_FIELDS = (
+    *("question", "task_id", "system", "run", "condition", "rater_id", "kind", *CRITERION_FIELDS),
+    *("scale", "authority", *CONVENTIONS, "severity", "evidence", "seconds", "comment"),
 )
 SYSTEM_FIELDS = ("system_class", "system_maker", "system_model", "system_settings", "system_prompt")
 ANSWER_FIELDS = (

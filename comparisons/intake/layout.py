@@ -65,7 +65,8 @@ def find_layout(table: Table, chosen: Mapping[int, str], known: Known) -> Layout
     layout, taken = Layout(fields), {*fields.values(), *chosen}
     free = [i for i, heading in enumerate(table.headings) if heading and i not in taken]
     wide = [index for index, role in chosen.items() if role == ANSWERS_OF]
-    if not (wide or table.tool or fields.keys() & {"system", "answer"}):
+    is_a_rubric = "criterion" in chosen.values()
+    if not (wide or table.tool or is_a_rubric or fields.keys() & {"system", "answer"}):
         wide = _system_columns(table, free, known)
     layout.systems = {
         index: system_name(table.headings[index]) for index in sorted(wide) if column(table, index)

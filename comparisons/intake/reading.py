@@ -8,12 +8,13 @@ from pathlib import Path
 
 from comparisons.errors import Refusal
 from comparisons.intake import values
-from comparisons.intake.answers import read_answers
+from comparisons.intake.answers import Attach, read_answers
 from comparisons.intake.archives import File, files_in
 from comparisons.intake.batch import Batch, Choices, Known
 from comparisons.intake.columns import count_known, missing_column, plain
 from comparisons.intake.documents.folders import attachment, is_attachment, read_documents
 from comparisons.intake.problems import Problems, quoted
+from comparisons.intake.rubrics.grades import grade_columns, read_grades
 from comparisons.intake.systems import read_systems, system_columns
 from comparisons.intake.tables.reading import is_document, read_tables
 from comparisons.intake.tables.table import Table
@@ -62,8 +63,9 @@ def read_batch(
         nonlocal done
         progress(done := done + 1, len(files))
 
-    attach = _attacher(files, attached)
-    for file in files:
+    attach = _attacher(files, attached, batch)
+    # A task.json comes first, since it says which of the files beside it are its documents.
+    for file in sorted(files, key=lambda file: not file.name.endswith("/task.json")):
         try:
             if is_attachment(file.name) or is_document(data := file.read(), file.name):
                 documents.append(file)
@@ -91,22 +93,28 @@ def read_batch(
     return batch
 
 
-def _attacher(files: list[File], attached: set[str]) -> Callable[[str], DocumentRecord]:
+def _attacher(files: list[File], attached: set[str], batch: Batch) -> Attach:
     by_name: dict[str, list[File]] = {}
     for file in files:
         by_name.setdefault(file.name.rpartition("/")[2].casefold(), []).append(file)
 
     @cache
-    def attach(name: str) -> DocumentRecord:
+    def attach(name: str) -> list[DocumentRecord]:
+        """A name that ends in a slash is a whole folder."""
         wanted = "/" + name.replace("\\", "/").casefold()
         alike = by_name.get(wanted.rpartition("/")[2], [])
         found = [file for file in alike if f"/{file.name}".casefold().endswith(wanted)]
-        if len(found) != 1:
+        if name.endswith("/"):
+            found = [file for file in files if file.name.startswith(name)]
+        if not found and batch.sources[-1].tool:  # benchmarks ship their documents apart
+            cause = _("“%s” is not among the files. You can add documents on the task's page.")
+            batch.warnings.append(cause % quoted(name))
+        elif len(found) != 1 and not (found and name.endswith("/")):
             cause = _("the document “%s” must be among the files, and only once.")
             raise values.BadValue(cause % quoted(name))
-        attached.add(found[0].name)
+        attached.update(file.name for file in found)
         try:
-            return attachment(found[0])
+            return list(map(attachment, found))
         except Refusal as refusal:
             raise values.BadValue(str(refusal)) from None
 
@@ -114,7 +122,7 @@ def _attacher(files: list[File], attached: set[str]) -> Callable[[str], Document
 
 
 def _read_tables(
-    tables: list[Table], batch: Batch, known: Known, attach: Callable[[str], DocumentRecord]
+    tables: list[Table], batch: Batch, known: Known, attach: Attach
 ) -> list[tuple[Table, dict[str, int]]]:
     """Those of votes are returned, to be read once the answers that they may name have been."""
     votes, choices = [], batch.choices
@@ -134,7 +142,9 @@ def _read_tables(
                 votes.append((table, columns))
             else:
                 table.rows = list(table.rows)
-                if columns := system_columns(table, chosen):
+                if columns := grade_columns(table, chosen):
+                    read_grades(table, columns, batch)
+                elif columns := system_columns(table, chosen):
                     read_systems(table, columns, batch)
                 else:
                     sheet = "" if _UNNAMED_SHEET.fullmatch(table.sheet) else table.sheet

@@ -25,6 +25,10 @@ WORDS = {
         "arbiter": "арбитр",
         "organiser": "organizer, организатор",
     },
+    "yes_no": {
+        "yes": "y, true, 1, 1.0, x, +, ✓, да, д, истина, critical, pass, passed, met, выполнен",
+        "no": "n, false, 0, 0.0, -, нет, н, ложь, fail, failed, not met, не выполнен",
+    },
     "outcome": {
         "a": "model a, system a, option a, left, а, левый",
         "b": "model b, system b, option b, right, б, правый",

@@ -24,6 +24,34 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Rater",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("email", models.EmailField(blank=True, db_index=True, max_length=254)),
+                ("pseudonym", models.CharField(max_length=200)),
+                ("is_arbiter", models.BooleanField(default=False)),
+                ("is_active", models.BooleanField(default=True)),
+                ("is_excluded", models.BooleanField(default=False)),
+                ("is_erased", models.BooleanField(default=False)),
+                ("was_organiser", models.BooleanField(default=False)),
+                ("quota", models.PositiveIntegerField(null=True)),
+                ("consented_at", models.DateTimeField(null=True)),
+                ("introduced_at", models.DateTimeField(null=True)),
+                ("password", models.CharField(blank=True, max_length=200)),
+                ("language", models.CharField(blank=True, max_length=10)),
+                ("jurisdictions", models.JSONField(default=list)),
+                ("practice_areas", models.JSONField(default=list)),
+                ("languages", models.JSONField(default=list)),
+                ("years", models.PositiveSmallIntegerField(null=True)),
+                ("sitting", models.IntegerField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Round",
             fields=[
                 (
@@ -47,6 +75,20 @@ class Migration(migrations.Migration):
                 ),
                 ("is_from_elsewhere", models.BooleanField(default=False)),
                 ("seed", models.BigIntegerField(default=comparisons.models.study.new_seed)),
+                (
+                    "method",
+                    models.CharField(
+                        choices=[
+                            ("both", "Compare pairs, and grade each answer"),
+                            ("gradings", "Only grade each answer"),
+                            ("pairs", "Only compare pairs"),
+                        ],
+                        default="both",
+                        max_length=10,
+                    ),
+                ),
+                ("scale_rows", models.JSONField(default=list)),
+                ("checks_citations", models.BooleanField(default=False)),
                 ("pairs_per_task", models.PositiveIntegerField(blank=True, null=True)),
                 ("independent_seats", models.PositiveSmallIntegerField(default=2)),
                 (
@@ -91,6 +133,24 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Rubric",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                ("rows", models.JSONField(default=list)),
+                ("reference", models.TextField(blank=True)),
+                ("scales_since", models.PositiveIntegerField(default=1)),
+                ("by", models.CharField(blank=True, max_length=254)),
+                ("reason", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Comparison",
             fields=[
                 (
@@ -123,6 +183,94 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="comparisons",
                         to="comparisons.round",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Grading",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("authorities", models.JSONField(default=list)),
+                ("priority", models.IntegerField()),
+                ("sitting", models.IntegerField()),
+                (
+                    "answer",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="comparisons.answer",
+                    ),
+                ),
+                (
+                    "round",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="gradings",
+                        to="comparisons.round",
+                    ),
+                ),
+                (
+                    "rubric",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="gradings",
+                        to="comparisons.rubric",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Grade",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("independent", "independent"),
+                            ("escalation", "escalation"),
+                            ("draft", "draft"),
+                            ("late", "late"),
+                            ("superseded", "superseded"),
+                            ("excluded", "excluded"),
+                            ("void", "void"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("given_as", models.CharField(blank=True, max_length=12)),
+                ("bars_its_rater", models.BooleanField(default=False)),
+                ("marks", models.JSONField(default=dict)),
+                ("objected", models.JSONField(default=list)),
+                ("comment", models.TextField(blank=True)),
+                ("seconds", models.FloatField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "grading",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="grades",
+                        to="comparisons.grading",
+                    ),
+                ),
+                (
+                    "rater",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="grades",
+                        to="comparisons.rater",
                     ),
                 ),
             ],
@@ -166,6 +314,135 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Objection",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("criterion", models.CharField(blank=True, max_length=200)),
+                ("ruled_at", models.DateTimeField(null=True)),
+                ("ruled_by", models.CharField(blank=True, max_length=254)),
+                ("reason", models.TextField(blank=True)),
+                (
+                    "grade",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="objections",
+                        to="comparisons.grade",
+                    ),
+                ),
+                (
+                    "correction",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="upheld",
+                        to="comparisons.rubric",
+                    ),
+                ),
+                (
+                    "rubric",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="objections",
+                        to="comparisons.rubric",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Seat",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("independent", "Independent"),
+                            ("escalation", "Escalation"),
+                            ("practice", "Practice"),
+                            ("repeat", "Repeat"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("position", models.PositiveSmallIntegerField()),
+                ("swapped", models.BooleanField()),
+                ("priority", models.IntegerField()),
+                ("sitting", models.IntegerField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("held", "Held"),
+                            ("voted", "Voted"),
+                            ("cancelled", "Cancelled"),
+                            ("void", "Void"),
+                        ],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("shown_at", models.DateTimeField(null=True)),
+                ("held_until", models.DateTimeField(null=True)),
+                ("returned_at", models.DateTimeField(null=True)),
+                ("voted_at", models.DateTimeField(null=True)),
+                (
+                    "comparison",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="seats",
+                        to="comparisons.comparison",
+                    ),
+                ),
+                (
+                    "grading",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="seats",
+                        to="comparisons.grading",
+                    ),
+                ),
+                (
+                    "rater",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="seats",
+                        to="comparisons.rater",
+                    ),
+                ),
+                (
+                    "round",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="seats",
+                        to="comparisons.round",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="grade",
+            name="seat",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="grades",
+                to="comparisons.seat",
+            ),
+        ),
+        migrations.CreateModel(
             name="Study",
             fields=[
                 (
@@ -205,41 +482,14 @@ class Migration(migrations.Migration):
                 to="comparisons.study",
             ),
         ),
-        migrations.CreateModel(
-            name="Rater",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("email", models.EmailField(blank=True, db_index=True, max_length=254)),
-                ("pseudonym", models.CharField(max_length=200)),
-                ("is_arbiter", models.BooleanField(default=False)),
-                ("is_active", models.BooleanField(default=True)),
-                ("is_excluded", models.BooleanField(default=False)),
-                ("is_erased", models.BooleanField(default=False)),
-                ("was_organiser", models.BooleanField(default=False)),
-                ("quota", models.PositiveIntegerField(null=True)),
-                ("consented_at", models.DateTimeField(null=True)),
-                ("introduced_at", models.DateTimeField(null=True)),
-                ("password", models.CharField(blank=True, max_length=200)),
-                ("language", models.CharField(blank=True, max_length=10)),
-                ("jurisdictions", models.JSONField(default=list)),
-                ("practice_areas", models.JSONField(default=list)),
-                ("languages", models.JSONField(default=list)),
-                ("years", models.PositiveSmallIntegerField(null=True)),
-                ("sitting", models.IntegerField(null=True)),
-                (
-                    "study",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="raters",
-                        to="comparisons.study",
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="rater",
+            name="study",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="raters",
+                to="comparisons.study",
+            ),
         ),
         migrations.CreateModel(
             name="Audience",
@@ -288,6 +538,7 @@ class Migration(migrations.Migration):
                 ),
                 ("author", models.CharField(blank=True, max_length=200)),
                 ("good_law_on", models.CharField(blank=True, max_length=10)),
+                ("review_by", models.CharField(blank=True, max_length=10)),
                 ("tags", models.JSONField(default=dict)),
                 ("question", models.TextField()),
                 ("reworded", models.TextField(blank=True)),
@@ -345,9 +596,19 @@ class Migration(migrations.Migration):
                 (
                     "comparison",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="skips",
                         to="comparisons.comparison",
+                    ),
+                ),
+                (
+                    "grading",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="skips",
+                        to="comparisons.grading",
                     ),
                 ),
                 (
@@ -369,80 +630,64 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Seat",
+            name="SignOff",
             fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("independent", "Independent"),
-                            ("escalation", "Escalation"),
-                            ("practice", "Practice"),
-                            ("repeat", "Repeat"),
-                        ],
-                        max_length=12,
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("position", models.PositiveSmallIntegerField()),
-                ("swapped", models.BooleanField()),
-                ("priority", models.IntegerField()),
-                ("sitting", models.IntegerField()),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("open", "Open"),
-                            ("held", "Held"),
-                            ("voted", "Voted"),
-                            ("cancelled", "Cancelled"),
-                            ("void", "Void"),
-                        ],
-                        default="open",
-                        max_length=10,
-                    ),
-                ),
-                ("shown_at", models.DateTimeField(null=True)),
-                ("held_until", models.DateTimeField(null=True)),
-                ("returned_at", models.DateTimeField(null=True)),
-                ("voted_at", models.DateTimeField(null=True)),
-                (
-                    "comparison",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="seats",
-                        to="comparisons.comparison",
-                    ),
-                ),
+                ("by", models.CharField(blank=True, max_length=254)),
+                ("digest", models.CharField(blank=True, max_length=64)),
+                ("is_approved", models.BooleanField(default=False)),
+                ("comment", models.TextField(blank=True)),
+                ("answered_at", models.DateTimeField(null=True)),
                 (
                     "rater",
                     models.ForeignKey(
-                        db_index=False,
                         null=True,
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="seats",
-                        to="comparisons.rater",
-                    ),
-                ),
-                (
-                    "round",
-                    models.ForeignKey(
-                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="seats",
-                        to="comparisons.round",
+                        related_name="sign_offs",
+                        to="comparisons.rater",
                     ),
                 ),
                 (
                     "task",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="seats",
+                        related_name="sign_offs",
                         to="comparisons.task",
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="seat",
+            name="task",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="seats",
+                to="comparisons.task",
+            ),
+        ),
+        migrations.AddField(
+            model_name="rubric",
+            name="task",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="rubrics",
+                to="comparisons.task",
+            ),
+        ),
+        migrations.AddField(
+            model_name="grading",
+            name="task",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="gradings",
+                to="comparisons.task",
+            ),
         ),
         migrations.CreateModel(
             name="Exclusion",
@@ -659,6 +904,24 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.AddIndex(
+            model_name="grade",
+            index=models.Index(fields=["grading", "rater"], name="grade_on_grading"),
+        ),
+        migrations.AddConstraint(
+            model_name="grade",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("kind__in", ["independent", "escalation"])),
+                fields=("seat",),
+                name="one_counted_grade_a_seat",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="grade",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("kind", "draft")), fields=("grading", "rater"), name="one_draft"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="round",
             constraint=models.UniqueConstraint(fields=("study", "number"), name="round_number"),
@@ -700,6 +963,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="seat",
             index=models.Index(
+                condition=models.Q(("grading__isnull", False)),
+                fields=["grading"],
+                name="seat_on_grading",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="seat",
+            index=models.Index(
                 condition=models.Q(("rater__isnull", False)),
                 fields=["rater", "state", "kind", "task"],
                 name="seat_of_rater",
@@ -727,6 +998,10 @@ class Migration(migrations.Migration):
                 fields=("comparison", "rater"),
                 name="one_seat_a_rater",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="rubric",
+            constraint=models.UniqueConstraint(fields=("task", "version"), name="rubric_version"),
         ),
         migrations.AddConstraint(
             model_name="document",

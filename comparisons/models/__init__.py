@@ -1,8 +1,10 @@
 """The blind data. Nothing here says, or leads to, which system wrote an answer."""
 
 from comparisons.models.answers import Answer
-from comparisons.models.queue import Comparison, Practice, Seat
+from comparisons.models.grades import Grade, Objection
+from comparisons.models.queue import Comparison, Grading, Practice, Seat
 from comparisons.models.raters import Bar, Exclusion, Rater
+from comparisons.models.rubrics import Rubric, SignOff
 from comparisons.models.study import Round, Study
 from comparisons.models.tasks import Audience, Document, Task
 from comparisons.models.votes import Guess, Skip, Vote
@@ -14,11 +16,16 @@ __all__ = [
     "Comparison",
     "Document",
     "Exclusion",
+    "Grade",
+    "Grading",
     "Guess",
+    "Objection",
     "Practice",
     "Rater",
     "Round",
+    "Rubric",
     "Seat",
+    "SignOff",
     "Skip",
     "Study",
     "Task",

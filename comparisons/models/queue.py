@@ -5,6 +5,7 @@ from django.db.models import Q
 
 from comparisons.models.answers import Answer
 from comparisons.models.raters import Rater
+from comparisons.models.rubrics import Rubric
 from comparisons.models.study import Round
 from comparisons.models.tasks import Task
 
@@ -23,6 +24,18 @@ class Comparison(models.Model):
     sitting = models.IntegerField()
 
 
+class Grading(models.Model):
+    """One answer held against its task's rubric and the study's scales."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="gradings")
+    task = models.ForeignKey(Task, models.CASCADE, related_name="gradings")
+    answer = models.OneToOneField(Answer, models.RESTRICT, related_name="+")
+    rubric = models.ForeignKey(Rubric, models.RESTRICT, related_name="gradings")
+    authorities = models.JSONField(default=list)  # that the answer cites, if they are checked
+    priority = models.IntegerField()  # in one order with the comparisons'
+    sitting = models.IntegerField()
+
+
 class Practice(models.Model):
     """A comparison that every rater tries first, with what the organiser says about it."""
 
@@ -33,7 +46,7 @@ class Practice(models.Model):
 
 
 class Seat(models.Model):
-    """One place in the queue. It holds all that the queue is searched by."""
+    """One place on a comparison or on a grading. It holds all that the queue is searched by."""
 
     class Kind(models.TextChoices):
         INDEPENDENT = "independent"
@@ -51,7 +64,12 @@ class Seat(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     round = models.ForeignKey(Round, models.CASCADE, related_name="seats", db_index=False)
-    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="seats", db_index=False)
+    comparison = models.ForeignKey(
+        Comparison, models.CASCADE, null=True, related_name="seats", db_index=False
+    )
+    grading = models.ForeignKey(
+        Grading, models.CASCADE, null=True, related_name="seats", db_index=False
+    )
     task = models.ForeignKey(Task, models.CASCADE, related_name="seats")
     kind = models.CharField(max_length=12, choices=Kind)
     position = models.PositiveSmallIntegerField()
@@ -77,6 +95,9 @@ class Seat(models.Model):
                 name="seat_returned",
             ),
             models.Index(fields=["comparison", "rater"], name="seat_on_comparison"),
+            models.Index(
+                fields=["grading"], condition=Q(grading__isnull=False), name="seat_on_grading"
+            ),
             models.Index(
                 fields=["rater", "state", "kind", "task"],
                 condition=Q(rater__isnull=False),

@@ -6,6 +6,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from comparisons.prepared import prepared
+from comparisons.scoring.scales import Scale
 
 
 def new_desk_key() -> str:
@@ -63,6 +64,11 @@ class Round(models.Model):
         OPEN = "open", _("Open for rating")
         CLOSED = "closed", _("Closed")
 
+    class Method(models.TextChoices):
+        BOTH = "both", _("Compare pairs, and grade each answer")
+        GRADINGS = "gradings", _("Only grade each answer")
+        PAIRS = "pairs", _("Only compare pairs")
+
     class Style(models.TextChoices):
         HOUSE = "house", _("House style")
         AS_WRITTEN = "as-written", _("As written")
@@ -81,6 +87,10 @@ class Round(models.Model):
     # Its votes were imported. It counts as closed, but can take more imports.
     is_from_elsewhere = models.BooleanField(default=False)
     seed = models.BigIntegerField(default=new_seed)
+    # A study with nothing to grade against becomes one of pairs when it opens.
+    method = models.CharField(max_length=10, choices=Method, default=Method.BOTH)
+    scale_rows = models.JSONField(default=list)  # see `scales`
+    checks_citations = models.BooleanField(default=False)
     pairs_per_task = models.PositiveIntegerField(null=True, blank=True)  # none: all pairs
     independent_seats = models.PositiveSmallIntegerField(default=2)
     escalation = models.CharField(max_length=10, choices=Escalation, default=Escalation.ANY)
@@ -102,6 +112,21 @@ class Round(models.Model):
     @property
     def is_final(self) -> bool:
         return self.state == self.State.CLOSED and not self.is_from_elsewhere
+
+    @property
+    def has_gradings(self) -> bool:
+        return self.state != self.State.DRAFT and self.method != self.Method.PAIRS
+
+    @property
+    def has_pairs(self) -> bool:
+        """A study of one system has none, whatever its method."""
+        if self.method == self.Method.BOTH and self.has_gradings:
+            return self.comparisons.exists()
+        return self.method != self.Method.GRADINGS
+
+    @property
+    def scales(self) -> list[Scale]:
+        return [Scale(**row | {"levels": tuple(row["levels"])}) for row in self.scale_rows]
 
     def lock(self) -> None:
         """Reload this round, and hold off other changes to it until the transaction ends."""

@@ -34,6 +34,7 @@ class Task(models.Model):
     split = models.CharField(max_length=10, choices=Split, blank=True)  # blank is private
     author = models.CharField(max_length=200, blank=True)
     good_law_on = models.CharField(max_length=10, blank=True)  # the reference answer's date
+    review_by = models.CharField(max_length=10, blank=True)  # when to check the reference again
     tags = models.JSONField(default=dict)  # each name has a list of values
     question = models.TextField()
     reworded = models.TextField(blank=True)  # what raters read instead, if it named a system

@@ -3,7 +3,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from comparisons.models.answers import Answer
-from comparisons.models.queue import COUNTED_SEATS, Comparison, Seat
+from comparisons.models.queue import COUNTED_SEATS, Comparison, Grading, Seat
 from comparisons.models.raters import Rater
 from comparisons.models.tasks import Task
 from comparisons.records import VOTE_KINDS
@@ -54,7 +54,7 @@ class Guess(models.Model):
 
 
 class Skip(models.Model):
-    """A rater passed a pair by. "Later" holds back that pair, and the others its whole task."""
+    """A rater passed a pair or grading by. "Later" holds that back; the others, its whole task."""
 
     class Why(models.TextChoices):
         LATER = "later", _("Later")
@@ -63,7 +63,8 @@ class Skip(models.Model):
         PROBLEM = "problem", _("Something is wrong with this task or its reference answer")
 
     rater = models.ForeignKey(Rater, models.CASCADE, related_name="skips")
-    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="skips")
+    comparison = models.ForeignKey(Comparison, models.CASCADE, null=True, related_name="skips")
+    grading = models.ForeignKey(Grading, models.CASCADE, null=True, related_name="skips")
     task = models.ForeignKey(Task, models.CASCADE, related_name="skips")
     why = models.CharField(max_length=10, choices=Why)
     comment = models.TextField(blank=True)

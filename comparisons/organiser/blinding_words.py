@@ -36,6 +36,7 @@ REASONS = {
     "other_system": gettext_lazy("Another system in this study, but it seems to be the subject."),
     "restored": gettext_lazy("A name that came back when an edit was undone."),
     "in_task": gettext_lazy("A task names a system in this study."),
+    "in_rubric": gettext_lazy("A rubric names a system in this study."),
     "in_document": gettext_lazy("The name of a task's document names a system in this study."),
     "in_guidelines": gettext_lazy(
         "The guidelines, or something else that raters are told, name a system in this study."

@@ -5,15 +5,22 @@ from collections.abc import Iterable
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from comparisons.models import Study
+from comparisons.organiser.grading.forms import MethodForm
 from comparisons.organiser.settings_forms import SECTIONS, Matching
 from comparisons.studies.log import Action
 from comparisons.vault.models import LogEntry
 
 SETTINGS = {
-    name: field.label for section in SECTIONS for name, field in section.base_fields.items()
-} | {"matching": Matching.heading}
+    name: field.label
+    for section in (*SECTIONS, MethodForm)
+    for name, field in section.base_fields.items()
+} | {
+    "matching": Matching.heading,
+    "scale_rows": gettext_lazy("Scales"),
+}
 ABOUT_A_RATER = (Action.EXCLUDED, Action.LIFTED, Action.RATER, Action.WITHDRAWN)
 
 

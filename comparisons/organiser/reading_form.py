@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from comparisons.intake.batch import ADD_RUN, BY_SYSTEM, BY_TASK, REPLACE, Choices
 from comparisons.intake.columns import ANSWERS_OF, OTHER, TAG
 from comparisons.intake.limits import MAX_NAME_CHARACTERS
+from comparisons.organiser.forms import LongText
 from comparisons.studies.import_summary import Summary
 
 ROLES = {
@@ -39,6 +40,24 @@ ROLES = {
     "system_model": _("Model, if disclosed"),
     "system_settings": _("System's settings"),
     "system_prompt": _("System's prompt"),
+    "review_by": _("Date by which to check the reference again"),
+    "rubric": _("Rubric: all of it, as text"),
+    "criterion": _("Rubric: the criterion"),
+    "criterion_id": _("Rubric: the criterion's id"),
+    "group": _("Rubric: its group"),
+    "weight": _("Rubric: its weight"),
+    "critical": _("Rubric: whether it is critical"),
+    "fault": _("Rubric: whether it describes a fault"),
+    "per_occurrence": _("Rubric: whether it counts each time"),
+    "alternatives": _("Rubric: other accepted forms"),
+    "guidance": _("Rubric: guidance for graders"),
+    "passed": _("Grade: passed (on a fault, yes means absent)"),
+    "met": _("Grade: met (on a fault, yes means present)"),
+    "value": _("Grade: a level, or a number of times"),
+    "scale": _("Grade: the scale"),
+    "authority": _("Grade: the authority"),
+    "severity": _("Grade: the severity"),
+    "evidence": _("Grade: the evidence"),
     "system_a": _("Vote: the system on the left"),
     "system_b": _("Vote: the system on the right"),
     "outcome": _("Vote: the outcome"),
@@ -62,6 +81,7 @@ class ReadingForm(forms.Form):
         self.choices = choices
         self.tables = [self._table(n, source) for n, source in enumerate(preview["sources"])]
         self.names = [self._name(f"name_{n}", *pair) for n, pair in enumerate(preview["spellings"])]
+        self.rubrics = [self._rubric(n, each) for n, each in enumerate(preview["rubrics"])]
         self.questions: list[forms.BoundField] = []
         if preview["layout"] is not None:
             self._ask("layout", _("How are the documents laid out?"), LAYOUTS, preview["layout"])
@@ -107,6 +127,17 @@ class ReadingForm(forms.Form):
             system = self._name(f"system_{number}", _("System that wrote them"), system)
         return {**source, "rows": rows, "system": system}
 
+    def _rubric(self, number: int, rubric: dict[str, Any]) -> dict[str, Any]:
+        if "text" not in rubric:
+            return rubric
+        field = LongText(
+            label=_("The rubric's text, for you to correct"),
+            initial=rubric["text"],
+            required=False,
+            rows=12,
+        )
+        return rubric | {"field": self._add(f"rubric_{number}", field)}
+
     def _given(self, field: forms.BoundField | None) -> Any:
         """None unless it was sent, and differs from what was shown."""
         value = None if field is None else self.cleaned_data.get(field.name)
@@ -131,6 +162,12 @@ class ReadingForm(forms.Form):
             table_systems=systems,
             names=self.choices.names
             | {str(f.label): name for f in self.names if (name := self._given(f))},
+            rubric_texts=self.choices.rubric_texts
+            | {
+                each["name"]: text
+                for each in self.rubrics
+                if (text := self._given(each.get("field")))
+            },
             layout=self.cleaned_data.get("layout") or self.choices.layout,
             changed=self.cleaned_data.get("changed") or self.choices.changed,
             void_votes=self.cleaned_data.get("void_votes", self.choices.void_votes),

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from comparisons.models import Study, Vote
+from comparisons.models import Grade, Study, Vote
 from comparisons.models.queue import COUNTED_SEATS
 from comparisons.organiser.stages import study_page
 from comparisons.records import MODEL_RATER
@@ -26,10 +26,17 @@ TABS = {
     "results": _("Ranking"),
     "checks": _("Other explanations"),
     "agreement": _("Agreement"),
+    "scores": _("Scores"),
+    "failures": _("Failed criteria"),
     "raters": _("Lawyers and exclusions"),
     "pairs": _("Pairs"),
+    "gradings": _("Gradings"),
     "downloads": _("Downloads"),
 }
+OF_PAIRS, OF_GRADINGS = (
+    ("results", "checks", "agreement", "pairs"),
+    ("scores", "failures", "gradings"),
+)
 
 
 def results_for(request: HttpRequest, study: Study) -> Results:
@@ -48,17 +55,23 @@ def results_page(
     request: HttpRequest, results: Results, tab: str, template: str, context: dict[str, Any]
 ) -> HttpResponse:
     counted = Vote.objects.filter(rater=OuterRef("pk"), kind__in=COUNTED_SEATS)
+    graded = Grade.objects.filter(rater=OuterRef("pk"), kind__in=COUNTED_SEATS)
+    round = results.study.current_round
+    hidden = OF_PAIRS if not round.has_pairs else () if round.has_gradings else OF_GRADINGS
     frame = {
+        "has_basis": tab not in OF_GRADINGS and hidden != OF_PAIRS,
         "results": results,
         "tab": tab,
-        "tabs": TABS.items(),
+        "tabs": [(name, label) for name, label in TABS.items() if name not in hidden],
         "bases": [(key, label) for key, (label, _scope) in BASES.items()],
         "tags": list(map(str, results.tags)),
         "query": scope_query(request),
         "is_by_model": results.study.raters.filter(
             email="", pseudonym__startswith=MODEL_RATER
         ).exists(),
-        "not_blind": not_blind(results.study).filter(Exists(counted)).order_by("pk"),
+        "not_blind": not_blind(results.study)
+        .filter(Exists(counted) | Exists(graded))
+        .order_by("pk"),
         "too_few_tasks": too_few_tasks(),
     }
     return study_page(request, results.study, "results", f"results/{template}", frame | context)

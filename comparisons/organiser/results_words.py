@@ -95,5 +95,12 @@ TABLES = {
     "votes": _("Every vote and comment; the results can be recomputed from this alone"),
     "guesses": _("Raters' guesses at the authors"),
     "answers": _("Each answer, as given and as blinded"),
+    "scores": _("Every figure of the gradings: by system, group and slice, with differences"),
+    "answer_scores": _("Each answer's scores"),
+    "grades": _("Every mark, with its evidence"),
+    "rubrics": _("The rubrics as they now stand"),
+    "rubric_versions": _("Every version of each rubric, and why it changed"),
+    "objections": _("Graders' objections, and the rulings on them"),
+    "sign_offs": _("Who signed off each task"),
     "audit_log": _("Audit log"),
 }

@@ -11,6 +11,8 @@ from django.utils.translation import gettext_lazy
 from comparisons.models import Round, Seat, Study
 from comparisons.models.queue import COUNTED_SEATS, WAITING
 from comparisons.studies import rounds
+from comparisons.studies.grading.rubrics import open_objections
+from comparisons.studies.grading.versions import has_a_checklist
 from comparisons.studies.pairs import waiting_originals
 from comparisons.studies.progress import open_reports
 from comparisons.studies.stuck import find_stuck
@@ -41,12 +43,15 @@ def next_step(study: Study) -> Step:
             "answers": _("Upload answers"),
             "blinding": _("Review the blinding"),
             "tasks": _("Add the questions"),
+            "rubrics": _("Write a rubric"),
         }
         return Step(blockers[0].stage, labels.get(blockers[0].stage, _("Change the settings")))
     if has_new_answers:
         return Step("rating", _("Bring in the new answers"))
     if is_open and open_reports(study).exists():
         return Step("rating", _("Read the lawyers' reports"))
+    if round.has_gradings and open_objections(study).exists():
+        return Step("objections", _("Rule on the graders' objections"))
     if is_open and not round.seats.filter(state__in=WAITING, kind__in=COUNTED_SEATS).exists():
         return Step("rating", _("Close the study"))
     if is_open and find_stuck(round, (Seat.Kind.ESCALATION,)):
@@ -63,11 +68,13 @@ def study_page(
     request: HttpRequest, study: Study, stage: str, template: str, context: dict[str, Any]
 ) -> HttpResponse:
     step = next_step(study)
-    reached = list(STAGES).index(step.stage if step.stage in STAGES else "answers")
+    under = "rating" if step.stage == "objections" else "answers"
+    reached = list(STAGES).index(step.stage if step.stage in STAGES else under)
     frame = {
         "study": study,
         "round": study.current_round,
         "stage": stage,
+        "has_a_checklist": lambda: has_a_checklist(study, study.current_round),
         "next_step": step,
         "stages": [
             (name, label, index < reached) for index, (name, label) in enumerate(STAGES.items())

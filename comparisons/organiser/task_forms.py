@@ -37,6 +37,12 @@ class TaskForm(forms.Form):
         required=False,
         widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
     )
+    review_by = forms.DateField(
+        label=_("Date by which to check the reference again"),
+        help_text=_("If you leave this empty, it is a year after the date above."),
+        required=False,
+        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+    )
     split = forms.ChoiceField(
         label=_("Split"),
         help_text=_(
@@ -55,9 +61,17 @@ class TaskForm(forms.Form):
         super().__init__(data, files, initial={"text": task.wording, **own})
         is_fixed = task.study.current_round.state != Round.State.DRAFT
         self.fields["text"].disabled = bool(is_fixed and task.question)
+        if task.pk and task.gradings.exists():
+            self.fields["reference"].disabled = True
+            self.fields["reference"].help_text = _(
+                "Grading has started, so correct the reference on the task's rubric page."
+            )
 
     def clean_good_law_on(self) -> str:
         return str(self.cleaned_data["good_law_on"] or "")
+
+    def clean_review_by(self) -> str:
+        return str(self.cleaned_data["review_by"] or "")
 
     def clean_documents(self) -> list[DocumentRecord]:
         try:

@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, Func, IntegerField, OuterRef, Q, Que
 from django.utils import timezone
 
 from annotators.profiles import suits
-from comparisons.models import Audience, Bar, Comparison, Rater, Round, Seat, Skip, Vote
+from comparisons.models import Audience, Bar, Comparison, Grade, Rater, Round, Seat, Skip, Vote
 from comparisons.models.queue import COUNTED_SEATS, IN_USE
 from comparisons.prepared import prepared
 
@@ -26,7 +26,9 @@ class Eligibility(NamedTuple):
     is_arbiter: bool
     is_an_author: bool
     skipped_tasks: frozenset[int]
+    has_gradings: bool
     put_off: frozenset[int]  # comparisons
+    gradings_put_off: frozenset[int]
     unsuited: frozenset[int]  # audiences
 
     def may_see(self, rows: QuerySet[Row]) -> QuerySet[Row]:
@@ -39,6 +41,8 @@ class Eligibility(NamedTuple):
             own = Bar.objects.filter(rater=self.rater).values("answer")
             to = "comparison__" * (rows.model is Seat)
             rows = rows.exclude(Q(**{f"{to}first__in": own}) | Q(**{f"{to}second__in": own}))
+            if self.has_gradings and rows.model is Seat:
+                rows = rows.exclude(Q(grading__answer__in=own))
         return rows
 
     def seats(self, with_put_off: bool = False) -> QuerySet[Seat]:
@@ -50,15 +54,24 @@ class Eligibility(NamedTuple):
             round=self.round,
             kind__in=self.kinds,
         )
+        if self.has_gradings:
+            same = {"grading": OuterRef("grading"), "rater": self.rater}
+            seats = seats.filter(
+                ~Exists(Seat.objects.filter(state=Seat.State.HELD, **same)),
+                ~Exists(Grade.objects.filter(bars_its_rater=True, **same)),
+            )
         if self.is_arbiter:
             seats = seats.filter(priority__lt=0)  # the same seats, but the index can find them
         if self.put_off and not with_put_off:
             seats = seats.exclude(comparison__in=self.put_off)
+        if self.gradings_put_off and not with_put_off:
+            seats = seats.exclude(grading__in=self.gradings_put_off)
         return self.may_see(seats).order_by("priority")
 
 
 def eligibility_of(round: Round, rater: Rater) -> Eligibility:
     skips = _skips(rater.pk, timezone.now() - PUT_OFF_FOR)
+    later = [work for why, _task, *work in skips if why == Skip.Why.LATER]
     audiences = _audiences(round.study_id) if rater.study.matching else []
     return Eligibility(
         round.pk,
@@ -66,17 +79,18 @@ def eligibility_of(round: Round, rater: Rater) -> Eligibility:
         frozenset(kinds_for(round, rater)),
         rater.is_arbiter,
         bool(_any_bar(rater.pk)),
-        frozenset(task for why, task, _pair in skips if why != Skip.Why.LATER),
-        frozenset(pair for why, _task, pair in skips if why == Skip.Why.LATER),
+        frozenset(task for why, task, *_work in skips if why != Skip.Why.LATER),
+        round.has_gradings,
+        frozenset(pair for pair, _grading in later if pair),
+        frozenset(grading for _pair, grading in later if grading),
         frozenset(audience.pk for audience in audiences if not suits(rater, audience.needs)),
     )
 
 
 @prepared
-def _skips(rater: int, lapsed_before: datetime) -> QuerySet[Skip, tuple[str, int, int]]:
-    return (
-        skips_in_force(lapsed_before).filter(rater=rater).values_list("why", "task", "comparison")
-    )
+def _skips(rater: int, lapsed_before: datetime) -> QuerySet[Skip, Any]:
+    skips = skips_in_force(lapsed_before).filter(rater=rater)
+    return skips.values_list("why", "task", "comparison", "grading")
 
 
 @prepared

@@ -39,13 +39,14 @@ def repeat_seat(round: Round, rater: Rater, eligible: Eligibility) -> Seat | Non
     if (sum(made.values()) + 1) * 100 > (rated_count(rater) - made.get("voted", 0)) * percent:
         return None
     repeats, rated = rater.seats.filter(kind=Seat.Kind.REPEAT), rated_seats(rater.pk)
-    originals = rated.exclude(kind=Seat.Kind.REPEAT)
+    originals = rated.exclude(kind=Seat.Kind.REPEAT).filter(grading=None)
     recent = list(rated.order_by("-voted_at").values_list("pk", flat=True)[:RECENT])
     older = originals.exclude(pk__in=recent).exclude(comparison__in=repeats.values("comparison"))
     choices = list(eligible.may_see(older).order_by("-voted_at")[:REPEAT_AMONG])
     if not choices:
         return None
     seat = secrets.choice(choices)
+    assert seat.comparison
     return _own_seat(seat.comparison, Seat.Kind.REPEAT, swapped=not seat.swapped)
 
 

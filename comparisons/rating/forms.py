@@ -43,7 +43,7 @@ class VoteForm(forms.Form):
             )
             for side in SIDES
         )
-        return Ballot(data["choice"], data["comment"], left, right, _seconds(sent.get("seconds")))
+        return Ballot(data["choice"], data["comment"], left, right, seconds_of(sent.get("seconds")))
 
     def problems(self) -> list[str]:
         too_long = [f"{f.label}: {f.errors[0]}" for f in self if f.errors and f.name != "choice"]
@@ -52,7 +52,7 @@ class VoteForm(forms.Form):
         ]
 
 
-def _seconds(sent: str | None) -> float | None:
+def seconds_of(sent: str | None) -> float | None:
     """A clock that went wrong must not cost a vote."""
     try:
         seconds = float(sent or "")

@@ -9,14 +9,14 @@ from django.core.cache import cache
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from comparisons.models import Rater, Round, Vote
+from comparisons.models import Grade, Rater, Round, Vote
 from comparisons.models.queue import WAITING
 from comparisons.prepared import prepared
 from comparisons.rating.eligibility import eligibility_of, quota_of, rated_count
 from comparisons.rating.extras import repeats_by_state
 from comparisons.rating.offers import count_if_few, is_free
 
-USUAL_SECONDS = 120  # for a vote, until there is a pace to go by
+USUAL_SECONDS, USUAL_GRADING_SECONDS = 120, 300  # until there is a pace to go by
 PACE_FROM, PACE_OVER = 3, 20  # votes
 # Counting a long queue for every pair would slow the desk, so a large count is kept for a while.
 KEPT_ABOVE, KEPT_VOTES, KEPT_SECONDS = 100, 50, 3600
@@ -56,7 +56,7 @@ def outlook_of(round: Round, rater: Rater) -> Outlook:
         cache.set(key, (even_share, most), KEPT_SECONDS)
     is_past_share = quota is None and 0 < share <= rated
     goal = quota if quota is not None else most if is_past_share or not share else share
-    return Outlook(rated, max(1, min(goal, most) - rated), is_past_share, _pace(rater))
+    return Outlook(rated, max(1, min(goal, most) - rated), is_past_share, _pace(round, rater))
 
 
 def _share(round: Round, rater: Rater) -> int:
@@ -64,6 +64,7 @@ def _share(round: Round, rater: Rater) -> int:
         return 0
     people = rater.study.raters.filter(is_active=True, is_excluded=False, is_arbiter=False)
     pairs = round.comparisons.count() - round.practices.count()
+    pairs += round.gradings.count() if round.has_gradings else 0
     return math.ceil(pairs * round.independent_seats / max(1, people.count()))
 
 
@@ -73,12 +74,24 @@ def _open_pairs(round: Round, rater: Rater, enough: int) -> int:
     if (few := count_if_few(rater, eligible, now)) is not None:
         return few
     seats = eligible.seats().filter(is_free(now), state__in=WAITING)
-    return seats.order_by().values("comparison").distinct()[:enough].count()
+    return seats.order_by().values("priority").distinct()[:enough].count()
 
 
-def _pace(rater: Rater) -> float:
-    seconds = [value for (value,) in _latest_times(rater.pk)]
-    return statistics.median(seconds) if len(seconds) >= PACE_FROM else USUAL_SECONDS
+def _pace(round: Round, rater: Rater) -> float:
+    """Where there are both pairs and gradings, it is halfway between the two."""
+    times = [(_latest_times(rater.pk), USUAL_SECONDS)] * (round.method != Round.Method.GRADINGS)
+    if round.has_gradings:
+        times.append((_latest_grading_times(rater.pk), USUAL_GRADING_SECONDS))
+    return statistics.fmean(
+        statistics.median(value for (value,) in rows) if len(rows) >= PACE_FROM else usual
+        for rows, usual in times
+    )
+
+
+@prepared
+def _latest_grading_times(rater: int) -> QuerySet[Grade, Any]:
+    timed = Grade.objects.filter(rater=rater, kind="independent").exclude(seconds=None)
+    return timed.order_by("-pk").values_list("seconds")[:PACE_OVER]
 
 
 @prepared

@@ -27,14 +27,14 @@ def apply_exclusions(round: Round, comparisons: QuerySet[Comparison]) -> None:
     votes: dict[int, list[Vote]] = defaultdict(list)
     counted = Seat.objects.filter(comparison__in=comparisons, kind__in=COUNTED_SEATS)
     for seat in counted.exclude(state=Seat.State.VOID).select_for_update(no_key=True):
-        seats[seat.comparison_id].append(seat)
+        seats[seat.comparison_id or 0].append(seat)
     cast = Vote.objects.filter(comparison__in=comparisons, kind__in=PROPER, is_replaced=False)
     for vote in cast.order_by("seat__voted_at", "pk"):
         votes[vote.comparison_id].append(vote)
     states = {seat.pk: seat.state for some in seats.values() for seat in some}
     kinds = {vote.pk: vote.kind for some in votes.values() for vote in some}
 
-    added, is_out = [], _exclusions(round)
+    added, is_out = [], who_is_out(round)
     for comparison in locked:
         added += _settle(round, comparison, seats[comparison.pk], votes[comparison.pk], is_out)
 
@@ -51,7 +51,7 @@ def apply_exclusions(round: Round, comparisons: QuerySet[Comparison]) -> None:
 IsOut = Callable[[int, int | None], bool]  # of a task, and a rater or nobody
 
 
-def _exclusions(round: Round) -> IsOut:
+def who_is_out(round: Round) -> IsOut:
     study = round.study
     tasks = set(study.tasks.filter(is_excluded=True).values_list("pk", flat=True))
     raters = set(Rater.objects.filter(study=study, is_excluded=True).values_list("pk", flat=True))

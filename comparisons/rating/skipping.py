@@ -1,4 +1,4 @@
-"""The four ways to pass a pair by. None of them is a vote."""
+"""The four ways to pass a pair or a grading by. None of them is a vote."""
 
 from uuid import UUID
 
@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from comparisons.models import Rater, Round, Seat, Skip
 from comparisons.rating.eligibility import skips_in_force
+from comparisons.rating.grading.seats import settle_gradings
 from comparisons.rating.queue import release_seats
 from comparisons.rating.seating import locked_round
 from comparisons.rating.settling import apply_exclusions
@@ -17,11 +18,9 @@ from comparisons.rating.settling import apply_exclusions
 def skip_seat(rater: Rater, seat_id: UUID, why: str, comment: str = "") -> Seat:
     """Safe to send twice, and after the seat has gone to someone else. Returns it as it was."""
     round, seat = locked_round(rater), Seat.objects.get(pk=seat_id)
-    same = skips_in_force().filter(rater=rater, comparison=seat.comparison_id, why=why)
-    if not same.filter(comment=comment).exists():
-        rater.skips.create(
-            comparison_id=seat.comparison_id, task_id=seat.task_id, why=why, comment=comment
-        )
+    said = {"comparison_id": seat.comparison_id, "grading_id": seat.grading_id, "why": why}
+    if not skips_in_force().filter(rater=rater, comment=comment, **said).exists():
+        rater.skips.create(task_id=seat.task_id, comment=comment, **said)
     if why == Skip.Why.CONFLICT:
         _settle_conflict(round, rater, seat.task_id)
     release_seats(rater, Q(pk=seat_id) if why == Skip.Why.LATER else Q(task=seat.task_id))
@@ -45,3 +44,4 @@ def _settle_conflict(round: Round, rater: Rater, task_id: int) -> None:
         # The pair in hand too, so that all the locks are taken at once and in order.
         held = rater.seats.filter(task=task_id, state=Seat.State.HELD).values("comparison")
         apply_exclusions(round, round.comparisons.filter(Q(pk__in=voted_on) | Q(pk__in=held)))
+        settle_gradings(round, round.gradings.filter(task=task_id))

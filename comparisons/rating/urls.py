@@ -1,10 +1,13 @@
 from django.urls import include, path
 
-from comparisons.rating.views import desk, details, documents
+from comparisons.rating.views import desk, details, documents, grading, sign_offs
 
 desk_patterns = [
     path("", desk.desk, name="desk"),
     path("vote/", desk.vote, name="vote"),
+    path("grade/", grading.grade, name="grade"),
+    path("save/", grading.save, name="save-grade"),
+    path("sign-off/", sign_offs.sign_off, name="sign-off"),
     path("skip/", desk.skip, name="skip"),
     path("continue/", desk.proceed, name="proceed"),
     path("earlier/<int:back>/", desk.earlier, name="earlier"),

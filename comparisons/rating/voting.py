@@ -47,7 +47,7 @@ def cast_vote(rater: Rater, seat_id: UUID, ballot: Ballot, revision: int = 0) ->
     round, now = locked_round(rater), timezone.now()
     if not (found := _comparison_of(seat_id)):
         raise Seat.DoesNotExist
-    (comparison,), (seat,), earlier = found, _seat(seat_id), _votes_by(rater.pk, seat_id)
+    (comparison,), (seat,), earlier = found, seat_with_lock(seat_id), _votes_by(rater.pk, seat_id)
 
     first, second = (ballot.right, ballot.left) if seat.swapped else (ballot.left, ballot.right)
     vote = Vote(
@@ -68,7 +68,7 @@ def cast_vote(rater: Rater, seat_id: UUID, ballot: Ballot, revision: int = 0) ->
         if stored := next(same, None if any(_words(vote)) else earlier[revision]):
             return stored
     elif may_work(round, rater) and seat.round_id == round.pk:
-        if not earlier and _is_theirs(round, rater, seat):
+        if not earlier and is_theirs(round, rater, seat):
             _fill(seat, vote, now)
         elif earlier and _can_change(rater, seat):
             _replace(next(old for old in earlier if old.kind == seat.kind), vote)
@@ -89,7 +89,7 @@ def _comparison_of(seat: UUID) -> QuerySet[Comparison]:
 
 
 @prepared
-def _seat(seat: UUID) -> QuerySet[Seat]:
+def seat_with_lock(seat: UUID) -> QuerySet[Seat]:
     return Seat.objects.select_for_update(no_key=True).filter(pk=seat)
 
 
@@ -102,7 +102,7 @@ def _words(vote: Vote) -> tuple[object, ...]:
     return vote.comment, vote.first_reasons, vote.second_reasons
 
 
-def _is_theirs(round: Round, rater: Rater, seat: Seat) -> bool:
+def is_theirs(round: Round, rater: Rater, seat: Seat) -> bool:
     """They hold it, or it has come back to the queue and they could take it now."""
     if seat.state == Seat.State.HELD:
         return seat.rater_id == rater.pk

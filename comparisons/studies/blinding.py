@@ -15,7 +15,8 @@ from comparisons.blinding.policy import Corrections, KnownSystem, Policy, Style
 from comparisons.blinding.rules.furniture import REFUSALS
 from comparisons.blinding.sentences import is_russian
 from comparisons.blinding.spellings import is_generic
-from comparisons.models import Comparison, Round, Seat, Study, Vote
+from comparisons.models import Comparison, Grade, Round, Seat, Study, Vote
+from comparisons.rating.grading.seats import grade_again
 from comparisons.rating.seating import seat_again, wait_for_raters
 from comparisons.rating.settling import apply_exclusions
 from comparisons.studies import log
@@ -73,14 +74,16 @@ def stale_originals(study: Study) -> QuerySet[Original]:
 
 
 def votes_at_stake(study: Study) -> int:
-    """How many counted votes were cast on answers that are waiting to be corrected."""
+    """How many counted votes and grades were given on answers that are waiting to be corrected."""
     return votes_on(study.current_round, stale_originals(study).values("pk"))
 
 
 def votes_on(round: Round, answers: Any) -> int:
     """An excluded vote is among them, since its exclusion may yet be reversed."""
     votes = Vote.objects.filter(comparison__in=_comparisons_of(round, answers))
-    return votes.filter(kind__in=["independent", "escalation", "excluded"]).count()
+    grades = Grade.objects.filter(grading__round=round, grading__answer__in=answers)
+    kinds = ["independent", "escalation", "excluded"]
+    return sum(rows.filter(kind__in=kinds).count() for rows in (votes, grades))
 
 
 def blind_stale(study: Study, progress: Progress = no_progress, void_votes: bool = False) -> None:
@@ -136,6 +139,8 @@ def store_blinded(
                 | Q(seats__votes__kind="excluded")
             )
             waiting = changed & {pk for pair in seen.values_list("first", "second") for pk in pair}
+            graded = round.gradings.filter(answer__in=changed, seats__state__in=["held", "voted"])
+            waiting |= set(graded.values_list("answer", flat=True))
             results = {o: blinded for o, blinded in results.items() if o.pk not in waiting}
             changed -= waiting
     Flag.objects.filter(original__in=list(results)).delete()
@@ -150,6 +155,7 @@ def store_blinded(
         )
         seat_again(round, list(comparisons), identical)
         apply_exclusions(round, comparisons.filter(task__is_excluded=True))
+        grade_again(round, round.gradings.filter(answer__in=changed))
 
 
 def _comparisons_of(round: Round, answers: Any) -> QuerySet[Comparison]:

@@ -29,7 +29,8 @@ def erase_rater(rater: Rater, with_comments: bool, by: str = "") -> None:
     rater.refresh_from_db(from_queryset=Rater.objects.select_for_update(no_key=True))
     if with_comments:
         rater.votes.update(comment="")
-        rater.skips.update(comment="")
+        for rows in (rater.skips, rater.grades, rater.sign_offs):
+            rows.update(comment="")
         Guess.objects.filter(vote__rater=rater).update(words="")
         rater.exclusions.update(reason="—")
     if not rater.is_erased:
@@ -50,6 +51,7 @@ def _forget(rater: Rater) -> None:
     rater.is_active, rater.is_erased = False, True
     rater.save()
     release_seats(rater)
+    rater.grades.filter(kind="draft").delete()
     Invitation.objects.filter(rater=rater).delete()
     Letter.objects.filter(rater=rater).delete()
     # Not while the address opens anything else, or erasing would be a way to lift a lock-out.

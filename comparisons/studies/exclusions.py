@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from comparisons.errors import Refusal
 from comparisons.models import Exclusion, Rater, Round, Study, Task
+from comparisons.rating.grading.seats import settle_gradings
 from comparisons.rating.queue import release_seats
 from comparisons.rating.seating import wait_for_raters
 from comparisons.rating.settling import apply_exclusions
@@ -52,6 +53,8 @@ def _set_excluded(study: Study, subject: Rater | Task, is_excluded: bool) -> boo
     if isinstance(subject, Rater):
         release_seats(subject)
         apply_exclusions(round, round.comparisons.filter(pk__in=subject.votes.values("comparison")))
+        settle_gradings(round, round.gradings.filter(pk__in=subject.grades.values("grading")))
     else:
         apply_exclusions(round, round.comparisons.filter(task=subject))
+        settle_gradings(round, round.gradings.filter(task=subject))
     return True

@@ -7,7 +7,7 @@ import numpy as np
 
 from comparisons.intake.columns import SYSTEM_FIELDS
 from comparisons.intake.layout import EXPLICIT_TAG
-from comparisons.models import Skip
+from comparisons.models import Skip, Study
 from comparisons.records import PROFILE_LISTS, SYSTEM_DETAILS, VoteRecord
 from comparisons.stats.agreement import measure_agreement
 from comparisons.stats.raters import rater_figures, rater_pairs, self_consistency
@@ -15,6 +15,8 @@ from comparisons.stats.tables import Rows, agreement_rows, ranking_rows, rows_of
 from comparisons.stats.verdicts import tally
 from comparisons.studies import log
 from comparisons.studies.checks import Checks
+from comparisons.studies.grading import exports as of_gradings
+from comparisons.studies.grading.versions import has_a_checklist
 from comparisons.studies.guesses import scored_guesses
 from comparisons.studies.people import not_blind
 from comparisons.studies.progress import raters_with_votes
@@ -87,6 +89,7 @@ def raters(results: Results) -> Rows:
         "flags",
         "excluded",
         *("repeats", "self_consistency", "hours", *PROFILE_LISTS, "years", "blind"),
+        "grades",
     )
     figures, repeats = rater_figures(results.votes), self_consistency(results.all_votes)
     sighted = set(not_blind(results.study).values_list("pk", flat=True))
@@ -105,6 +108,7 @@ def raters(results: Results) -> Rows:
             *("; ".join(getattr(rater, field)) for field in PROFILE_LISTS),
             rater.years,
             None if is_from_elsewhere else _yes_no(rater.pk not in sighted),
+            rater.grade_count,
         )
 
 
@@ -244,6 +248,7 @@ def answers(results: Results) -> Rows:
         "status": "status",
         **{name: f"task__{name}" for name in ("facts", "reference", "good_law_on", "split")},
         "task_author": "task__author",
+        "review_by": "task__review_by",
         **{to: f"system__{name}" for to, name in zip(SYSTEM_FIELDS, SYSTEM_DETAILS, strict=True)},
     }
     tags = sorted({tag.name for tag in results.tags})
@@ -303,7 +308,17 @@ TABLES: dict[str, Table] = {
         ),
         *(effects, adjusted, omissions, circles, without_guesses, exclusions),
         *(verdicts, votes, guesses, skips, answers, audit_log),
+        *of_gradings.TABLES,
     )
 }
 # A cell of a workbook holds 32,767 characters, and an answer, or an edit to it, may be longer.
-WORKBOOK = [name for name in TABLES if name not in ("answers", "audit_log")]
+NOT_IN_WORKBOOK = ("answers", "audit_log", "rubric_versions")
+_OF_ANY_STUDY = ("raters", "exclusions", "skips", "answers", "audit_log")
+
+
+def tables_of(study: Study) -> list[str]:
+    """Those that have a meaning in it. Asked for by name, any other is just its headings."""
+    round, graded = study.current_round, [table.__name__ for table in of_gradings.TABLES]
+    if not round.has_pairs:
+        return [*graded, *_OF_ANY_STUDY]
+    return [name for name in TABLES if name not in graded] + graded * has_a_checklist(study, round)

@@ -13,6 +13,7 @@ from comparisons.blinding.scan import Leftover, leftover_names
 from comparisons.errors import Refusal
 from comparisons.models import Document, Round, Study
 from comparisons.studies.blinding import policy_of
+from comparisons.studies.grading.versions import latest_rubrics, will_grade
 from comparisons.vault.models import Decision, Flag
 
 
@@ -78,15 +79,22 @@ def _other_texts(study: Study) -> Iterator[tuple[str, int | None, str]]:
     tasks = study.tasks.order_by("pk").values_list(
         "pk", "question", "reworded", "facts", "reference"
     )
+    is_graded = will_grade(study, round)
     for pk, question, reworded, facts, reference in tasks:
-        for text in (reworded or question, facts, reference * round.shows_reference):
+        for text in (reworded or question, facts, reference * (round.shows_reference or is_graded)):
             yield "in_task", pk, text
+    for rubric in latest_rubrics(study).order_by("task") if is_graded else ():
+        lines = (
+            text for c in rubric.criteria for text in (c.group, c.text, c.alternatives, c.guidance)
+        )
+        yield "in_rubric", rubric.task_id, "\n".join(lines)
     for pk, name in Document.objects.filter(task__in=study.tasks.all()).values_list("task", "name"):
         yield "in_document", pk, re.sub(r"[_.]", " ", name)
     needs = study.audiences.values_list("needs", flat=True)
     for text in (
         *Study.objects.values_list("public_title", "guidelines", "consent_text").get(pk=study.pk),
         *round.reasons,
+        *(text for scale in round.scales if is_graded for text in (scale.name, *scale.levels)),
         *round.practices.values_list("explanation", flat=True),
         *{value for some in needs for values in some.values() for value in values},
     ):
@@ -108,7 +116,7 @@ def _in_other_texts(study: Study, decided: dict[str, bool]) -> Iterator[FlagGrou
         task_id, first = places[0]
         yield FlagGroup(
             *(key, key.partition(":")[0], len(places), first.text, first.context),
-            proposal="keep" if key.startswith("in_task") else "",
+            proposal="keep" if key.startswith(("in_task", "in_rubric")) else "",
             removed=decided.get(key),
             task_id=task_id,
         )

@@ -16,9 +16,10 @@ from comparisons.intake.limits import MAX_SYSTEMS
 from comparisons.intake.problems import Problems, quoted
 from comparisons.intake.tasks import TaskList, task_name
 from comparisons.intake.values import system_key
-from comparisons.models import Document, Round, Study
-from comparisons.records import TASK_DETAILS, AnswerRecord, DocumentRecord, TaskRecord
+from comparisons.models import Document, Round, Study, Vote
+from comparisons.records import MODEL_RATER, TASK_DETAILS, AnswerRecord, DocumentRecord, TaskRecord
 from comparisons.studies.blinding import votes_on
+from comparisons.studies.grading.imported import GradingPlan, Planner
 from comparisons.studies.imported_votes import PlacedVote, Slot, new_votes, place_votes
 from comparisons.vault.models import Original, System
 
@@ -55,6 +56,7 @@ class ImportPlan:
     changed: int = 0
     votes_at_stake: int = 0  # if the changed answers were replaced
     votes: list[PlacedVote] = field(default_factory=list)
+    grading: GradingPlan = field(default_factory=GradingPlan)
     vote_digests: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -71,6 +73,12 @@ class ImportPlan:
     @property
     def new_systems(self) -> list[str]:
         return [name for name in self.systems.values() if name not in self.known_systems]
+
+    @property
+    def outside_raters(self) -> list[str]:
+        """Who gave each new vote and grade."""
+        voters = [placed.source.vote.rater_id for placed in self.votes]
+        return voters + [rater for _slot, rater, _kind in self.grading.grades]
 
     def system_for(self, spelling: str) -> str:
         if spelling not in self.spellings:
@@ -119,7 +127,7 @@ def plan_import(study: Study | None, batch: Batch) -> ImportPlan:
         _place_changed(plan, slot, answer, runs[slot.task, slot.system, slot.condition])
     for name in batch.systems:
         plan.system_for(name)
-    _plan_votes(plan, study, task_of)
+    _plan_judgments(plan, study, task_of)
 
     if len(plan.systems) > MAX_SYSTEMS:
         plan.problems.extend(
@@ -194,19 +202,35 @@ def _place_changed(
         plan.undecided.add(answer.task.place, cause % parts)
 
 
-def _plan_votes(plan: ImportPlan, study: Study | None, task_of: dict[int, str]) -> None:
+def _plan_judgments(plan: ImportPlan, study: Study | None, task_of: dict[int, str]) -> None:
     tables = [
         place_votes(votes, lambda task: task_of[id(task)], plan.system_for, plan.problems)
         for votes in plan.batch.votes
     ]
-    plan.votes, plan.vote_digests = new_votes(study, tables, plan.problems, plan.warnings)
-    for placed in plan.votes:
-        for slot in (placed.left, placed.right):
-            if slot not in plan.stored and slot not in plan.new:
-                task = plan.tasks.by_id[slot.task]
-                plan.new[slot] = AnswerRecord(
-                    task, slot.system, "", slot.run, slot.condition, status="no_text"
-                )
+    plan.votes, plan.vote_digests = new_votes(study, tables, plan.warnings)
+    planner = Planner(study, plan.batch, lambda t: task_of[id(t)], plan.problems, plan.warnings)
+    plan.grading = planner.run(plan.system_for)
+    named = [slot for placed in plan.votes for slot in (placed.left, placed.right)]
+    for slot in (*named, *(slot for slot, _rater, _kind in plan.grading.grades)):
+        if slot not in plan.stored and slot not in plan.new:
+            task = plan.tasks.by_id[slot.task]
+            plan.new[slot] = AnswerRecord(
+                task, slot.system, "", slot.run, slot.condition, status="no_text"
+            )
+    raters = set(plan.outside_raters)
+    if raters and study and study.current_round.is_from_elsewhere:
+        raters |= set(study.raters.values_list("pseudonym", flat=True))
+        raters |= (
+            {""}
+            if Vote.objects.filter(comparison__round__study=study, rater=None).exists()
+            else set()
+        )
+    if len({rater.startswith(MODEL_RATER) for rater in raters}) > 1:
+        cause = _(
+            "A model's verdicts cannot be mixed with people's votes. Import them into "
+            "separate studies."
+        )
+        plan.problems.extend([cause])
 
 
 def _check_state(plan: ImportPlan, round: Round, changed: list[UUID]) -> None:
@@ -215,14 +239,17 @@ def _check_state(plan: ImportPlan, round: Round, changed: list[UUID]) -> None:
     choices, causes = plan.batch.choices, []
     if round.is_final and (plan.new or plan.replacing or plan.new_tasks or plan.new_systems):
         causes.append(_("The study is closed, so no answers can be added."))
-    elif plan.votes and round.state != Round.State.DRAFT and not round.is_from_elsewhere:
+    elif plan.outside_raters and round.state != Round.State.DRAFT and not round.is_from_elsewhere:
         causes.append(
             _(
-                "Votes from elsewhere cannot be mixed with a study's own. Import them into a new "
+                "Votes or grades from elsewhere cannot be mixed with a study's own. "
+                "Import them into a new "
                 "study."
             )
         )
-    elif plan.votes and (round.study.raters.exclude(email="").exists() or round.practices.exists()):
+    elif plan.outside_raters and (
+        round.study.raters.exclude(email="").exists() or round.practices.exists()
+    ):
         causes.append(
             _("This study has raters of its own. Import votes from elsewhere into a new study.")
         )

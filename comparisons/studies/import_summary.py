@@ -2,16 +2,18 @@
 
 import re
 from dataclasses import asdict
+from itertools import islice
 from typing import Any, TypedDict
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from comparisons.intake.tasks import task_name
 from comparisons.records import MODEL_RATER
 from comparisons.studies.grid import Cell, Grid, make_grid, missing_warning
 from comparisons.studies.import_plan import ImportPlan
 
-WARNINGS_SHOWN = 30
+WARNINGS_SHOWN, RUBRICS_SHOWN, RUBRIC_TEXTS_SHOWN = 30, 10, 200
 
 
 class Summary(TypedDict):
@@ -25,6 +27,7 @@ class Summary(TypedDict):
     sources: list[dict[str, Any]]
     layout: str | None
     spellings: list[tuple[str, str]]
+    rubrics: list[dict[str, Any]]
     grid: Grid
 
 
@@ -49,6 +52,9 @@ def summarise(plan: ImportPlan) -> Summary:
             "systems": len(set(plan.spellings.values())),
             "answers": sum(not answer.is_missing for answer in batch.answers),
             "votes": sum(map(len, batch.votes)),
+            "rubrics": len(plan.grading.read),
+            "criteria": sum(map(len, plan.grading.read.values())),
+            "marks": len(batch.marks),
         },
         new={
             "tasks": len(plan.new_tasks),
@@ -56,6 +62,8 @@ def summarise(plan: ImportPlan) -> Summary:
             "answers": sum(answer.status != "no_text" for answer in plan.new.values()),
             "replaced": len(plan.replacing),
             "votes": len(plan.votes),
+            "rubrics": len(plan.grading.rubrics),
+            "grades": len(plan.grading.grades),
         },
         problems=plan.problems.reasons,
         undecided=plan.undecided.reasons,
@@ -65,8 +73,28 @@ def summarise(plan: ImportPlan) -> Summary:
         sources=[asdict(source) for source in batch.sources],
         layout=batch.layout,
         spellings=sorted(plan.spellings.items(), key=lambda pair: pair[0].casefold()),
+        rubrics=_rubrics(plan),
         grid=grid,
     )
+
+
+def _rubrics(plan: ImportPlan) -> list[dict[str, Any]]:
+    """Those that came as free text, which can be corrected, and a few of the others."""
+    texts = {
+        task.task_id or plan.tasks.id_for(task.question): {"name": name, "text": text}
+        for name, (task, text) in islice(plan.batch.rubric_texts.items(), RUBRIC_TEXTS_SHOWN)
+    }
+    read, tasks = plan.grading.read, plan.tasks.by_id
+    return [
+        {
+            "task": task_name(key, tasks[key].question if key in tasks else ""),
+            "criteria": [
+                each._asdict() | {"is_fault": each.is_fault} for each in read.get(key, [])
+            ],
+            **texts.get(key, {}),
+        }
+        for key in dict.fromkeys([*texts, *islice(read, RUBRICS_SHOWN)])
+    ]
 
 
 def _warnings(plan: ImportPlan, grid: Grid) -> list[str]:
@@ -88,7 +116,8 @@ def _warnings(plan: ImportPlan, grid: Grid) -> list[str]:
     if plan.batch.layout and (rare := [name for name, total in totals if total == 1]):
         cause = _("Each of these has only one answer. Is it a system? %s")
         warnings.append(cause % ", ".join(rare[:10]))
-    if not (plan.batch.answers or plan.batch.votes or plan.batch.systems):
+    batch = plan.batch
+    if not (batch.answers or batch.votes or batch.systems or batch.criteria or batch.marks):
         warnings.append(_("Only tasks were found, and no answers."))
     if count := len(plan.repeats):
         repeats = ngettext(
@@ -97,12 +126,12 @@ def _warnings(plan: ImportPlan, grid: Grid) -> list[str]:
             count,
         )
         warnings.append(repeats % count)
-    if plan.votes:
-        is_model = plan.votes[0].source.vote.rater_id.startswith(MODEL_RATER)
+    if raters := plan.outside_raters:
+        is_model = raters[0].startswith(MODEL_RATER)
         warnings += [_("These verdicts are a model's, and not lawyers'.")] * is_model
         warnings.append(
             _(
-                "The votes are marked as collected elsewhere. The study will show their results, "
+                "These are marked as collected elsewhere. The study will show their results, "
                 "and cannot be rated here."
             )
         )

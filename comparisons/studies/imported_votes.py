@@ -13,7 +13,7 @@ from comparisons.intake.problems import Problems
 from comparisons.models import Comparison, Rater, Round, Study, Vote
 from comparisons.rating.settling import apply_exclusions
 from comparisons.rating.voting import choice_of
-from comparisons.records import MODEL_RATER, ImportedVote, TaskRecord
+from comparisons.records import ImportedVote, TaskRecord
 from comparisons.studies.votes import named_votes
 from comparisons.vault.models import Import
 
@@ -61,7 +61,7 @@ def place_votes(
 
 
 def new_votes(
-    study: Study | None, tables: list[list[PlacedVote]], problems: Problems, warnings: list[str]
+    study: Study | None, tables: list[list[PlacedVote]], warnings: list[str]
 ) -> tuple[list[PlacedVote], list[str]]:
     """Those that the study lacks, and a digest of each table that they came in.
 
@@ -79,7 +79,6 @@ def new_votes(
             Slot(r.task_id, r.system_b, int(r.run_b), r.condition),
         )
         stored[*slots, r.outcome, r.rater_id] += 1
-    raters = {identity[3] for identity in stored}
 
     votes, digests, alike = [], [], 0
     for table in tables:
@@ -101,16 +100,6 @@ def new_votes(
         warnings.append(
             _("Votes with no rater that look like earlier ones, and are added as new: %d.") % alike
         )
-    raters |= {vote.source.vote.rater_id for vote in votes}
-    if len({str(rater).startswith(MODEL_RATER) for rater in raters}) > 1:
-        problems.extend(
-            [
-                _(
-                    "A model's verdicts cannot be mixed with people's votes. Import them into "
-                    "separate studies."
-                )
-            ]
-        )
     return votes, digests
 
 
@@ -118,13 +107,7 @@ def store_votes(
     round: Round, votes: list[PlacedVote], answers: Mapping[Slot, UUID], tasks: Mapping[str, int]
 ) -> list[int]:
     """The caller holds the round's lock. Returns the votes' ids."""
-    raters = dict(round.study.raters.filter(email="").values_list("pseudonym", "pk"))
-    names = {vote.source.vote.rater_id for vote in votes} - {"", *raters}
-    made = (Rater(study=round.study, pseudonym=name, is_active=False) for name in sorted(names))
-    raters |= {
-        rater.pseudonym: rater.pk for rater in Rater.objects.bulk_create(made, batch_size=2000)
-    }
-
+    raters = outside_raters(round, {vote.source.vote.rater_id for vote in votes})
     comparisons = {frozenset((c.first_id, c.second_id)): c for c in round.comparisons.all()}
     added = []
     for vote in votes:
@@ -156,8 +139,29 @@ def store_votes(
     stored = Vote.objects.bulk_create(map(row, votes), batch_size=2000)
     marked = Counter(reason for vote in votes for side in vote.source.reasons for reason in side)
     round.reasons = list(dict.fromkeys([*round.reasons, *dict(marked.most_common())]))[:MAX_REASONS]
-    round.state, round.is_from_elsewhere, round.closed_at = Round.State.CLOSED, True, timezone.now()
-    round.save(update_fields=["reasons", "state", "is_from_elsewhere", "closed_at"])
+    round.save(update_fields=["reasons"])
+    close_as_from_elsewhere(round)
     if round.study.exclusions.filter(lifted_at=None).exists():
         apply_exclusions(round, round.comparisons.all())
     return [vote.pk for vote in stored]
+
+
+def outside_raters(round: Round, names: set[str]) -> dict[str, int]:
+    """Each one's id, making those that are new."""
+    raters = dict(round.study.raters.filter(email="").values_list("pseudonym", "pk"))
+    made = (
+        Rater(study=round.study, pseudonym=name, is_active=False)
+        for name in sorted(names - {"", *raters})
+    )
+    return raters | {r.pseudonym: r.pk for r in Rater.objects.bulk_create(made, batch_size=2000)}
+
+
+def close_as_from_elsewhere(round: Round) -> None:
+    """Or make it a draft again, once all that was imported has been undone."""
+    has = (round.comparisons.exists(), round.gradings.exists())
+    methods = {(True, False): Round.Method.PAIRS, (False, True): Round.Method.GRADINGS}
+    round.method, round.is_from_elsewhere = methods.get(has, Round.Method.BOTH), any(has)
+    round.state, round.closed_at = (
+        (Round.State.CLOSED, timezone.now()) if any(has) else (Round.State.DRAFT, None)
+    )
+    round.save(update_fields=["method", "state", "is_from_elsewhere", "closed_at"])

@@ -6,6 +6,7 @@ query sees it, and one short transaction then makes it all visible.
 
 import random
 from collections.abc import Iterator
+from contextlib import nullcontext
 from typing import Any
 
 from django.db import transaction
@@ -21,10 +22,13 @@ from comparisons.records import TASK_DETAILS, AnswerRecord, TaskRecord
 from comparisons.studies import blinding, log
 from comparisons.studies.blinding import CHUNK, Progress
 from comparisons.studies.creating import find_or_create_study
+from comparisons.studies.flags import nothing_named_while_open
+from comparisons.studies.grading.imported import store_grades, store_rubrics
 from comparisons.studies.import_plan import LATE_DETAILS, ImportPlan, plan_import
 from comparisons.studies.import_summary import Summary, summarise
 from comparisons.studies.imported_votes import Slot, store_votes
 from comparisons.studies.matching import bar_authors, find_audiences
+from comparisons.studies.pairs import plan_work
 from comparisons.studies.task_texts import new_document, set_texts
 from comparisons.studies.undoing import Undo, discard_staged, one_import_at_a_time
 from comparisons.vault.models import Flag, Import, Original, System
@@ -162,8 +166,11 @@ class _Importer:
         if round.state == Round.State.OPEN and replaced:
             wait_for_raters(round)
         rated = [o.pk for o in replaced if o.is_paired] if round.state == Round.State.OPEN else []
-        if round.state != self.state or (
-            rated and not plan.batch.choices.void_votes and blinding.votes_on(round, rated)
+        frozen = set(round.gradings.values_list("task__key", flat=True))
+        if (
+            round.state != self.state
+            or frozen & plan.grading.rubrics.keys()
+            or (rated and not plan.batch.choices.void_votes and blinding.votes_on(round, rated))
         ):
             raise Refusal(
                 _("The study changed while these files were being imported. Import them again.")
@@ -187,7 +194,13 @@ class _Importer:
         if plan.votes:
             ids = {key: task.pk for key, task in self.tasks.items()}
             self.undo.votes = store_votes(round, plan.votes, self.answers, ids)
+        with nothing_named_while_open(study) if plan.grading.rubrics else nullcontext():
+            self.undo.rubrics = store_rubrics(study, plan.grading, self.tasks, self.record.by)
+        if plan.grading.grades:
+            self.undo.grades = store_grades(round, plan.grading, self.answers, self.tasks)
         find_audiences(study)
+        if self.undo.rubrics and round.state == Round.State.OPEN:
+            plan_work(study, set())
         bar_authors(study)
         if plan.new or not self.undo.is_empty:
             told = {
@@ -220,6 +233,7 @@ def _filled(task: Task, record: TaskRecord) -> Task:
     wording = task.reworded or record.question
     task.question, task.tags = record.question, record.tags
     task.good_law_on, task.split, task.author = record.good_law_on, record.split, record.author
+    task.review_by = record.review_by
     return set_texts(task, wording, record.facts, record.reference)
 
 

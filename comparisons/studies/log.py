@@ -28,6 +28,8 @@ def change(name: str, old: object, new: object) -> str:
 
 
 def _plainly(value: object) -> str:
+    if isinstance(value, list):  # of words, or of scales
+        value = [f"{v['name']} ({v['weight']:g})" if isinstance(v, dict) else v for v in value]
     if isinstance(value, dict):
         value = [f"{key} = {item}" for key, item in value.items()]
     text = ", ".join(value) if isinstance(value, list) else "✓" if value is True else value

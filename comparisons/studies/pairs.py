@@ -1,20 +1,23 @@
-"""Makes a round's comparisons, and plans afresh those that nobody has seen."""
+"""Makes a round's comparisons and gradings, and plans afresh those that nobody has seen."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import groupby
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from comparisons.bulk import insert_rows
-from comparisons.models import Comparison, Round, Seat, Study, Vote
+from comparisons.models import Comparison, Grading, Round, Seat, Study, Vote
 from comparisons.pairing.plan import SITTING, count_pairs, plan_pairs
+from comparisons.rating.grading.seats import seat_gradings, settle_gradings
 from comparisons.rating.seating import Pair, seat_comparisons, wait_for_raters
 from comparisons.rating.settling import apply_exclusions
 from comparisons.stats.bradley_terry import shrunken_strengths
 from comparisons.stats.observations import observe
+from comparisons.studies.grading.planning import gradings_to_make
 from comparisons.studies.matching import bar_authors
 from comparisons.studies.votes import load_votes
 from comparisons.vault.models import Original
@@ -33,6 +36,8 @@ def waiting_originals(round: Round) -> QuerySet[Original]:
 
 def planned_pairs(study: Study) -> int:
     round = study.current_round
+    if round.method == Round.Method.GRADINGS:
+        return 0
     tasks = _by_task(Original.objects.filter(round=round))
     return count_pairs(list(tasks.values()), round.pairs_per_task)
 
@@ -43,7 +48,7 @@ def pair_answers(study: Study) -> None:
     new = set(waiting_originals(round).values_list("pk", flat=True))
     waiting_originals(round).update(is_paired=True)
     bar_authors(study)
-    _plan(study, new)
+    plan_work(study, new)
 
 
 def steer_open_rounds() -> None:
@@ -57,17 +62,19 @@ def steer_open_rounds() -> None:
             with transaction.atomic():
                 round.study.current_round.lock()
                 if round.study.current_round.state == Round.State.OPEN:
-                    _plan(round.study, set())
+                    plan_work(round.study, set())
 
 
 def _counted_votes(round: Round) -> int:
     return round.seats.filter(state=Seat.State.VOTED, kind=Seat.Kind.INDEPENDENT).count()
 
 
-def _plan(study: Study, new: set[UUID]) -> None:
+def plan_work(study: Study, new: set[UUID]) -> None:
+    """The caller holds the round's lock. `new` are the answers that have just come in."""
     round = study.current_round
     wait_for_raters(round)
     tasks = _by_task(Original.objects.filter(round=round, is_paired=True))
+    tasks = {} if round.method == Round.Method.GRADINGS else tasks
     comparisons = round.comparisons.filter(practice=None)
     budgets = _budgets(round, tasks, new, comparisons.values_list("first", flat=True))
     shown = round.seats.filter(kind=Seat.Kind.INDEPENDENT).exclude(shown_at=None)
@@ -77,9 +84,13 @@ def _plan(study: Study, new: set[UUID]) -> None:
     tied = Vote.objects.filter(comparison=OuterRef("pk"), comparison__priority__lte=reached)
     comparisons.filter(~Exists(seen), ~Exists(tied)).delete()
 
-    start = 1 + (comparisons.aggregate(last=Max("priority"))["last"] or 0)
+    gradings = gradings_to_make(study)
+    kept = (
+        rows.aggregate(last=Max("priority"))["last"] or 0 for rows in (comparisons, round.gradings)
+    )
+    start = 1 + max(kept)
     sitting = _sitting(round, tasks)
-    planned = plan_pairs(
+    order = plan_pairs(
         list(tasks.values()),
         budgets,
         round.seed + start,
@@ -87,11 +98,17 @@ def _plan(study: Study, new: set[UUID]) -> None:
         strengths=_strengths(study),
         sitting=sitting,
     )
+    planned = list(order) if tasks else []
     task_of, reading_of = {}, {}
     readings: dict[str, int] = {}
     for answer, task, text in round.answers.values_list("pk", "task", "text").iterator():
         task_of[answer], reading_of[answer] = task, readings.setdefault(text, len(readings))
-    rows = list(_in_sittings(((task_of[a], a, b) for a, b in planned), start, sitting))
+    of_pairs, of_gradings = _in_turn(
+        start,
+        _sittings([task_of[first] for first, _second in planned], sitting),
+        _sittings([grading.task_id for grading in gradings], SITTING),
+    )
+    rows = [(task_of[a], *place, a, b) for (a, b), place in zip(planned, of_pairs, strict=True)]
     names = ("round", "task", "priority", "sitting", "first", "second")
     insert_rows(Comparison, names, ((round.pk, *row) for row in rows))
     ids = dict(comparisons.filter(priority__gte=start).values_list("priority", "pk"))
@@ -101,6 +118,10 @@ def _plan(study: Study, new: set[UUID]) -> None:
     )
     seat_comparisons(round, pairs)
     apply_exclusions(round, comparisons.filter(task__is_excluded=True))
+    for grading, place in zip(gradings, of_gradings, strict=True):
+        grading.priority, grading.sitting = place
+    seat_gradings(round, Grading.objects.bulk_create(gradings, batch_size=1000))
+    settle_gradings(round, round.gradings.filter(task__is_excluded=True))
     round.planned_at_votes = _counted_votes(round)
     round.save(update_fields=["planned_at_votes"])
 
@@ -150,12 +171,24 @@ def _sitting(round: Round, tasks: Tasks) -> int:
     return max(1, min(SITTING, math.ceil(usual / 2)))
 
 
-def _in_sittings(
-    pairs: Iterable[tuple[int, UUID, UUID]], start: int, length: int
-) -> Iterator[tuple[int, int, int, UUID, UUID]]:
-    """Each pair's task, priority, sitting and two answers."""
-    sitting, last_task = start, None
-    for priority, (task, first, second) in enumerate(pairs, start):
-        if task != last_task or priority - sitting == length:
-            sitting, last_task = priority, task
-        yield task, priority, sitting, first, second
+def _sittings(tasks: list[int], longest: int) -> list[int]:
+    """The length of each, from the task of each piece of work in order."""
+    runs = (divmod(len(list(run)), longest) for _task, run in groupby(tasks))
+    return [length for whole, rest in runs for length in (*[longest] * whole, rest) if length]
+
+
+def _in_turn(start: int, *kinds: list[int]) -> list[list[tuple[int, int]]]:
+    """A priority and a sitting for each piece of each kind of work, from their sittings' lengths.
+
+    The kinds advance evenly, so that a study that stops early has its share of both.
+    """
+    order = sorted(
+        (number / len(lengths), kind, length)
+        for kind, lengths in enumerate(kinds)
+        for number, length in enumerate(lengths)
+    )
+    places: list[list[tuple[int, int]]] = [[] for _kind in kinds]
+    for _share, kind, length in order:
+        places[kind] += [(start + offset, start) for offset in range(length)]
+        start += length
+    return places

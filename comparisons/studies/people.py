@@ -119,6 +119,7 @@ def withdraw(rater: Rater, by: str = "") -> None:
     Invitation.objects.filter(rater=rater, ended_at=None).update(ended_at=timezone.now())
     Letter.objects.filter(rater=rater, sent_at=None).delete()
     release_seats(rater)
+    rater.sign_offs.filter(answered_at=None).delete()
     log.record(rater.study, by, log.Action.WITHDRAWN, log.name_of(rater))
 
 

@@ -4,15 +4,16 @@ import math
 import statistics
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
-from django.db.models import Count, Max, Q, QuerySet, Sum
+from django.db.models import Aggregate, Count, Max, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from comparisons.models import Rater, Round, Seat, Skip, Study, Vote
-from comparisons.models.queue import COUNTED_SEATS, WAITING
-from comparisons.rating.eligibility import room_left
-from comparisons.rating.outlook import USUAL_SECONDS
+from comparisons.models import Grade, Rater, Round, Seat, Skip, Study, Vote
+from comparisons.models.queue import COUNTED_SEATS, IN_USE, WAITING
+from comparisons.rating.eligibility import RATED_KINDS, room_left
+from comparisons.rating.outlook import USUAL_GRADING_SECONDS, USUAL_SECONDS
 
 if TYPE_CHECKING:
     from django_stubs_ext import WithAnnotations
@@ -40,7 +41,7 @@ class RatingProgress:
 
 
 def progress_of(round: Round) -> RatingProgress:
-    waiting = round.seats.filter(state__in=WAITING)
+    waiting = round.seats.filter(state__in=WAITING, grading=None)
     independent = waiting.filter(kind=Seat.Kind.INDEPENDENT)
     return RatingProgress(
         comparisons=round.comparisons.filter(task__is_excluded=False, practice=None).count(),
@@ -48,6 +49,18 @@ def progress_of(round: Round) -> RatingProgress:
         waiting=independent.values("comparison").distinct().count(),
         disputed=waiting.filter(kind=Seat.Kind.ESCALATION).count(),
         votes=Vote.objects.filter(comparison__round=round, kind__in=COUNTED_SEATS).count(),
+    )
+
+
+def grading_progress(round: Round) -> RatingProgress:
+    """The same figures, with gradings for comparisons and grades for votes."""
+    waiting = round.seats.filter(state__in=WAITING, comparison=None)
+    return RatingProgress(
+        comparisons=round.gradings.filter(task__is_excluded=False).count(),
+        automatic=0,
+        waiting=waiting.filter(kind=Seat.Kind.INDEPENDENT).values("grading").distinct().count(),
+        disputed=waiting.filter(kind=Seat.Kind.ESCALATION).count(),
+        votes=Grade.objects.filter(grading__round=round, kind__in=COUNTED_SEATS).count(),
     )
 
 
@@ -68,16 +81,18 @@ class Forecast:
         return self.votes * self.seconds_a_vote / 3600
 
 
-def forecast_of(round: Round, progress: RatingProgress) -> Forecast:
-    seats = round.seats.filter(kind__in=COUNTED_SEATS, state__in=[*WAITING, Seat.State.VOTED])
+def forecast_of(round: Round, progress: RatingProgress, of_gradings: bool = False) -> Forecast:
+    seats = round.seats.filter(IN_USE, grading__isnull=not of_gradings)
     decided = progress.comparisons - progress.automatic - progress.waiting
     rate = USUAL_DISPUTES * (round.independent_seats > 1)
     if decided >= ENOUGH:
         rate = min(1, seats.filter(kind=Seat.Kind.ESCALATION).count() / decided)
     needed = seats.filter(state__in=WAITING).count() + rate * progress.waiting
-    needed *= 1 + round.repeat_percent / 100
+    needed *= 1 if of_gradings else 1 + round.repeat_percent / 100
 
-    votes = Vote.objects.filter(comparison__round=round, kind__in=[*COUNTED_SEATS, "repeat"])
+    votes: QuerySet[Any] = Vote.objects.filter(comparison__round=round, kind__in=RATED_KINDS)
+    if of_gradings:
+        votes = Grade.objects.filter(grading__round=round, kind__in=COUNTED_SEATS)
     latest = votes.exclude(seconds=None).order_by("-pk").values_list("seconds", flat=True)[:500]
     timed = [seconds or 0 for seconds in latest]
     now = timezone.now()
@@ -89,7 +104,13 @@ def forecast_of(round: Round, progress: RatingProgress) -> Forecast:
         finish = (now + timedelta(days=days)).date() if days < 3650 else None
     is_own = len(timed) >= ENOUGH
     # The mean, since a few long pairs take their hours too.
-    pace = statistics.fmean(timed) if is_own else USUAL_SECONDS
+    pace = (
+        statistics.fmean(timed)
+        if is_own
+        else USUAL_GRADING_SECONDS
+        if of_gradings
+        else USUAL_SECONDS
+    )
     return Forecast(math.ceil(needed), pace, is_own, finish, _votes_allowed(round))
 
 
@@ -106,13 +127,23 @@ class Work(TypedDict):
     vote_count: int
     hours: float
     last_vote: datetime | None
+    grade_count: int
+    last_grade: datetime | None
 
 
 def raters_with_votes(study: Study) -> "QuerySet[WithAnnotations[Rater, Work]]":
     """A changed vote carries the time of the one that it replaced."""
+
+    def of_grades(total: Aggregate) -> Subquery:
+        own = Grade.objects.filter(rater=OuterRef("pk")).exclude(kind__in=["draft", "superseded"])
+        return Subquery(own.values("rater").annotate(total=total).values("total"))
+
+    voting = Sum("votes__seconds", filter=Q(votes__is_replaced=False), default=0)
     return study.raters.annotate(
         vote_count=Count("votes", filter=Q(votes__kind__in=COUNTED_SEATS)),
-        hours=Sum("votes__seconds", filter=Q(votes__is_replaced=False), default=0) / 3600.0,
+        grade_count=Coalesce(of_grades(Count("pk", filter=Q(kind__in=COUNTED_SEATS))), 0),
+        hours=(voting + Coalesce(of_grades(Sum("seconds")), 0.0)) / 3600.0,
+        last_grade=of_grades(Max("created_at")),
         last_vote=Max("votes__created_at"),
     ).order_by("pk")
 

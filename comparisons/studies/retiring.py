@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from annotators.models import Invitation
 from comparisons.errors import Refusal
-from comparisons.models import Answer, Comparison, Round, Seat, Study, Task, Vote
+from comparisons.models import Answer, Comparison, Grade, Grading, Round, Seat, Study, Task, Vote
 from comparisons.rating.seating import wait_for_raters
 from comparisons.studies import log
 from comparisons.studies.undoing import one_import_at_a_time
@@ -62,7 +62,8 @@ def purge_deleted() -> bool:
             shutil.rmtree(upload.folder, ignore_errors=True)
         for round in study.rounds.all():
             _remove(Vote.objects.filter(comparison__round=round))
-            for model in (Seat, Comparison, Answer):
+            _remove(Grade.objects.filter(grading__round=round))
+            for model in (Seat, Comparison, Grading, Answer):
                 _remove(model.objects.filter(round=round))
         _remove(Task.with_staged.filter(study=study))
         _remove(log.entries(study).exclude(action=log.Action.DELETED))

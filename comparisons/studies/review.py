@@ -151,6 +151,8 @@ def change_task(
     _log(study, by, Action.TASK, f"{task.key}: {' / '.join(changed)}")
     if wording != task.wording and task.question and study.current_round.state != Round.State.DRAFT:
         raise Refusal(_("A task can be reworded only before rating starts."))
+    if reference != task.reference and task.gradings.exists():
+        raise Refusal(_("Grading has started, so correct the reference on the task's rubric page."))
     setting = task.setting
     # Once it has answers, the question that they were given to is kept beside the new wording.
     if not task.question or (wording != task.wording and not task.answers.exists()):
@@ -186,7 +188,7 @@ def add_task(study: Study, by: str = "") -> Task:
 def remove_task(study: Study, task: Task, by: str = "") -> None:
     """Its answers go with it."""
     _log(study, by, Action.TASK, f"− {task.key}")
-    if task.comparisons.filter(practice=None).exists():
+    if task.comparisons.filter(practice=None).exists() or task.gradings.exists():
         raise Refusal(_("A task that is in the rating can be excluded, but not deleted."))
     task.delete()
     find_audiences(study)

@@ -15,6 +15,8 @@ from comparisons.models import Round, Study
 from comparisons.rating.seating import wait_for_raters
 from comparisons.studies import blinding, log
 from comparisons.studies.flags import flag_groups, nothing_named_while_open
+from comparisons.studies.grading.planning import planned_gradings, tasks_without_a_rubric
+from comparisons.studies.grading.versions import has_a_checklist, will_grade
 from comparisons.studies.grid import missing_warning, study_grid
 from comparisons.studies.matching import find_audiences
 from comparisons.studies.pairs import (
@@ -23,7 +25,7 @@ from comparisons.studies.pairs import (
     planned_pairs,
     waiting_originals,
 )
-from comparisons.studies.progress import progress_of
+from comparisons.studies.progress import grading_progress, progress_of
 from comparisons.vault.models import Job, Original
 
 
@@ -37,6 +39,7 @@ class Blocker:
 FIXED_AT_OPENING = (
     *("pairs_per_task", "pair_choice", "independent_seats", "escalation"),
     *("style", "source_marks", "shows_reference", "reasons"),
+    *("method", "scale_rows", "checks_citations"),
 )
 
 
@@ -66,7 +69,11 @@ def change_settings(study: Study, by: str = "", **values: Any) -> None:
 def blockers(study: Study) -> list[Blocker]:
     """All that keeps the waiting answers from raters, so that it can be dealt with in one go."""
     found, round, count = [], study.current_round, planned_pairs(study)
-    if not count:
+    if round.method == Round.Method.GRADINGS and not has_a_checklist(study, round):
+        found.append(Blocker("rubrics", _("There is no rubric or scale to grade against yet.")))
+    elif round.method == Round.Method.GRADINGS and not planned_gradings(study):
+        found.append(Blocker("answers", _("There is no answer to grade yet.")))
+    elif not count and not planned_gradings(study):
         found.append(Blocker("answers", _("No task has answers from two systems yet.")))
     if blank := list(
         study.tasks.filter(question="").exclude(answers=None).values_list("key", flat=True)
@@ -107,6 +114,14 @@ def opening_warnings(study: Study) -> list[str]:
         warnings.append(_("Only arbiters may settle disputes, and none is invited."))
     elif raters == round.independent_seats > 1 and not arbiters:
         warnings.append(_("Disputes will wait until one more lawyer is invited."))
+    if (
+        will_grade(study, round)
+        and not round.scale_rows
+        and (count := tasks_without_a_rubric(study))
+    ):
+        warnings.append(
+            _("Tasks that have no rubric, so that their answers get no score: %d.") % count
+        )
     warnings += _blindness_warnings(study)
     for email in people.filter(email__in=study.organisers.values("email")).values_list(
         "email", flat=True
@@ -126,7 +141,7 @@ def _blindness_warnings(study: Study) -> list[str]:
             "These authors are not email addresses, so they may be given their own answers: %s."
         )
         warnings.append(cause % ", ".join(map(quoted, names[:5])))
-    if study.current_round.shows_reference:
+    if study.current_round.shows_reference or will_grade(study, study.current_round):
         same = originals.exclude(text="").filter(text=F("task__reference"))
         if names := sorted(set(same.values_list("system__name", flat=True))):
             cause = _("Raters will see reference answers that are the very answers of: %s.")
@@ -152,10 +167,13 @@ def open_study(
             raise Refusal(_("The study is closed, and cannot be opened again."))
         if found := blockers(study):
             raise Refusal(*(blocker.message for blocker in found))
+        if not will_grade(study, round):
+            round.method = Round.Method.PAIRS
+        round.state, was_open = Round.State.OPEN, round.opened_at
+        round.opened_at = was_open or timezone.now()
+        round.save(update_fields=["method", "state", "opened_at"])
         pair_answers(study)
-        log.record(study, by, log.Action.BROUGHT_IN if round.opened_at else log.Action.OPENED)
-        round.state, round.opened_at = Round.State.OPEN, round.opened_at or timezone.now()
-        round.save(update_fields=["state", "opened_at"])
+        log.record(study, by, log.Action.BROUGHT_IN if was_open else log.Action.OPENED)
     return opening_warnings(study)
 
 
@@ -171,11 +189,16 @@ def close_study(study: Study, by: str = "") -> list[str]:
     round.state, round.closed_at = Round.State.CLOSED, timezone.now()
     round.save(update_fields=["state", "closed_at"])
     log.record(study, by, log.Action.CLOSED)
+    warnings = []
     if unfinished := progress_of(round).unfinished:
         message = ngettext(
             "%d comparison is unfinished. The results use the votes that it has.",
             "%d comparisons are unfinished. The results use the votes that they have.",
             unfinished,
         )
-        return [message % unfinished]
-    return []
+        warnings.append(message % unfinished)
+    if round.has_gradings and (unfinished := grading_progress(round).unfinished):
+        warnings.append(
+            _("Unfinished gradings: %d. The scores use the marks that they have.") % unfinished
+        )
+    return warnings

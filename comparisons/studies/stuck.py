@@ -1,4 +1,4 @@
-"""Which comparisons wait for a seat that nobody in the study may take, and why."""
+"""Which comparisons and gradings wait for a seat that nobody in the study may take, and why."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Count
 
 from annotators.profiles import suits
-from comparisons.models import Bar, Round, Seat, Skip, Vote
+from comparisons.models import Bar, Grade, Round, Seat, Skip, Vote
 from comparisons.models.queue import COUNTED_SEATS, WAITING
 from comparisons.rating.eligibility import kinds_for, room_left, skips_in_force
 
@@ -19,6 +19,7 @@ class Stuck:
 
     cause: str  # "too_few", "no_arbiter", "seen", "unsuited", "recused", "author" or "quota"
     is_dispute: bool
+    is_grading: bool
     tasks: Counter[int] = field(default_factory=Counter)
 
     @property
@@ -31,7 +32,7 @@ def find_stuck(round: Round, kinds: tuple[str, ...] = COUNTED_SEATS) -> list[Stu
     waiting = round.seats.filter(state__in=WAITING, kind__in=kinds)
     if kinds == (Seat.Kind.ESCALATION,):
         waiting = waiting.filter(priority__lt=0)  # the same seats, but the index can find them
-    needs = waiting.values_list("comparison", "task", "task__audience", "kind").annotate(
+    needs = waiting.values_list("comparison", "grading", "task", "task__audience", "kind").annotate(
         Count("pk")
     )
     if round.state != Round.State.OPEN or not waiting.exists():
@@ -50,24 +51,29 @@ def find_stuck(round: Round, kinds: tuple[str, ...] = COUNTED_SEATS) -> list[Stu
     votes = Vote.objects.filter(comparison__in=waiting.values("comparison")).exclude(kind="void")
     seen = _grouped(votes.values_list("comparison", "rater"))
     bars = _grouped(Bar.objects.filter(rater__study=round.study_id).values_list("answer", "rater"))
-    sides = waiting.values_list("comparison", "comparison__first", "comparison__second")
-    authors = {pk: bars[first] | bars[second] for pk, first, second in sides} if bars else {}
+    grades = Grade.objects.filter(grading__round=round, bars_its_rater=True)
+    graded = _grouped(grades.values_list("grading", "rater")) if round.has_gradings else {}
+    sides = waiting.values_list(
+        "comparison", "grading", "comparison__first", "comparison__second", "grading__answer"
+    )
+    authors = {row[:2]: bars[row[2]] | bars[row[3]] | bars[row[4]] for row in sides} if bars else {}
 
-    found: dict[tuple[str, bool], Stuck] = {}
+    found: dict[tuple[str, bool, bool], Stuck] = {}
     nobody: set[int] = set()
-    for comparison, task, audience, kind, seats in needs:
+    for comparison, grading, task, audience, kind, seats in needs:
         is_dispute, left = kind == Seat.Kind.ESCALATION, able[kind]
         for cause, barred in (
             ("no_arbiter" if is_dispute and round.arbiters_only else "too_few", nobody),
-            ("seen", seen.get(comparison, nobody)),
+            ("seen", (graded.get(grading) if grading else seen.get(comparison)) or nobody),
             ("unsuited", unsuited.get(audience, nobody)),
             ("recused", recused.get(task, nobody)),
-            ("author", authors.get(comparison, nobody)),
+            ("author", authors.get((comparison, grading), nobody)),
             ("quota", full),
         ):
             left = left - barred if barred else left
             if len(left) < seats:
-                found.setdefault((cause, is_dispute), Stuck(cause, is_dispute)).tasks[task] += 1
+                key = cause, is_dispute, bool(grading)
+                found.setdefault(key, Stuck(*key)).tasks[task] += 1
                 break
     return sorted(found.values(), key=lambda stuck: -stuck.count)
 

@@ -16,8 +16,9 @@ from django.utils.translation import gettext as _
 from filelock import FileLock, Timeout
 
 from comparisons.errors import Refusal
-from comparisons.models import Answer, Document, Round, Study, Task, Vote
+from comparisons.models import Answer, Document, Grade, Round, Rubric, Study, Task, Vote
 from comparisons.studies import log
+from comparisons.studies.imported_votes import close_as_from_elsewhere
 from comparisons.studies.matching import find_audiences
 from comparisons.studies.task_texts import TEXT_FIELDS, set_texts
 from comparisons.vault.models import Import, Original, System
@@ -33,6 +34,8 @@ class Undo:
     systems: list[int] = field(default_factory=list)
     documents: list[str] = field(default_factory=list)
     votes: list[int] = field(default_factory=list)
+    rubrics: list[int] = field(default_factory=list)
+    grades: list[int] = field(default_factory=list)
     # A model's label, a row's id, and each field's old and new value.
     changes: list[tuple[str, str, dict[str, tuple[Any, Any]]]] = field(default_factory=list)
     _unsaved: list[tuple[models.Model, list[str]]] = field(default_factory=list)
@@ -115,7 +118,7 @@ def undo_import(study: Study, record: Import, by: str = "") -> None:
             return
         log.record(study, by, log.Action.IMPORT_UNDONE, ", ".join(record.files))
         undo = Undo(**record.undo)
-        _remove_votes(round, undo.votes)
+        _remove_judgments(round, undo)
         _restore(undo)
         _remove_answers(round, record)
         Document.objects.filter(pk__in=undo.documents).delete()
@@ -127,7 +130,9 @@ def undo_import(study: Study, record: Import, by: str = "") -> None:
             .values_list("undo", flat=True)
         ]
         tasks = {pk for each in made for pk in each.tasks} & set(
-            study.tasks.filter(answers=None).values_list("pk", flat=True)
+            study.tasks.filter(answers=None)
+            .exclude(rubrics__in=Rubric.objects.exclude(rows=[]))
+            .values_list("pk", flat=True)
         )
         for start in range(0, len(tasks), AT_ONCE):
             study.tasks.filter(pk__in=sorted(tasks)[start : start + AT_ONCE]).delete()
@@ -137,16 +142,18 @@ def undo_import(study: Study, record: Import, by: str = "") -> None:
         find_audiences(study)
 
 
-def _remove_votes(round: Round, ids: list[int]) -> None:
-    if not ids:
-        return
-    for start in range(0, len(ids), AT_ONCE):
-        Vote.objects.filter(pk__in=ids[start : start + AT_ONCE]).delete()
-    round.comparisons.filter(votes=None).delete()
-    round.study.raters.filter(email="", votes=None).delete()
-    if not round.comparisons.exists():
-        round.state, round.is_from_elsewhere, round.closed_at = Round.State.DRAFT, False, None
-        round.save(update_fields=["state", "is_from_elsewhere", "closed_at"])
+def _remove_judgments(round: Round, undo: Undo) -> None:
+    for model, ids in ((Vote, undo.votes), (Grade, undo.grades)):
+        for start in range(0, len(ids), AT_ONCE):
+            model.objects.filter(pk__in=ids[start : start + AT_ONCE]).delete()
+    if undo.votes or undo.grades:
+        round.comparisons.filter(votes=None).delete()
+        round.gradings.filter(grades=None).delete()
+        round.study.raters.filter(email="", votes=None, grades=None).delete()
+        close_as_from_elsewhere(round)
+    for start in range(0, len(undo.rubrics), AT_ONCE):
+        own = Rubric.objects.filter(pk__in=undo.rubrics[start : start + AT_ONCE])
+        own.filter(task__gradings=None).delete()
 
 
 def _remove_answers(round: Round, record: Import) -> None:
@@ -158,7 +165,8 @@ def _remove_answers(round: Round, record: Import) -> None:
     voted = Q(pk__in=round.comparisons.values("first")) | Q(
         pk__in=round.comparisons.values("second")
     )
-    if not record.undo["votes"]:
+    voted |= Q(pk__in=round.gradings.values("answer"))
+    if not (record.undo["votes"] or record.undo["grades"]):
         own.filter(voted).update(status=Original.Status.NO_TEXT, text="", blinded_under="")
     unused = Original.objects.filter(
         Q(source=record) | Q(round=round, status=Original.Status.NO_TEXT)

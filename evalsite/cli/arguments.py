@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import NoReturn
 
 from comparisons.intake.batch import ADD_RUN, BY_SYSTEM, BY_TASK, REPLACE, Choices
-from comparisons.intake.columns import ANSWER_FIELDS, OTHER, TAG, VOTE_FIELDS
+from comparisons.intake.columns import ANSWER_FIELDS, GRADE_FIELDS, OTHER, TAG, VOTE_FIELDS
 
-FIELDS = tuple(dict.fromkeys([*ANSWER_FIELDS, *VOTE_FIELDS, TAG, OTHER]))
+FIELDS = tuple(dict.fromkeys([*ANSWER_FIELDS, *VOTE_FIELDS, *GRADE_FIELDS, "rubric", TAG, OTHER]))
 EXPORT_KINDS = (
     *("rankings", "agreement", "votes", "verdicts", "answers", "raters", "guesses", "head_to_head"),
-    *("reasons", "skips"),
+    *("reasons", "skips", "scores", "answer_scores", "grades", "rubrics", "rubric_versions"),
+    *("objections", "sign_offs"),
     *(
         "slices",
         "slice_agreement",
@@ -82,6 +83,9 @@ def parse(words: list[str]) -> argparse.Namespace:
 
     sub = command("open", "studies.open_", "start rating")
     sub.add_argument("--accept-flags", action="store_true", help="take each flag's proposal")
+    sub.add_argument(
+        "--method", choices=("pairs", "gradings", "both"), help="where there is a rubric"
+    )
     command("close", "studies.close", "end rating")
 
     sub = command("export", "studies.export", "print one of a study's tables as CSV")

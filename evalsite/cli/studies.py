@@ -77,13 +77,17 @@ def invite(arguments: Namespace) -> None:
 
 def open_(arguments: Namespace) -> None:
     study = _unarchived(arguments)
+    if arguments.method:
+        rounds.change_settings(study, method=arguments.method)
     if arguments.accept_flags:
         review.accept_proposals(study)
     warnings = rounds.open_study(study, show_progress)
     for warning in warnings:
         warn(warning)
     count = study.current_round.comparisons.filter(practice=None).count()
-    write([f"{study.slug} is open, with {count} comparisons.\n"], arguments.output)
+    gradings = study.current_round.gradings.count()
+    graded = f" and {gradings} gradings" * bool(gradings)
+    write([f"{study.slug} is open, with {count} comparisons{graded}.\n"], arguments.output)
 
 
 def close(arguments: Namespace) -> None:

@@ -22,6 +22,7 @@ OPEN_TO = {
         [
             *("desk", "vote", "skip", "proceed", "earlier", "hold", "differences"),
             *("introduction", "details", "document", "document-download"),
+            *("grade", "save-grade", "sign-off"),
         ],
         frozenset({"rater"}),
     ),
@@ -41,6 +42,8 @@ OPEN_TO = {
             *("classes", "checks", "agreement", "raters", "lift", "pairs", "pair", "downloads"),
             *("task-document", "practice", "remove-practice", "rater", "settle-report"),
             *("tasks", "new-task", "task-sheet", "paste", "rich-text", "undo-import"),
+            *("rubrics", "scales", "rubric", "ask-sign-offs", "task-sign-off", "objections"),
+            *("reject", "scores", "failures", "gradings", "grading"),
             *("workbook", "plot", "withdraw-organiser"),
             *("flag-places", "log", "keeping", "erase", "delete-rule", "task"),
             *("answer", "people", "withdraw", "rating", "open", "close", "results", "download"),
@@ -101,6 +104,7 @@ def test_one_studys_address_does_not_open_anothers_objects(account, organiser):
             "task",
             "pair",
             "lift",
+            *("rubric", "task-sign-off", "reject", "grading"),
             *(
                 "task-document",
                 "remove-practice",

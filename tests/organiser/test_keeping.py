@@ -113,7 +113,7 @@ def test_no_page_shows_an_answer_with_its_system_or_gives_a_file_without_an_entr
         if is_file or ("Zqx" in reply.text and any(system in reply.text for system in SYSTEMS)):
             telling.add(name)
             assert log.entries(study).count() == before + 1, name
-    assert telling >= {"answer", "pair", "flag-places", "download", "workbook", "plot"}
+    assert telling >= {"answer", "pair", "grading", "flag-places", "download", "workbook", "plot"}
 
 
 def test_the_database_refuses_to_change_the_log():

@@ -5,11 +5,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotators.models import Account
+from comparisons.organiser.results_pages import OF_GRADINGS
 from comparisons.records import PersonRecord
 from comparisons.studies import people
 from comparisons.studies.creating import create_study
 from comparisons.vault.models import System
 from tests.support.answers import answer_rows
+from tests.support.grading import Grader, graded_study
 from tests.support.studies import open_study, vote
 
 pytestmark = pytest.mark.django_db
@@ -18,7 +20,7 @@ QUERIES = {
     "/studies/": 7,
     "/accounts/": 4,
     "answers/": 15,
-    "tasks/": 10,
+    "tasks/": 11,
     "blinding/": 38,
     "blinding/systems/{system}/": 13,
     "blinding/flags/?key=own_name:quorvane": 12,
@@ -90,3 +92,17 @@ def test_an_export_is_streamed_in_pieces(organiser, account):
     study_of(40, account)
     reply = organiser.get("/studies/trial/results/answers.csv")
     assert reply.streaming and len(list(reply.streaming_content)) > 2
+
+
+def test_the_lists_of_a_graded_study_take_no_more_queries_as_it_grows(organiser, account):
+    study, counts = graded_study(answer_rows(10), account), []
+    grader = Grader(study, "a")
+    pages = ("rubrics", "objections", "rating", *(f"results/{name}" for name in OF_GRADINGS))
+    for _size in range(2):
+        for _ in range(14):
+            grader.grade(time=0, extra={"objected": "c1:time", "comment": "Unfair"})
+        with CaptureQueriesContext(connection) as queries:
+            shown = [organiser.get(address(f"{page}/")).context.get("page") or () for page in pages]
+        counts.append(len(queries))
+        assert max(map(len, shown)) <= 25
+    assert counts[0] == counts[1]

@@ -8,12 +8,13 @@ import openpyxl
 import pytest
 
 from comparisons.intake.reading import read_votes
+from comparisons.models import Study
 from comparisons.organiser.findings import buyers_questions, finding
 from comparisons.organiser.plots import PLOTS
 from comparisons.organiser.results_pages import BASES, TABS
 from comparisons.stats.ranking import rank_systems
 from comparisons.stats.votes import votes_from
-from comparisons.studies.exports import TABLES, WORKBOOK
+from comparisons.studies.exports import NOT_IN_WORKBOOK, TABLES, tables_of
 from comparisons.studies.results import Results, Scope
 from comparisons.studies.sample import make_sample
 from comparisons.vault.models import System
@@ -147,7 +148,9 @@ def test_the_files_hold_users_text_as_text(organiser, account):
         picture = ElementTree.fromstring(organiser.get(f"{PAGE}{name}.svg").content)
         assert "<b>&Б" in picture.itertext()
     book = openpyxl.load_workbook(io.BytesIO(organiser.get(f"{PAGE}results.xlsx").content))
-    assert book.sheetnames == WORKBOOK
+    assert book.sheetnames == [
+        n for n in tables_of(Study.objects.get()) if n not in NOT_IN_WORKBOOK
+    ]
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert {cell.value for cell in cells if str(cell.value).startswith("=")} == {
         "=1+1",

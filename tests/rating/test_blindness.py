@@ -10,9 +10,12 @@ from comparisons.guard import VaultSealed, vault_sealed
 from comparisons.intake.batch import Choices
 from comparisons.models import Answer, Study
 from comparisons.rating.views import pages
+from comparisons.scoring.scales import PRESETS
 from comparisons.studies import review, rounds, uploads
 from comparisons.studies.creating import create_study
+from comparisons.studies.grading.rubrics import save_rubric, save_scales
 from comparisons.vault.models import Original, System
+from tests.support.grading import GOOD, RUBRIC, Grader
 from tests.support.routes import every_url
 from tests.support.site import hidden_fields
 from tests.support.studies import Desk, do_jobs, open_study
@@ -39,6 +42,8 @@ def planted_study():
         uploads.confirm(upload)
         do_jobs()
     study = Study.objects.get(pk=study.pk)
+    save_rubric(study, study.tasks.get(), RUBRIC)
+    save_scales(study, PRESETS["usefulness"], checks_citations=True)
     review.accept_proposals(study)
     rounds.open_study(study)
     return study
@@ -46,7 +51,8 @@ def planted_study():
 
 def test_a_crawl_of_everything_a_rater_can_reach_finds_no_marker(monkeypatch):
     study = planted_study()
-    desk = Desk(study, "a")
+    desk = Grader(study, "a")
+    study.tasks.get().sign_offs.create(rater=desk.rater)
     client = desk.client
     client.raise_request_exception = False
     replies = [client.get(desk.link), client.get("/no-such-page/"), client.get("/join/wrong/")]
@@ -55,12 +61,21 @@ def test_a_crawl_of_everything_a_rater_can_reach_finds_no_marker(monkeypatch):
             if "sign-out" not in url:
                 for method in (client.get, client.post, client.options):
                     replies.append((url, method(url, headers={"Accept-Language": language})))
-    pairs = 0
+    pairs = gradings = 0
     while desk.look():
+        if ids := desk.asked():
+            marks = desk.fields(GOOD | {"s0": 1, "s1": 1, "s2": 1}, ids)
+            replies += [client.get(desk.url), desk.send({}), desk.send(marks, "save")]
+            replies += [
+                desk.send(marks, headers={"HX-Request": "true"}),
+                client.get(f"{desk.url}earlier/1/"),
+            ]
+            gradings += 1
+            continue
         replies += [client.get(desk.url), desk.vote("nonsense")]
         replies += [desk.vote("left", headers={"HX-Request": "true"}), desk.vote("left")]
         pairs += 1
-    assert pairs == 3
+    assert (pairs, gradings) == (3, 3)
     monkeypatch.setattr(pages, "take_seat", lambda rater: System.objects.first())
     replies.append(client.get(desk.url))
     assert replies[-1].status_code == 500

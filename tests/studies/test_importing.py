@@ -240,6 +240,7 @@ def test_tasks_systems_and_authors_can_come_in_files_of_their_own(load):
         "2026-03-31",
         "demo",
         "Ann",
+        "",
     )
     details = System.objects.values_list(*SYSTEM_DETAILS).get(name="Quorvane")
     assert details == ("product", "Acme Legal", "Zed-9", "", "Be brief.")

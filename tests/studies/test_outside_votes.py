@@ -223,7 +223,9 @@ def test_what_is_exported_imports_to_the_same_figures(load, form):
     if form == "xlsx":
         del files["votes.csv"]
         files["r.xlsx"] = workbook(
-            (name, exports.TABLES[name](results)) for name in exports.WORKBOOK
+            (name, exports.TABLES[name](results))
+            for name in exports.TABLES
+            if name not in exports.NOT_IN_WORKBOOK
         )
     again = Results(load(files))
     for kind in ("rankings", "agreement", "slices", "head_to_head", "reasons", "verdicts"):

@@ -95,6 +95,7 @@ def test_the_sample_is_blind_has_results_and_leaves_pairs_to_rate():
         assert give_away not in texts
     assert all(row["rating_low"] for row in table(exports.rankings(Results(study))))
     assert {vote.rater.pseudonym[:9] for vote in Vote.objects.exclude(rater=None)} == {"simulated"}
+    waiting = study.current_round.seats.filter(state="open", position=1)
+    assert min(waiting.filter(**{kind: None}).count() for kind in ("grading", "comparison")) >= 5
     desk = Desk(study, "visitor")
-    assert desk.rate_all(prefers_greater) >= 10
-    assert "made up" in desk.page
+    assert len(desk.look()) == 2 and "made up" in desk.page

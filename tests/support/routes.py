@@ -22,7 +22,15 @@ def every_url(study, link):
         place = {"round": study.current_round, "comparison": tried, "task": task}
         numbers = {"position": 0, "priority": 0, "sitting": 0, "swapped": False}
         rater.seats.create(**place, **numbers, kind="practice", state="cancelled")
+    grading = study.current_round.gradings.first()
+    if grading is None:
+        rubric = task.rubrics.get_or_create(version=1)[0]
+        own = {"task": task, "answer": comparison.first, "rubric": rubric}
+        grading = study.current_round.gradings.create(**own, priority=0, sitting=0)
+    grade = spare.grades.create(grading=grading, kind="late")
     values = {
+        "grading_id": grading.pk,
+        "objection_id": grade.objections.create(rubric=grading.rubric).pk,
         "document_id": document.pk,
         "skip_id": spare.skips.create(comparison=comparison, task=task, why="problem").pk,
         "practice_id": practice.pk,

@@ -73,7 +73,7 @@ def _unwrapped(value: object) -> object:
         value = {"results": inner.get("results") or inner.get("outputs")}  # promptfoo
     if (
         isinstance(value, dict)
-        and not value.keys() & {"annotations", "uid", "choices"}
+        and not value.keys() & {"annotations", "uid", "choices", "instructions", "criteria_results"}
         and count_known(value, ()) < 2
     ):
         lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]

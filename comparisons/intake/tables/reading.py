@@ -29,8 +29,8 @@ def read_tables(data: bytes, name: str, named: Collection[str] = ()) -> list[Tab
     if is_zip(data) and office_kind(open_zip(data, name)) == "xl":
         tables = workbook_tables(data, name, named)
         if {"rankings", "verdicts", "votes"} <= {table.sheet for table in tables}:
-            # Blindbench's own results: all the other sheets are worked out from this one.
-            tables = [table for table in tables if table.sheet == "votes"]
+            # Blindbench's own results: all the other sheets are worked out from these.
+            tables = [table for table in tables if table.sheet in ("votes", "rubrics", "grades")]
     elif is_zip(data) or data.startswith(
         (b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b", b"{\\rtf", b"Rar!", b"7z\xbc")
     ):

@@ -11,8 +11,8 @@ Object = dict[str, Any]
 
 
 class Rows:
-    def __init__(self, items: list[Object]) -> None:
-        self._items = items
+    def __init__(self, source: str, items: list[Object]) -> None:
+        self.source, self._items = source, items
         self._distinct: dict[Callable[[Object], str], list[str]] = {}
         self.number = 0  # of the row being converted
         self.tables: dict[str, list[tuple[int, Object]]] = defaultdict(list)
@@ -26,6 +26,12 @@ class Rows:
 
     def vote(self, **cells: Any) -> None:
         self.tables["votes"].append((self.number, cells))
+
+    def criterion(self, **cells: Any) -> None:
+        self.tables["criteria"].append((self.number, cells))
+
+    def mark(self, **cells: Any) -> None:
+        self.tables["grades"].append((self.number, cells))
 
     def distinct(self, of: Callable[[Object], str]) -> list[str]:
         """Over the whole file, sorted."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from comparisons.intake.problems import Problems, place_of, quoted
 from comparisons.intake.tables.table import Table, from_objects
-from comparisons.intake.tools import labelling, lmsys, runners
+from comparisons.intake.tools import labelling, lmsys, rubric_sets, runners
 from comparisons.intake.tools.rows import Object, Rows
 from comparisons.intake.values import BadValue
 from comparisons.language import gettext as _
@@ -20,6 +20,12 @@ class Tool(NamedTuple):
 
 # The first that fits is taken. AlpacaEval's outputs need no converting.
 TOOLS = (
+    Tool("DELTA", "task_id prompt criteria normative_language", rubric_sets.delta),
+    Tool("Harvey LAB", "title instructions criteria", rubric_sets.harvey_task),
+    Tool("Harvey LAB", "criteria_results task", rubric_sets.harvey_scores),
+    Tool("HealthBench", "prompt_id prompt rubrics", rubric_sets.healthbench),
+    Tool("PRBench", "task prompt_0 rubric", rubric_sets.prbench, is_json_only=False),
+    Tool("BigLaw Bench", "Number Category Prompt Rubric", rubric_sets.biglaw, is_json_only=False),
     Tool("MT-Bench", "question_id g1_winner g2_winner", lmsys.pair_judgment),
     Tool("arena-hard", "model games", lmsys.games),
     Tool("FastChat", "answer1_id answer2_id score", lmsys.review),
@@ -51,7 +57,7 @@ def tool_for(keys: Collection[str], is_json: bool) -> Tool | None:
 
 
 def converted(tool: Tool, source: str, items: list[tuple[int, Object]]) -> list[Table]:
-    rows, problems, unused = Rows([item for _number, item in items]), Problems(), 0
+    rows, problems, unused = Rows(source, [item for _number, item in items]), Problems(), 0
     for rows.number, item in items:
         before = sum(map(len, rows.tables.values()))
         try:

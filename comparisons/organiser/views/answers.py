@@ -80,8 +80,13 @@ def upload(request: HttpRequest, study: Study, upload_id: UUID) -> HttpResponse:
                 uploads.confirm(upload)
         return redirect("upload", study.slug, upload.pk)
     if _is_imported(job):
-        messages.success(request, _imported(job.result["new"]))
-        return redirect("results" if job.result["new"]["votes"] else "answers", study.slug)
+        new = job.result["new"]
+        messages.success(request, _imported(new))
+        if new["votes"] or new["grades"]:
+            return redirect("results", study.slug)
+        return redirect(
+            "rubrics" if new["rubrics"] and not new["answers"] else "answers", study.slug
+        )
     context: dict[str, object] = {"upload": upload, "job": job, "form": form}
     if form is not None:
         log_look(request, study, ", ".join(upload.names[:20]))
@@ -92,6 +97,10 @@ def upload(request: HttpRequest, study: Study, upload_id: UUID) -> HttpResponse:
 def _imported(counts: dict[str, int]) -> str:
     if votes := counts["votes"]:
         return ngettext("%d vote was imported.", "%d votes were imported.", votes) % votes
+    if counts["grades"]:
+        return _("Grades imported: %d.") % counts["grades"]
+    if counts["rubrics"] and not counts["answers"]:
+        return _("Rubrics imported: %d.") % counts["rubrics"]
     if count := counts["answers"] + counts["replaced"]:
         done = ngettext(
             "%d answer was imported and blinded.", "%d answers were imported and blinded.", count

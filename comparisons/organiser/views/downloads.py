@@ -9,17 +9,19 @@ from django.utils import translation
 from comparisons.models import Study
 from comparisons.organiser import results_words
 from comparisons.organiser.access import log_export, organiser_view
+from comparisons.organiser.grading.plots import SCORE_PLOTS
+from comparisons.organiser.grading.shown import shown_scores
 from comparisons.organiser.plots import PLOTS
 from comparisons.organiser.results_pages import results_for, results_page
 from comparisons.spreadsheet import csv_lines, workbook
-from comparisons.studies.exports import TABLES, WORKBOOK
+from comparisons.studies.exports import NOT_IN_WORKBOOK, TABLES, tables_of
 
 ROWS_AT_ONCE = 100  # each piece sent costs more than a row does to make
 
 
 @organiser_view
 def downloads(request: HttpRequest, study: Study) -> HttpResponse:
-    tables = [(name, results_words.TABLES[name]) for name in TABLES]
+    tables = [(name, results_words.TABLES[name]) for name in tables_of(study)]
     return results_page(
         request, results_for(request, study), "downloads", "downloads", {"tables": tables}
     )
@@ -49,7 +51,8 @@ def all_tables(request: HttpRequest, study: Study) -> HttpResponse:
     log_export(request, study, "results.xlsx")
     results = results_for(request, study)
     with translation.override("en"):
-        data = workbook((name, TABLES[name](results)) for name in WORKBOOK)
+        names = (name for name in tables_of(study) if name not in NOT_IN_WORKBOOK)
+        data = workbook((name, TABLES[name](results)) for name in names)
     return as_workbook(data, "results.xlsx")
 
 
@@ -60,10 +63,14 @@ def as_workbook(data: bytes, name: str) -> HttpResponse:
 
 @organiser_view
 def plot(request: HttpRequest, study: Study, name: str) -> HttpResponse:
-    if name not in PLOTS:
+    if name not in PLOTS and name not in SCORE_PLOTS:
         raise Http404
     log_export(request, study, f"{name}.svg")
-    picture = PLOTS[name](results_for(request, study), None)
+    results = results_for(request, study)
+    if name in PLOTS:
+        picture = PLOTS[name](results, None)
+    else:
+        picture = SCORE_PLOTS[name](shown_scores(request, results))
     return HttpResponse(
         picture, content_type="image/svg+xml; charset=utf-8", headers=_saved_as(f"{name}.svg")
     )

@@ -16,12 +16,15 @@ from comparisons.organiser.access import (
 from comparisons.organiser.progress_words import stuck_lines
 from comparisons.organiser.stages import study_page
 from comparisons.rating.eligibility import quota_of
-from comparisons.rating.outlook import USUAL_SECONDS
+from comparisons.rating.outlook import USUAL_GRADING_SECONDS, USUAL_SECONDS
 from comparisons.rating.skipping import end_skips
 from comparisons.studies import rounds
+from comparisons.studies.grading.planning import planned_gradings
+from comparisons.studies.grading.rubrics import open_objections
 from comparisons.studies.pairs import planned_pairs, waiting_originals
 from comparisons.studies.progress import (
     forecast_of,
+    grading_progress,
     open_reports,
     progress_of,
     raters_with_votes,
@@ -46,6 +49,7 @@ def _progress(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "progress": progress,
         "forecast": forecast_of(current, progress) if is_open and progress.unfinished else None,
+        **(_grading(study) if current.has_gradings else {}),
         "stuck": stuck,
         "stuck_count": sum(line.pairs for line in stuck),
         "page": listing.page_of(request, [(rater, quota_of(current, rater)) for rater in found]),
@@ -61,13 +65,29 @@ def _progress(request: HttpRequest, study: Study) -> HttpResponse:
     return study_page(request, study, "rating", "rating", context)
 
 
+def _grading(study: Study) -> dict[str, object]:
+    current = study.current_round
+    progress = grading_progress(current)
+    is_going = current.state == Round.State.OPEN and progress.unfinished
+    return {
+        "grading": progress,
+        "grading_forecast": forecast_of(current, progress, of_gradings=True) if is_going else None,
+        "objections": open_objections(study).count(),
+    }
+
+
 def _plan(request: HttpRequest, study: Study) -> HttpResponse:
     current, pairs = study.current_round, planned_pairs(study)
     # A quarter to a half of all pairs go to a third lawyer.
     disputes = (0.25, 0.5) if current.independent_seats > 1 else (0, 0)
     hours_a_vote = USUAL_SECONDS / 3600 * (1 + current.repeat_percent / 100)
     low, high = (pairs * (current.independent_seats + share) * hours_a_vote for share in disputes)
+    gradings, hours_a_grade = planned_gradings(study), USUAL_GRADING_SECONDS / 3600
     plan = {
+        "gradings": gradings,
+        "grading_hours": [
+            gradings * (current.independent_seats + s) * hours_a_grade for s in disputes
+        ],
         "blockers": rounds.blockers(study),
         "warnings": rounds.opening_warnings(study),
         "pairs": pairs,
@@ -102,7 +122,8 @@ def close_study(request: HttpRequest, study: Study) -> HttpResponse:
     if study.current_round.state != Round.State.OPEN:
         return redirect("rating", study.slug)
     if request.method != "POST":
-        context = {"progress": progress_of(study.current_round)}
+        context: dict[str, object] = {"progress": progress_of(study.current_round)}
+        context |= _grading(study) if study.current_round.has_gradings else {}
         return study_page(request, study, "rating", "closing", context)
     rounds.close_study(study, author(request))
     return redirect("results", study.slug)

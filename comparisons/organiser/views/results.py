@@ -33,6 +33,8 @@ CHANGES_SHOWN = 15
 
 @organiser_view
 def results(request: HttpRequest, study: Study) -> HttpResponse:
+    if not study.current_round.has_pairs:
+        return redirect(reverse("scores", args=[study.slug]) + scope_query(request))
     found = results_for(request, study)
     if not found.ranking.standings:
         return results_page(request, found, "results", "ranking", {})

@@ -23,6 +23,7 @@ from comparisons.rating.views.documents import as_download
 from comparisons.studies import review
 from comparisons.studies.blank_sheet import blank_sheet
 from comparisons.studies.coverage import coverage_of
+from comparisons.studies.grading.sign_offs import due_for_review
 from comparisons.studies.jobs import start_blinding
 from comparisons.studies.task_texts import new_document
 from comparisons.vault.models import Original
@@ -34,6 +35,7 @@ def tasks(request: HttpRequest, study: Study) -> HttpResponse:
     rows = listing.matching(request, found, lambda task: f"{task.key} {task.wording} {task.tags}")
     context = {
         "page": listing.page_of(request, rows),
+        "overdue": due_for_review(study),
         "coverage": coverage_of(task.tags for task in found) if found else [],
     }
     return study_page(request, study, "answers", "tasks", context)
@@ -58,7 +60,7 @@ def task(request: HttpRequest, study: Study, task_id: int | None = None) -> Http
             return redirect("tasks", study.slug)
     elif form.is_valid() and tags.is_valid():
         data = form.cleaned_data
-        details = {name: data[name] for name in ("good_law_on", "split", "author")}
+        details = {name: data[name] for name in ("good_law_on", "review_by", "split", "author")}
         with refusals_shown(request):
             with transaction.atomic():
                 saved = task if task.pk else review.add_task(study, by)

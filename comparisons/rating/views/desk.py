@@ -14,11 +14,13 @@ from comparisons.models import Rater, Round, Seat, Skip, Vote
 from comparisons.rating.differences import mark_differences
 from comparisons.rating.extras import finish_practice
 from comparisons.rating.forms import SkipForm, VoteForm
+from comparisons.rating.grading.form import sheet_of
 from comparisons.rating.queue import keep_seat, move_on
 from comparisons.rating.skipping import end_skips, skip_seat
 from comparisons.rating.tokens import Ticket, read_token
 from comparisons.rating.views.access import rater_view
-from comparisons.rating.views.pages import desk_page, is_htmx, pair_context, show_work
+from comparisons.rating.views.pages import desk_page, grading_context, pair_context, show_work
+from comparisons.rating.views.replies import onwards, refused
 from comparisons.rating.voting import (
     Ballot,
     ballot_of,
@@ -48,24 +50,13 @@ def vote(request: HttpRequest, rater: Rater) -> HttpResponse:
                 following = move_on(rater)
             if warning := _warning(stored, ticket, ballot):
                 messages.warning(request, warning)
-            return _onwards(request, rater, following)
-    return _refused(request, rater, form.problems(), replace(ballot, choice=""))
+            return onwards(request, rater, following)
+    return refused(request, rater, form.problems(), replace(ballot, choice=""))
 
 
 def _ticket(request: HttpRequest, rater: Rater) -> Ticket | None:
     ticket = read_token(request.POST.get("seat", ""), rater)
     return ticket if ticket and Seat.objects.filter(pk=ticket.seat_id).exists() else None
-
-
-def _refused(
-    request: HttpRequest, rater: Rater, problems: list[str], ballot: Ballot | None = None
-) -> HttpResponse:
-    if is_htmx(request) and not read_token(request.POST.get("seat", ""), rater):
-        # Someone else has come to this desk in this browser. The vote waits for its own rater.
-        return HttpResponse(status=403)
-    for problem in problems:
-        messages.error(request, problem)
-    return _received(show_work(request, rater, ballot, status=400))
 
 
 def _warning(stored: Vote, ticket: Ticket, sent: Ballot) -> str:
@@ -98,11 +89,11 @@ def _votes_before(vote: Vote) -> int:
 def skip(request: HttpRequest, rater: Rater) -> HttpResponse:
     ticket, form = _ticket(request, rater), SkipForm(request.POST)
     if ticket is None or not form.is_valid():
-        return _refused(request, rater, [_("That could not be read, so nothing was stored.")])
+        return refused(request, rater, [_("That could not be read, so nothing was stored.")])
     why = form.cleaned_data["why"]
     seat = skip_seat(rater, ticket.seat_id, why, form.cleaned_data["comment"])
     said = {
-        Skip.Why.LATER: _("That pair is put off. You can return to it at the end."),
+        Skip.Why.LATER: _("That is put off. You can return to it at the end."),
         Skip.Why.FIELD: _("You will not be given that task again."),
         Skip.Why.CONFLICT: _(
             "You will not be given that task again, and none of your votes on it count."
@@ -112,7 +103,7 @@ def skip(request: HttpRequest, rater: Rater) -> HttpResponse:
     is_gone = seat.state == Seat.State.VOTED or seat.kind == Seat.Kind.PRACTICE
     if rater.study.current_round.state == Round.State.OPEN and not (why == "later" and is_gone):
         messages.success(request, said[why])
-    return _onwards(request, rater)
+    return onwards(request, rater)
 
 
 @require_POST
@@ -122,7 +113,7 @@ def proceed(request: HttpRequest, rater: Rater) -> HttpResponse:
     finish_practice(rater)
     if "put_off" in request.POST:
         end_skips(rater, Skip.objects.filter(why=Skip.Why.LATER))
-    return _onwards(request, rater)
+    return onwards(request, rater)
 
 
 @require_safe
@@ -136,11 +127,15 @@ def earlier(request: HttpRequest, rater: Rater, back: int) -> HttpResponse:
     if not 1 <= back <= len(recent) or rater.study.current_round.state != Round.State.OPEN:
         return redirect("desk", rater.study.desk_key)
     seat = recent[back - 1]
-    votes = list(seat.votes.filter(rater=rater).order_by("pk"))
-    standing = next((vote for vote in votes if vote.kind == seat.kind), votes[-1])
-    # With their latest words, even if those came too late to count.
-    ballot = replace(ballot_of(votes[-1]), choice=ballot_of(standing).choice)
-    context = pair_context(rater, seat, Ticket(seat.pk, len(votes)), ballot)
+    if grades := list(seat.grades.filter(rater=rater).order_by("pk")):
+        given = next((grade for grade in grades if grade.given_as), grades[-1])
+        context = grading_context(rater, seat, sheet_of(given))
+    else:
+        votes = list(seat.votes.filter(rater=rater).order_by("pk"))
+        standing = next((vote for vote in votes if vote.kind == seat.kind), votes[-1])
+        # With their latest words, even if those came too late to count.
+        ballot = replace(ballot_of(votes[-1]), choice=ballot_of(standing).choice)
+        context = pair_context(rater, seat, Ticket(seat.pk, len(votes)), ballot)
     context |= {
         "back": back,
         "further_back": back + 1 if back < len(recent) else None,
@@ -164,18 +159,8 @@ def differences(request: HttpRequest, rater: Rater) -> HttpResponse:
     if ticket is None:
         return JsonResponse({"answers": None}, status=400)
     seat = get_object_or_404(Seat.objects.exclude(state=Seat.State.VOID), pk=ticket.seat_id)
+    if seat.comparison is None:
+        return JsonResponse({"answers": None})
     left, right = seat.comparison.first.html, seat.comparison.second.html
     left, right = (right, left) if seat.swapped else (left, right)
     return JsonResponse({"answers": mark_differences(left, right)})
-
-
-def _onwards(request: HttpRequest, rater: Rater, seat: Seat | None = None) -> HttpResponse:
-    if is_htmx(request):
-        return _received(show_work(request, rater, seat=seat))
-    return redirect("desk", rater.study.desk_key)
-
-
-def _received(response: HttpResponse) -> HttpResponse:
-    """The browser keeps a vote until it sees this: a proxy's own page may come with a 200 too."""
-    response["Desk-Received"] = "yes"
-    return response

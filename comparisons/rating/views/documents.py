@@ -2,19 +2,22 @@
 
 from uuid import UUID
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from comparisons.models import Document, Rater, Skip
+from comparisons.rating.sign_offs import waiting_for
 from comparisons.rating.views.access import rater_view
 from comparisons.rating.views.pages import is_htmx
 
 
 def _document(rater: Rater, document_id: UUID, *fields: str) -> Document:
     conflicts = rater.skips.filter(why=Skip.Why.CONFLICT, ended_at=None).values("task")
-    given = Document.objects.filter(task__in=rater.seats.exclude(task__in=conflicts).values("task"))
+    seated = Q(task__in=rater.seats.values("task")) | Q(task__in=waiting_for(rater).values("task"))
+    given = Document.objects.filter(seated).exclude(task__in=conflicts)
     return get_object_or_404(given.only("name", *fields), pk=document_id)
 
 

@@ -1,23 +1,28 @@
-"""What the desk shows: a pair, a practice pair's explanation, or why there is nothing to rate."""
+"""What the desk shows: a pair, a grading, or why there is nothing to rate."""
 
 from datetime import date
 from typing import Any
 
-from django.db.models import QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from comparisons.blinding.render import render_unblinded
-from comparisons.models import Comparison, Document, Practice, Rater, Round, Seat, Skip
+from comparisons.models import Comparison, Document, Grading, Practice, Rater, Round, Seat, Skip
 from comparisons.models.queue import COUNTED_SEATS, WAITING
 from comparisons.models.study import reason_label
 from comparisons.prepared import prepared
 from comparisons.rating import forms
 from comparisons.rating.eligibility import eligibility_of, has_room, rated_count
+from comparisons.rating.grading.form import MAX_EVIDENCE_CHARACTERS, Sheet, sheet_of
+from comparisons.rating.grading.lines import lines_of
+from comparisons.rating.grading.seats import grades_on, items_of, needs_of
 from comparisons.rating.outlook import outlook_of
 from comparisons.rating.queue import take_seat
+from comparisons.rating.sign_offs import waiting_for
 from comparisons.rating.tokens import Ticket, browser_key, seat_token
 from comparisons.rating.voting import SIDES, Ballot, side_of
+from comparisons.records import MAX_OCCURRENCES
 
 Context = dict[str, Any]
 
@@ -32,7 +37,10 @@ def show_work(
     seat, round = seat or take_seat(rater), rater.study.current_round
     if seat is None:
         return desk_page(request, rater, _rest(round, rater), status)
-    context = pair_context(rater, seat, Ticket(seat.pk), ballot)
+    if seat.grading_id:
+        context = grading_context(rater, seat)
+    else:
+        context = pair_context(rater, seat, Ticket(seat.pk), ballot)
     if seat.kind == Seat.Kind.PRACTICE:
         context |= _practice(seat)
     else:
@@ -47,20 +55,17 @@ def desk_page(
     if is_htmx(request):
         return render(request, "rating/_work.html", context, status=status)
     context["guidelines"] = render_unblinded(rater.study.guidelines)
+    context["sign_offs"] = waiting_for(rater).count()
     context["browser_key"] = browser_key(rater)
     return render(request, "rating/desk.html", context, status=status)
 
 
 def pair_context(rater: Rater, seat: Seat, ticket: Ticket, ballot: Ballot | None) -> Context:
     round, ballot = rater.study.current_round, ballot or Ballot("")
-    ((good_law_on, question, facts, reference, *answers),) = _texts(seat.comparison_id)
-    task = {
-        "question": question,
-        "facts": facts,
-        "reference": reference if round.shows_reference else "",
-        "good_law_on": good_law_on and date.fromisoformat(good_law_on),
-        "documents": _documents(seat.task_id),
-    }
+    ((good_law_on, question, facts, reference, *answers),) = _texts(seat.comparison_id or 0)
+    task = task_context(
+        seat.task_id, good_law_on, question, facts, reference * round.shows_reference
+    )
     answers = answers[::-1] if seat.swapped else answers
     return {
         "token": seat_token(ticket, rater),
@@ -77,11 +82,69 @@ def pair_context(rater: Rater, seat: Seat, ticket: Ticket, ballot: Ballot | None
     }
 
 
+def grading_context(rater: Rater, seat: Seat, sheet: Sheet | None = None) -> Context:
+    """With a sheet, it is a grade of theirs being looked at again."""
+    round, ((*of_task, reference, answer),) = rater.study.current_round, _text(seat.grading_id or 0)
+    (grading,) = _grading(seat.grading_id or 0)
+    items, grades = items_of(round, grading), grades_on(grading.pk)
+    own = [grade for grade in grades if grade.rater_id == rater.pk]
+    here = [grade for grade in own if grade.seat_id == seat.pk]
+    ticket = Ticket(seat.pk, len(here))  # a seat may come back to someone whose grade was late
+    if sheet:
+        given = {item for grade in here if grade.given_as for item in grade.marks}
+        asked = [item for item in items if item.id in given]
+    else:
+        asked = needs_of(round, items, grades).items
+        unused = [grade for grade in own if grade.kind in ("draft", "late")]
+        sheet = sheet_of(unused[-1]) if unused else Sheet()
+    task = task_context(seat.task_id, *of_task)
+    return {
+        "token": seat_token(ticket, rater),
+        "task": task,
+        "task_key": browser_key(rater, repr(task)),
+        "answer": answer,
+        "reference": reference,
+        "asked": asked,
+        "is_partial": len(asked) < len(items),
+        "sheet": sheet,
+        "lines": lambda: lines_of(asked, sheet),
+        "limits": {
+            "comment": forms.MAX_COMMENT_CHARACTERS,
+            "evidence": MAX_EVIDENCE_CHARACTERS,
+            "times": MAX_OCCURRENCES,
+        },
+    }
+
+
+def task_context(
+    task: int, good_law_on: str, question: str, facts: str, reference: str = ""
+) -> Context:
+    return {
+        "question": question,
+        "facts": facts,
+        "reference": reference,
+        "good_law_on": good_law_on and date.fromisoformat(good_law_on),
+        "documents": _documents(task),
+    }
+
+
+_OF_TASK = ("task__good_law_on", "task__html", "task__facts_html", "task__reference_html")
+
+
 @prepared
 def _texts(comparison: int) -> QuerySet[Comparison, Any]:
-    of_task = ("task__good_law_on", "task__html", "task__facts_html", "task__reference_html")
     row = Comparison.objects.filter(pk=comparison)
-    return row.values_list(*of_task, "first__html", "second__html")
+    return row.values_list(*_OF_TASK, "first__html", "second__html")
+
+
+@prepared
+def _text(grading: int) -> QuerySet[Grading, Any]:
+    return Grading.objects.filter(pk=grading).values_list(*_OF_TASK, "answer__html")
+
+
+@prepared
+def _grading(pk: int) -> QuerySet[Grading]:
+    return Grading.objects.filter(pk=pk)
 
 
 @prepared
@@ -106,8 +169,9 @@ def _rest(round: Round, rater: Rater) -> Context:
     rated = rated_count(rater)
     waiting = round.seats.filter(state__in=WAITING, kind__in=COUNTED_SEATS)
     eligible = eligibility_of(round, rater)
-    put_off = eligible.seats(True).filter(state__in=WAITING, comparison__in=eligible.put_off)
-    count = put_off.order_by().values("comparison").distinct().count()
+    later = Q(comparison__in=eligible.put_off) | Q(grading__in=eligible.gradings_put_off)
+    put_off = eligible.seats(True).filter(later, state__in=WAITING)
+    count = put_off.order_by().values("priority").distinct().count()
     if round.state != Round.State.OPEN:
         why = round.state
     elif rater.is_excluded or not has_room(round, rater) or not waiting.exists():
@@ -118,8 +182,9 @@ def _rest(round: Round, rater: Rater) -> Context:
         why = "unsuited"
     else:
         why = "for_now"
-    seconds = rater.votes.filter(is_replaced=False).aggregate(total=Sum("seconds"))["total"]
-    return {"why": why, "rated": rated, "put_off": count, "minutes": int((seconds or 0) // 60)}
+    work = (rater.votes.filter(is_replaced=False), rater.grades.exclude(kind="superseded"))
+    seconds = sum(rows.aggregate(total=Sum("seconds", default=0))["total"] for rows in work)
+    return {"why": why, "rated": rated, "put_off": count, "minutes": int(seconds // 60)}
 
 
 def is_htmx(request: HttpRequest) -> bool:

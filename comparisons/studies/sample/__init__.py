@@ -1,6 +1,5 @@
-"""The demo's study. Its products, answers and votes are all made up."""
+"""The demo's study. Its products, answers, votes and grades are all made up."""
 
-import random
 import tomllib
 from importlib.resources import files
 from typing import Any
@@ -9,17 +8,18 @@ from django.db import transaction
 
 from annotators.models import Account
 from comparisons.intake.batch import Batch
-from comparisons.models import Rater, Round, Seat, Study
-from comparisons.rating.queue import take_seat
-from comparisons.rating.voting import Ballot, cast_vote
+from comparisons.intake.rubrics.outline import read_outline
+from comparisons.models import Round, Study
 from comparisons.records import AnswerRecord, PersonRecord, TaskRecord
+from comparisons.scoring.scales import PRESETS
 from comparisons.studies import people, review, rounds
 from comparisons.studies.creating import create_study, free_short_name
+from comparisons.studies.grading.rubrics import save_scales
 from comparisons.studies.importing import import_batch
-from comparisons.vault.models import Original, System
+from comparisons.studies.sample.simulation import simulate
+from comparisons.vault.models import System
 
 SEED = 7
-SIMULATED_PAIRS = 56  # of 72, which leaves some for the visitor
 
 
 def sample_links() -> list[tuple[str, str]]:
@@ -34,60 +34,36 @@ def sample_links() -> list[tuple[str, str]]:
 
 @transaction.atomic
 def make_sample() -> Study:
-    sample = tomllib.loads(files(__package__).joinpath("study.toml").read_text(encoding="utf-8"))
+    sample, rubrics = (
+        tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
+        for name in ("study.toml", "rubrics.toml")
+    )
     study = create_study(sample["title"], slug=free_short_name("demo"))
     Study.objects.filter(pk=study.pk).update(
         is_sample=True, public_title=sample["title"], guidelines=sample["guidelines"]
     )
     Round.objects.filter(study=study).update(seed=SEED)
-    import_batch(study.slug, _batch(sample["task"]))
+    import_batch(study.slug, _batch(sample, rubrics))
     study = Study.objects.get(pk=study.pk)
     for name, kind in sample["classes"].items():
         System.objects.filter(study=study, name=name).update(kind=kind)
+    save_scales(study, PRESETS["usefulness"], checks_citations=True)
     review.accept_proposals(study)
     rounds.open_study(study)
-    _simulate_votes(study, sample["task"])
+    simulate(study, sample["task"], rubrics)
     return study
 
 
-def _batch(tasks: list[dict[str, Any]]) -> Batch:
+def _batch(sample: dict[str, Any], rubrics: dict[str, Any]) -> Batch:
     batch = Batch()
-    for task in tasks:
-        tags = {name: [value] for name, value in task["tags"].items()}
+    for task in sample["task"]:
+        tags, rubric = {name: [value] for name, value in task["tags"].items()}, rubrics[task["id"]]
         record = TaskRecord("study.toml", task["id"], task["question"], tags)
+        record.reference = rubric.get("reference", "")
         batch.tasks.append(record)
-        batch.answers += [AnswerRecord(record, *answer) for answer in task["answers"].items()]
+        for system, text in task["answers"].items():
+            cost, seconds = sample["spending"][system]
+            batch.answers.append(AnswerRecord(record, system, text, cost=cost, seconds=seconds))
+        for group, words, _sign in rubric["criteria"]:
+            batch.criteria.append((record, read_outline(words).criteria[0]._replace(group=group)))
     return batch
-
-
-def _simulate_votes(study: Study, tasks: list[dict[str, Any]]) -> None:
-    """Simulated raters go through the real queue, seeing each answer's merit through noise."""
-    merits = {task["id"]: task["merit"] for task in tasks}
-    originals = Original.objects.filter(round=study.current_round)
-    merit = {
-        answer: merits[task][system]
-        for answer, task, system in originals.values_list("pk", "task__key", "system__name")
-    }
-    raters = [
-        Rater.objects.create(
-            study=study, email=f"simulated-{n}@example.org", pseudonym=f"simulated-{n}"
-        )
-        for n in (1, 2, 3)
-    ]
-    noise = random.Random(SEED)
-
-    def vote(rater: Rater, seat: Seat) -> None:
-        lead = (
-            merit[seat.comparison.first_id] - merit[seat.comparison.second_id] + noise.gauss(0, 1)
-        )
-        prefers_left = (lead > 0) != seat.swapped
-        choice = "tie" if abs(lead) < 0.3 else "left" if prefers_left else "right"
-        cast_vote(rater, seat.pk, Ballot(choice, seconds=noise.uniform(50, 190)))
-
-    for turn in range(3 * SIMULATED_PAIRS):
-        rater = raters[turn % 3]
-        seat = take_seat(rater)
-        if seat and seat.priority <= SIMULATED_PAIRS:
-            vote(rater, seat)
-    for rater in raters:
-        people.withdraw(rater)

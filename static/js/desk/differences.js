@@ -6,7 +6,7 @@ import { settings, watchTables } from "./reading.js";
 let reached;
 
 export async function refresh() {
-  const columns = find("#answers");
+  const columns = find("#answers:not(.grading)");
   if (!columns) return;
   if (settings.differences && columns.marked === undefined) {
     try {

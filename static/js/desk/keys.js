@@ -1,10 +1,11 @@
 // A key presses whatever names it in `data-keys`: by its place, so the layout does not matter.
 
+import * as checklist from "./checklist.js";
 import { find } from "./page.js";
 import { openRemarks, settings } from "./reading.js";
 
-const TYPING = "textarea, select, input:not([type=checkbox])";
-const FOCUS = { KeyC: "#vote [name=comment]", KeyR: ".reasons input" };
+const TYPING = "textarea, select, input:not([type=checkbox], [type=radio])";
+const FOCUS = { KeyC: ".bar [name=comment]", KeyR: ".reasons input" };
 
 document.addEventListener("keydown", (event) => {
   if (event.target.matches(TYPING)) {
@@ -18,12 +19,14 @@ document.addEventListener("keydown", (event) => {
   // With Num Lock off, the same keys scroll the page.
   if (/^Numpad\d/.test(event.code) && !/^\d$/.test(event.key)) return;
 
-  const control = find(FOCUS[event.code] ?? `[data-keys~="${CSS.escape(event.code)}"]`);
+  if (checklist.onKey(event)) return event.preventDefault();
+  const box = FOCUS[event.code] && find(FOCUS[event.code]);
+  const control = box ?? find(`[data-keys~="${CSS.escape(event.code)}"]`);
   if (!control || control.closest("[inert]")) return;
   // A vote must not go to a pair that a panel is covering.
   if (control.closest("#vote") && find(":popover-open")) return;
   event.preventDefault();
-  if (!FOCUS[event.code]) return control.click();
+  if (!box) return control.click();
   openRemarks(true);
   control.focus({ preventScroll: true });
 });
@@ -38,7 +41,7 @@ document.addEventListener("pointerup", ({ target }) => {
 document.addEventListener(
   "click",
   (event) => {
-    if (event.detail > 1 && event.target.closest("#vote button")) {
+    if (event.detail > 1 && event.target.closest("#vote button, [name=finish]")) {
       event.preventDefault();
       event.stopPropagation();
     }

@@ -1,5 +1,6 @@
 // The desk works without scripts. These add the keyboard, the view settings, drafts and the outbox.
 
+import * as checklist from "./checklist.js";
 import * as clock from "./clock.js";
 import * as differences from "./differences.js";
 import * as drafts from "./drafts.js";
@@ -8,13 +9,15 @@ import "./keys.js";
 import * as outbox from "./outbox.js";
 import { desk, find, shownToken } from "./page.js";
 import * as reading from "./reading.js";
+import { saveSoon } from "./saving.js";
 
 let last = {};
 
 function show() {
   const now = { token: shownToken(), task: find(".task")?.id };
   const isFirst = !("token" in last);
-  drafts.restore();
+  if (drafts.restore()) saveSoon();
+  checklist.start();
   clock.start();
   reading.arrange();
   differences.refresh();

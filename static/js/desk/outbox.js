@@ -1,4 +1,4 @@
-// A vote is kept here before it is sent, and until the server says that it has it. Sending it
+// A vote or a grade is kept here before it is sent, and until the server says that it has it. Sending it
 // again is harmless: the server knows a vote by its seat token.
 
 import * as clock from "./clock.js";
@@ -16,7 +16,7 @@ let turn = 0;
 
 desk.addEventListener("submit", (event) => {
   const form = event.target;
-  if (!form.matches("#vote, #skip")) return;
+  if (!form.matches("#vote, #grade, #skip")) return;
   event.preventDefault();
   if (!event.submitter?.name) return;
   if (form.id === "skip" && !isExplained(form, event.submitter)) return;
@@ -37,7 +37,7 @@ desk.addEventListener("submit", (event) => {
 // What was typed as a comment goes with a skip too. A report needs some words.
 function isExplained(form, { value: why }) {
   const note = form.elements.comment;
-  if (why !== "later") note.value ||= find("#vote").elements.comment.value;
+  if (why !== "later") note.value ||= find("#vote, #grade").elements.comment.value;
   note.required = why === "problem";
   const isValid = note.reportValidity();
   note.required = false;
@@ -104,7 +104,7 @@ export function showUnsent() {
     button.setAttribute("aria-current", button.value === choice);
   }
   // What is typed now could no longer go with the vote.
-  for (const box of findAll("#vote .remarks")) box.inert = true;
+  for (const box of findAll("#vote .remarks, #grade, .handing-in")) box.inert = true;
 }
 
 outbox.onChange((token, isDelivered) => {

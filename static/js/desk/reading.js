@@ -95,7 +95,7 @@ function goTo(side) {
 }
 
 export function openRemarks(isOpen) {
-  find(".remarks-switch").setAttribute("aria-expanded", isOpen);
+  find(".remarks-switch")?.setAttribute("aria-expanded", isOpen);
 }
 
 document.addEventListener("click", ({ target }) => {

@@ -1,0 +1,1 @@
+"""Rubrics, as rows or as free text, and grades that were given elsewhere."""

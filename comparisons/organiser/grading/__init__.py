@@ -1,0 +1,1 @@
+"""The forms, words and plots of the pages about rubrics and scores."""

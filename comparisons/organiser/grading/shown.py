@@ -1,0 +1,150 @@
+"""The scores that one request asks for, as tables."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from comparisons.organiser.grading.words import Measure, Shown, measure_of, shown, written
+from comparisons.scoring.formulas import FAULTS, OF_CRITERIA
+from comparisons.stats.means import Mean, Means
+from comparisons.studies.grading.scores import HEADLINE, QUALITY, Scoreboard, StudyScores
+from comparisons.studies.results import MIN_SLICE_TASKS, Results
+
+MAX_COLUMNS = 30
+
+
+class Table(NamedTuple):
+    """Systems down the side."""
+
+    columns: list[Measure]
+    rows: list[tuple[str, list[Shown]]]
+
+    @property
+    def notes(self) -> list[str]:
+        return sorted({cell.mean.note for _system, cells in self.rows for cell in cells} - {""})
+
+
+@dataclass
+class ShownScores:
+    scores: StudyScores
+    group: str
+    asked: str  # the measure to look into
+
+    @cached_property
+    def board(self) -> Scoreboard:
+        if self.scores.is_too_thin:
+            return Scoreboard([], self.scores.bounds)
+        return self.scores.of_group(self.group) if self.group else self.scores.board
+
+    @property
+    def measure(self) -> str:
+        return next(
+            name
+            for name in (self.asked, *self.board.measures, "")
+            if name in (self.board.measures or [""])
+        )
+
+    @cached_property
+    def systems(self) -> list[str]:
+        """By each measure of quality in turn. No order says that one is better overall."""
+
+        def key(system: str) -> list[tuple[bool, float]]:
+            means = (self.board[name].of(system) for name in QUALITY)
+            return [(mean.value is None, -(mean.value or 0)) for mean in means]
+
+        return sorted(self.scores.systems, key=key)
+
+    def table(self, names: Iterable[str], even_if_lacking: bool = False) -> Table:
+        kept = [name for name in names if even_if_lacking or name in self.board.measures]
+        return self._table([(measure_of(name), name, self.board[name]) for name in kept])
+
+    def by_group(self) -> Table:
+        boards = (
+            (group, self.scores.of_group(group)) for group in self.scores.groups[:MAX_COLUMNS]
+        )
+        name = (
+            self.measure
+            if self.measure in (*OF_CRITERIA, *FAULTS.values(), "stability")
+            else "criteria_passed"
+        )
+        return self._table(
+            [(Measure(group, measure_of(name).label), name, board[name]) for group, board in boards]
+        )
+
+    def by_slice(self) -> Table:
+        boards = [
+            (tag, b) for tag, b in self.scores.slices(self.group) if b.tasks >= MIN_SLICE_TASKS
+        ]
+        largest = sorted(boards, key=lambda pair: -pair[1].tasks)[:MAX_COLUMNS]
+        return self._table(
+            [
+                (Measure(f"{tag} ({board.tasks})"), self.measure, board[self.measure])
+                for tag, board in sorted(largest, key=lambda pair: pair[0])
+            ]
+        )
+
+    def _table(self, columns: list[tuple[Measure, str, Means]]) -> Table:
+        rows = [
+            (
+                system,
+                [
+                    shown(name, means.of(system) if means.systems else Mean())
+                    for _heading, name, means in columns
+                ],
+            )
+            for system in self.systems
+        ]
+        return Table([heading for heading, _name, _means in columns], rows)
+
+    def differences(self) -> Table:
+        gaps = self.board[self.measure].differences()
+        systems = [name for name in self.systems if name in self.board[self.measure].systems]
+        rows = [
+            (one, [shown(self.measure, gaps.get((one, other), Mean()), True) for other in systems])
+            for one in systems
+        ]
+        return Table([Measure(name) for name in systems] if gaps else [], rows)
+
+    def findings(self) -> list[str]:
+        """A sentence for each headline figure, since they are never merged."""
+        names = [name for name in HEADLINE if name in self.board.measures]
+        if (
+            not {"critical_pass", "criteria_passed"} & set(names)
+            and "scale_score" in self.board.measures
+        ):
+            names.insert(0, "scale_score")
+        return [f"{measure_of(name).label}: {self._finding(name)}" for name in names]
+
+    def _finding(self, name: str) -> str:
+        means = self.board[name]
+        values = {system: round(means.of(system).value or 0, 9) for system in means.systems}
+        best, gaps = max(values, key=lambda system: values[system]), means.differences()
+        close = [
+            other
+            for other in values
+            if other != best
+            and not (gaps[best, other].is_real and (gaps[best, other].value or 0) > 0)
+        ]
+        parts = {
+            "system": best,
+            "figure": written(name, values[best]),
+            "others": ", ".join(close[:5]) + "…" * (len(close) > 5),
+        }
+        if len(values) == 1:
+            return _("%(system)s has %(figure)s.") % parts
+        if len(set(values.values())) == 1:
+            return _("all have %(figure)s.") % parts
+        if close:
+            return _("%(system)s has %(figure)s, but cannot be told apart from %(others)s.") % parts
+        return _("%(system)s leads with %(figure)s, really ahead of all the others.") % parts
+
+
+def shown_scores(request: HttpRequest, results: Results) -> ShownScores:
+    scores, group = StudyScores(results), request.GET.get("group", "")
+    return ShownScores(
+        scores, group if group in scores.groups else "", request.GET.get("measure", "")
+    )

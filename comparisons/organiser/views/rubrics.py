@@ -1,0 +1,183 @@
+"""Rubrics and scales: their list, writing one, sign-offs and objections."""
+
+from collections import defaultdict
+
+from django.contrib import messages
+from django.db.models import F
+from django.forms import BaseFormSet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from comparisons import listing
+from comparisons.errors import Refusal
+from comparisons.models import Round, SignOff, Study, Task
+from comparisons.organiser.access import author, organiser_view, refusals_shown
+from comparisons.organiser.grading import forms
+from comparisons.organiser.grading.history import history_of
+from comparisons.organiser.grading.words import SIGN_OFFS
+from comparisons.organiser.stages import study_page
+from comparisons.rating.sign_offs import digest_of, latest_rubric
+from comparisons.scoring.scales import PRESETS
+from comparisons.studies.grading import sign_offs
+from comparisons.studies.grading.rubrics import (
+    Correction,
+    objections_in,
+    open_objections,
+    reject_objection,
+    save_rubric,
+    save_scales,
+)
+from comparisons.studies.grading.versions import latest_rubrics
+
+
+@organiser_view
+def rubrics(request: HttpRequest, study: Study) -> HttpResponse:
+    tasks = study.tasks.order_by("pk").defer("html", "facts_html", "reference_html")
+    page = listing.searched(request, tasks, "key", "question")
+    latest = {
+        rubric.task_id: rubric for rubric in latest_rubrics(study).filter(task__in=list(page))
+    }
+    checks = defaultdict(list)
+    for each in SignOff.objects.filter(task__in=list(page)):
+        checks[each.task_id].append(each)
+    rows = [
+        (
+            task,
+            rubric := latest.get(task.pk),
+            SIGN_OFFS[sign_offs.standing(task, rubric, checks[task.pk])],
+        )
+        for task in page
+    ]
+    context = {
+        "page": page,
+        "rows": rows,
+        "objections": open_objections(study).count(),
+        "raters": study.raters.filter(is_active=True).order_by("email"),
+    }
+    return study_page(request, study, "answers", "grading/rubrics", context)
+
+
+@organiser_view
+def scales(request: HttpRequest, study: Study) -> HttpResponse:
+    round, posted = study.current_round, request.POST if request.method == "POST" else None
+    method = forms.MethodForm(posted, initial=vars(round))
+    rows = forms.ScaleForms(posted, initial=list(map(forms.ScaleForm.initial_for, round.scales)))
+    if method.is_valid() and rows.is_valid():
+        kept = [row["scale"] for row in rows.cleaned_data if "scale" in row]
+        preset, names = (
+            PRESETS.get(request.POST.get("preset", ""), ()),
+            [scale.name for scale in kept],
+        )
+        with refusals_shown(request):
+            kept += [scale for scale in preset if scale.name not in names]
+            save_scales(study, kept, author(request), **method.cleaned_data)
+            messages.success(request, _("Saved."))
+            return redirect("scales", study.slug)
+    return study_page(request, study, "answers", "grading/scales", {"method": method, "rows": rows})
+
+
+@organiser_view
+def rubric(request: HttpRequest, study: Study, task_id: int) -> HttpResponse:
+    task, round = get_object_or_404(study.tasks, pk=task_id), study.current_round
+    latest, posted = latest_rubric(task), request.POST if request.method == "POST" else None
+    criteria = latest.criteria if latest else []
+    form = forms.RubricForm(
+        posted, initial={"version": latest.version if latest else 0, "reference": task.reference}
+    )
+    rows = forms.CriterionForms(
+        posted, initial=list(map(forms.CriterionForm.initial_for, criteria))
+    )
+    if form.is_valid() and rows.is_valid():
+        with refusals_shown(request):
+            _save(request, task, form, rows)
+            reply = redirect("rubric", study.slug, task.pk)
+            reply["Location"] += "?edit#new" * ("add" in request.POST)
+            return reply
+    checks = list(task.sign_offs.select_related("rater").order_by("pk"))
+    objections = open_objections(study).filter(rubric__task=task)
+    may_change = not round.is_final and (round.state != Round.State.OPEN or round.has_gradings)
+    context = {
+        "task": task,
+        "rubric": latest,
+        "criteria": criteria,
+        "form": form,
+        "rows": rows,
+        "may_change": may_change,
+        "is_editing": may_change and (posted or "edit" in request.GET or not criteria),
+        "is_frozen": task.gradings.exists(),
+        "objections": objections.select_related("rubric", "grade__rater").order_by("pk"),
+        "upholds": (posted or request.GET).getlist("upholds"),
+        "standing": SIGN_OFFS[sign_offs.standing(task, latest, checks)],
+        "checks": checks,
+        "digest": digest_of(task, criteria),
+        "is_author": sign_offs.is_an_author(author(request), task, latest),
+        "raters": study.raters.filter(is_active=True).order_by("email"),
+        "history": history_of(task),
+    }
+    return study_page(request, study, "answers", "grading/rubric", context)
+
+
+def _save(
+    request: HttpRequest,
+    task: Task,
+    form: forms.RubricForm,
+    rows: "BaseFormSet[forms.CriterionForm]",
+) -> None:
+    data = form.cleaned_data
+    criteria = [criterion for row in rows if (criterion := row.criterion())] + data["pasted"]
+    correction = Correction(
+        data["reason"],
+        [row.cleaned_data["key"] for row in rows if row.cleaned_data.get("again")],
+        [int(pk) for pk in request.POST.getlist("upholds") if pk.isdecimal() and len(pk) < 12],
+    )
+    saved = save_rubric(
+        task.study, task, criteria, data["reference"], correction, author(request), data["version"]
+    )
+    if saved is None:
+        messages.info(request, _("Nothing was changed."))
+    else:
+        messages.success(request, _("Saved as version %d.") % saved.version)
+
+
+@organiser_view
+@require_POST
+def sign_off(request: HttpRequest, study: Study, task_id: int | None = None) -> HttpResponse:
+    """Signs one task off, or asks a rater to check it, or to check all that are not signed."""
+    task = None if task_id is None else get_object_or_404(study.tasks, pk=task_id)
+    with refusals_shown(request):
+        if task and "digest" in request.POST:
+            sign_offs.sign_off(study, task, request.POST["digest"], author(request))
+        else:
+            raters = {str(rater.pk): rater for rater in study.raters.filter(is_active=True)}
+            if not (rater := raters.get(request.POST.get("rater", ""))):
+                raise Refusal(_("Choose a lawyer."))
+            count = sign_offs.ask(
+                study, rater, [task] if task else sign_offs.unsigned(study), author(request)
+            )
+            messages.success(
+                request, _("Tasks that they will find at their desk to check: %d.") % count
+            )
+    return redirect("rubric", study.slug, task.pk) if task else redirect("rubrics", study.slug)
+
+
+@organiser_view
+def objections(request: HttpRequest, study: Study) -> HttpResponse:
+    """It shows no system's name, so that the organiser can rule blind."""
+    every = objections_in(study).select_related(
+        "rubric__task", "grade__rater", "grade__grading__answer", "correction"
+    )
+    ordered = every.order_by(F("ruled_at").desc(nulls_first=True), "pk")
+    page = listing.searched(request, ordered, "rubric__task__key", "grade__comment")
+    return study_page(request, study, "rating", "grading/objections", {"page": page})
+
+
+@organiser_view
+@require_POST
+def reject(request: HttpRequest, study: Study, objection_id: int) -> HttpResponse:
+    objection = get_object_or_404(objections_in(study), pk=objection_id)
+    with refusals_shown(request):
+        reason = request.POST.get("reason", "").replace("\x00", "")
+        reject_objection(study, objection, reason, author(request))
+    return redirect("objections", study.slug)

@@ -1,0 +1,142 @@
+"""The results of gradings: the scores, what each system fails, and each grading itself."""
+
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext_lazy
+
+from comparisons import listing
+from comparisons.models import Study
+from comparisons.organiser.access import log_look, organiser_view
+from comparisons.organiser.grading import words
+from comparisons.organiser.grading.plots import SCORE_PLOTS
+from comparisons.organiser.grading.shown import shown_scores
+from comparisons.organiser.results_pages import results_for, results_page, scope_query
+from comparisons.organiser.results_words import VOTE_KINDS
+from comparisons.rating.grading.lines import SEVERITY_LABELS, label_of
+from comparisons.scoring.formulas import FAULTS, ON_SCALE, Judged
+from comparisons.studies.grading.answers import GradedAnswer, graded_answers
+from comparisons.studies.grading.exports import kind_of
+from comparisons.studies.grading.rubrics import open_objections
+from comparisons.studies.grading.scores import FURTHER, HEADLINE, SPENDING, StudyScores
+from comparisons.studies.votes import originals_of
+
+KINDS = VOTE_KINDS | {"escalation": gettext_lazy("third lawyer")}
+STATISTICS = ("raw_agreement", "krippendorff_alpha", "gwet_ac1", "escalation_rate")
+
+
+@organiser_view
+def scores(request: HttpRequest, study: Study) -> HttpResponse:
+    shown = shown_scores(request, results_for(request, study))
+    found, measures = shown.scores, shown.board.measures
+    context: dict[str, object] = {"shown": shown, "scores": found}
+    if measures:
+        failed = originals_of(study).filter(status="failed").values_list("system__name")
+        context |= {
+            "headline": shown.table(HEADLINE, even_if_lacking=True),
+            "lacking": [words.LACKING[name] for name in HEADLINE if name not in measures],
+            "further": shown.table([*FURTHER, "stability"]),
+            "scales": shown.table(name for name in measures if name.startswith(ON_SCALE)),
+            "faults": shown.table(FAULTS.values()),
+            "measures": [(name, words.measure_of(name).label) for name in measures],
+            "measure": words.measure_of(shown.measure),
+            "plot": SCORE_PLOTS["scores"](shown),
+            "spending": [
+                (name, SCORE_PLOTS[name](shown))
+                for name in SPENDING
+                if name in found.board.measures
+            ],
+            "plot_query": scope_query(request, group=shown.group, measure=shown.measure),
+            "agreement": [
+                (
+                    words.measure_of(subject).label,
+                    figures[0].comparisons,
+                    [
+                        next((f for f in figures if f.statistic.startswith(name)), None)
+                        for name in STATISTICS
+                    ],
+                )
+                for subject, figures in found.agreement.items()
+            ],
+            "accord": [(words.measure_of(name).label, each) for name, each in found.accord.items()],
+            "effort": [(words.METHODS[e.method], e, e.minutes / e.judgments) for e in found.effort],
+            "failed": failed.annotate(Count("pk")).order_by("system__name"),
+            "objections": open_objections(study).count(),
+            "corrections": study.tasks.filter(rubrics__reason__gt="").distinct().count(),
+        }
+    return results_page(request, found.results, "scores", "scores", context)
+
+
+@organiser_view
+def failures(request: HttpRequest, study: Study) -> HttpResponse:
+    """One system's. No other is named in the table, so it can be printed for its vendor."""
+    found = StudyScores(results_for(request, study))
+    system = request.GET.get("system") or next(iter(found.systems), "")
+    rows = listing.matching(
+        request,
+        found.failures.get(system, []),
+        lambda f: f"{f.task} {f.criterion.group} {f.criterion.text}",
+    )
+    context = {"systems": found.systems, "system": system, "page": listing.page_of(request, rows)}
+    return results_page(request, found.results, "failures", "failures", context)
+
+
+@organiser_view
+def gradings(request: HttpRequest, study: Study) -> HttpResponse:
+    found = StudyScores(results_for(request, study))
+    system = request.GET.get("system", "")
+    given = (a for a in found.answers if a.grades and system in ("", a.system))
+    page = listing.page_of(
+        request,
+        listing.matching(
+            request, given, lambda a: " ".join([a.task, a.system, *(g.comment for g in a.grades)])
+        ),
+    )
+    names = [name for name in (*HEADLINE, "scale_score") if name in found.board.measures]
+    context = {
+        "systems": found.systems,
+        "system": system,
+        "page": page,
+        "columns": [words.measure_of(name).label for name in names],
+        "rows": [(a, [words.written(name, a.scores.get(name)) for name in names]) for a in page],
+    }
+    return results_page(request, found.results, "gradings", "gradings", context)
+
+
+@organiser_view
+def grading(request: HttpRequest, study: Study, grading_id: int) -> HttpResponse:
+    row = get_object_or_404(
+        study.current_round.gradings.select_related("task", "answer"), pk=grading_id
+    )
+    (answer,) = graded_answers(study, row.pk)
+    log_look(request, study, f"{answer.system} × {answer.task}", answer.answer)
+    context = {
+        "grading": row,
+        "answer": answer,
+        "figures": [
+            (words.measure_of(name).label, words.written(name, answer.scores[name]))
+            for name in (*HEADLINE, *FURTHER)
+            if name in answer.scores
+        ],
+        "lines": [
+            (each, marks)
+            for each in answer.judged
+            if (marks := _marks(answer, each)) or each.item.is_required
+        ],
+    }
+    return results_page(request, results_for(request, study), "gradings", "grading", context)
+
+
+def _marks(answer: GradedAnswer, judged: Judged) -> list[dict[str, object]]:
+    item = judged.item
+    return [
+        {
+            "rater": grade.pseudonym,
+            "label": label_of(item, mark),
+            "severity": SEVERITY_LABELS.get(mark.severity) if item.criterion else "",
+            "evidence": mark.evidence,
+            "kind": KINDS.get(kind_of(grade, mark, judged), ""),
+        }
+        for grade in answer.grades
+        if (mark := grade.marks.get(item.id)) and (mark.value or item.subject != "other")
+    ]

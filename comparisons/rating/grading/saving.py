@@ -1,0 +1,140 @@
+"""Stores what a grader said: as a draft while they work, and then as a grade."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from comparisons.models import Grade, Grading, Objection, Rater, Seat
+from comparisons.prepared import prepared, write
+from comparisons.rating.grading.form import REFERENCE, Sheet, sheet_of
+from comparisons.rating.grading.seats import fit_seats, grades_on, items_of, needs_of
+from comparisons.rating.seating import locked_round, may_work
+from comparisons.rating.tokens import Ticket
+from comparisons.rating.voting import is_theirs, recent_seats, seat_with_lock
+from comparisons.scoring.checklist import Item
+
+# The form can be read only once its items are known, and those only under the grading's lock.
+Read = Callable[[Sequence[Item]], Sheet]
+
+
+class Outcome(NamedTuple):
+    grade: Grade
+    sheet: Sheet
+    problems: Sequence[str] = ()  # with any, `grade` is their draft or their earlier grade
+    was_there: bool = False  # they had graded it already, and differently
+
+
+class _Place:
+    """A seat and its grading, locked."""
+
+    def __init__(self, rater: Rater, seat_id: UUID) -> None:
+        self.rater, self.round = rater, locked_round(rater)
+        if not (found := _grading_of(seat_id)):
+            raise Seat.DoesNotExist
+        (self.grading,), (self.seat,) = found, seat_with_lock(seat_id)
+        self.items, self.grades = items_of(self.round, self.grading), grades_on(self.grading.pk)
+        own = [grade for grade in self.grades if grade.rater_id == rater.pk]
+        self.draft = next((grade for grade in own if grade.kind == "draft"), None)
+        self.earlier = [grade for grade in own if grade.seat_id == seat_id]
+
+    def keep_draft(self, sheet: Sheet) -> Grade:
+        draft = self.draft or Grade(grading=self.grading, rater=self.rater, kind="draft")
+        draft.marks, draft.objected, draft.comment = sheet.marks, sheet.objected, sheet.comment
+        if draft.pk:
+            write(draft, "marks", "objected", "comment")
+        else:
+            draft.save()
+        return draft
+
+
+@prepared
+def _grading_of(seat: UUID) -> QuerySet[Grading]:
+    return Grading.objects.select_for_update(no_key=True, of=["self"]).filter(seats=seat)
+
+
+@transaction.atomic
+def save_draft(rater: Rater, ticket: Ticket, read: Read) -> None:
+    """A save that arrives after the grade itself is dropped."""
+    place = _Place(rater, ticket.seat_id)
+    is_due = len(place.earlier) == ticket.revision and place.seat.state != Seat.State.VOID
+    if is_due and may_work(place.round, rater):
+        place.keep_draft(read(place.items))
+
+
+@transaction.atomic(savepoint=False)
+def give_grade(rater: Rater, ticket: Ticket, read: Read) -> Outcome:
+    """Store it once, however often it is sent. One that cannot count is kept, as late or void."""
+    place = _Place(rater, ticket.seat_id)
+    round, seat, earlier, sheet = place.round, place.seat, place.earlier, read(place.items)
+    is_overtaken = len(earlier) > ticket.revision
+    for old in earlier[ticket.revision :]:
+        if _says_the_same(old, sheet, place.items):
+            return Outcome(old, sheet)
+
+    kind, asked = "void" if seat.state == Seat.State.VOID else "late", place.items
+    standing = next((grade for grade in earlier if grade.kind == seat.kind), None)
+    if not is_overtaken and may_work(round, rater) and seat.round_id == round.pk:
+        if is_theirs(round, rater, seat):
+            kind, asked = seat.kind, needs_of(round, place.items, place.grades).items
+        elif standing and _can_change(place, standing):
+            kind, asked = seat.kind, [item for item in place.items if item.id in standing.marks]
+    if kind == seat.kind and (problems := sheet.problems(asked)):
+        return Outcome(standing or place.keep_draft(sheet), sheet, problems)
+
+    marks, counts = sheet.finished(asked), kind == seat.kind
+    grade = Grade(grading=place.grading, seat=seat, rater=rater, kind=kind, seconds=sheet.seconds)
+    # A page from before a correction may hold more than is asked now.
+    grade.marks = {item.id: marks[item.id] for item in asked if item.id in marks}
+    grade.objected, grade.comment, grade.given_as = sheet.objected, sheet.comment, kind * counts
+    if counts and standing:
+        _replace(standing, grade)
+    elif counts:
+        _fill(seat, grade)
+    grade.save()
+    if place.draft:
+        Grade.objects.filter(pk=place.draft.pk).delete()
+    _object(grade, place)
+    if counts:
+        grades = [*(each for each in place.grades if each is not place.draft), grade]
+        fit_seats(place.grading, grades, needs_of(round, place.items, grades))
+    return Outcome(grade, sheet, was_there=is_overtaken)
+
+
+def _says_the_same(old: Grade, sheet: Sheet, items: Sequence[Item]) -> bool:
+    was, now = sheet_of(old), sheet.finished(items)
+    is_alike = all(now[item] == mark for item, mark in was.marks.items() if item in now)
+    return is_alike and was.comment == sheet.comment
+
+
+def _can_change(place: _Place, standing: Grade) -> bool:
+    """Only a recent grade, and not once a third lawyer has settled something on it."""
+    is_settled = any(g.kind == "escalation" and g.pk > standing.pk for g in place.grades)
+    return not is_settled and place.seat in recent_seats(place.rater)
+
+
+def _fill(seat: Seat, grade: Grade) -> None:
+    now = timezone.now()
+    if grade.seconds is None and seat.shown_at and seat.held_until and now <= seat.held_until:
+        grade.seconds = (now - seat.shown_at).total_seconds()
+    seat.state, seat.rater, seat.voted_at = Seat.State.VOTED, grade.rater, now
+    write(seat, "state", "rater", "voted_at")
+
+
+def _replace(old: Grade, new: Grade) -> None:
+    old.kind, old.given_as = "superseded", ""
+    new.seconds = old.seconds and old.seconds + (new.seconds or 0)
+    write(old, "kind", "given_as")
+    old.objections.filter(ruled_at=None).delete()
+
+
+def _object(grade: Grade, place: _Place) -> None:
+    """Even with a grade that came too late: the organiser should hear of it all the same."""
+    keys = {REFERENCE: ""} | {item.id: item.criterion.key for item in place.items if item.criterion}
+    for name in grade.objected:
+        about = {"rubric_id": place.grading.rubric_id, "criterion": keys[name]}
+        if not Objection.objects.filter(grade__in=place.earlier, **about).exists():
+            grade.objections.create(**about)

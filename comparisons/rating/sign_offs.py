@@ -1,0 +1,37 @@
+"""A second lawyer's check of a task with its reference and its rubric."""
+
+import hashlib
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from comparisons.errors import Refusal
+from comparisons.models import Rater, Rubric, SignOff, Task
+from comparisons.records import Criterion
+
+
+def latest_rubric(task: Task) -> Rubric | None:
+    return task.rubrics.order_by("version").last()
+
+
+def digest_of(task: Task, criteria: Sequence[Criterion]) -> str:
+    """A sign-off holds for exactly what was read, so any change ends it."""
+    rows = [tuple(each._replace(since=0, weight=float(each.weight))) for each in criteria]
+    return hashlib.sha256(repr((task.setting, task.reference, rows)).encode()).hexdigest()
+
+
+def waiting_for(rater: Rater) -> QuerySet[SignOff]:
+    return rater.sign_offs.filter(answered_at=None).order_by("pk")
+
+
+def answer(sign_off: SignOff, digest: str, is_approved: bool, comment: str) -> None:
+    rubric = latest_rubric(sign_off.task)
+    if digest != digest_of(sign_off.task, rubric.criteria if rubric else ()):
+        raise Refusal(_("This task has changed since the page was shown. Please read it again."))
+    if not (is_approved or comment):
+        raise Refusal(_("Say what needs to change."))
+    sign_off.digest, sign_off.is_approved, sign_off.comment = digest, is_approved, comment
+    sign_off.answered_at = timezone.now()
+    sign_off.save()

@@ -1,0 +1,1 @@
+"""Rubrics and scales: what a grading asks, what its marks settle on, and the scores."""

@@ -1,0 +1,50 @@
+"""How far graders agree, on independent marks only, with intervals that respect tasks."""
+
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from comparisons.language import gettext as _
+from comparisons.stats.agreement import COEFFICIENTS, Figure, figure
+from comparisons.stats.coefficients import Sums, unit_sums
+from comparisons.stats.intervals import with_each_task_left_out
+from comparisons.stats.votes import Floats
+
+NOMINAL = ("raw_agreement", "krippendorff_alpha_nominal", "gwet_ac1", "escalation_rate")
+ORDINAL = ("raw_agreement", "krippendorff_alpha_ordinal", "escalation_rate")
+
+
+class Unit(NamedTuple):
+    """One item of one answer."""
+
+    task: str
+    categories: list[int]  # one for each grader, from 0
+    is_disputed: bool
+
+
+def grader_agreement(units: Sequence[Unit], categories: int, names: Sequence[str]) -> list[Figure]:
+    if not (units := [unit for unit in units if len(unit.categories) > 1]):
+        return []
+    tasks, task = np.unique([unit.task for unit in units], return_inverse=True)
+
+    def in_all_and_without_each(values: Floats) -> Floats:
+        by_task = np.zeros((len(tasks), *values.shape[1:]))
+        np.add.at(by_task, task, values)
+        return with_each_task_left_out(by_task)
+
+    counts = [[unit.categories.count(n) for n in range(categories)] for unit in units]
+    each = unit_sums(np.array(counts, float))
+    sums = Sums(*(in_all_and_without_each(getattr(each, part.name)) for part in fields(Sums)))
+    disputes = in_all_and_without_each(np.array([unit.is_disputed for unit in units], float))
+    found = (
+        figure(
+            name,
+            len(units),
+            COEFFICIENTS[name](sums) if name in COEFFICIENTS else disputes / sums.units,
+        )
+        for name in names
+    )
+    alike = _("Undefined: every mark was the same, so chance alone explains the agreement.")
+    return [replace(each, note=alike) if each.value is None else each for each in found]

@@ -1,0 +1,147 @@
+"""Mean scores and paired differences, with each task as one piece of evidence."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from statistics import correlation
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtr
+
+from comparisons.language import gettext as _
+from comparisons.stats.head_to_head import LEVEL, holm
+from comparisons.stats.intervals import NO_SPREAD, t_quantile
+from comparisons.stats.votes import Floats, Ints
+
+Bounds = tuple[float, float]
+
+
+class Score(NamedTuple):
+    """Of one answer."""
+
+    system: str
+    task: str
+    condition: str
+    value: float
+
+
+class Mean(NamedTuple):
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    tasks: int = 0
+    answers: int = 0
+    p_value: float | None = None  # of a difference, after correcting for the number of pairs
+    note: str = ""
+
+    @property
+    def is_real(self) -> bool:
+        return self.p_value is not None and self.p_value < LEVEL
+
+
+class Means:
+    """One measure. Runs are averaged first, then conditions, so that every task weighs the same."""
+
+    def __init__(self, scores: Sequence[Score], bounds: Bounds) -> None:
+        self.bounds, self.systems = bounds, sorted({score.system for score in scores})
+        cells = sorted({(score.task, score.condition) for score in scores})
+        row = {cell: number for number, cell in enumerate(cells)}
+        column = {name: number for number, name in enumerate(self.systems)}
+        sums, self._answers = np.zeros((2, len(cells), len(column)))
+        for system, task, condition, value in scores:
+            at = row[task, condition], column[system]
+            sums[at] += value
+            self._answers[at] += 1
+        self._cells = sums / np.where(self._answers, self._answers, np.nan)
+        self._task: Ints = np.unique([task for task, _c in cells], return_inverse=True)[1]
+
+    def _by_task(self, cells: Floats) -> Floats:
+        has = ~np.isnan(cells)
+        counts = np.bincount(self._task[has])
+        return np.asarray(np.bincount(self._task[has], cells[has])[counts > 0] / counts[counts > 0])
+
+    def of(self, system: str) -> Mean:
+        if system not in self.systems:
+            return Mean(note=_("Nothing has been graded for this figure."))
+        column = self.systems.index(system)
+        found = mean_of(self._by_task(self._cells[:, column]), self.bounds)
+        return found._replace(answers=int(self._answers[:, column].sum()))
+
+    def differences(self) -> dict[tuple[str, str], Mean]:
+        """Each system less each other, on the tasks that both have, with Holm's correction."""
+        pairs = dict(self._differences())
+        adjusted = holm(np.array([mean.p_value for mean in pairs.values()], float))
+        found = {}
+        for ((one, other), mean), p_value in zip(pairs.items(), adjusted.tolist(), strict=True):
+            found[one, other] = mean._replace(p_value=None if math.isnan(p_value) else p_value)
+            value, low, high = (x and -x for x in (mean.value, mean.high, mean.low))
+            found[other, one] = found[one, other]._replace(value=value, low=low, high=high)
+        return found
+
+    def _differences(self) -> Iterator[tuple[tuple[str, str], Mean]]:
+        span = self.bounds[1] - self.bounds[0]
+        for (a, one), (b, other) in combinations(enumerate(self.systems), 2):
+            gaps = self._by_task(self._cells[:, a] - self._cells[:, b])
+            yield (one, other), difference_of(gaps, span)
+
+
+def mean_of(values: Floats, bounds: Bounds) -> Mean:
+    """From a value for each task.
+
+    A bounded score gets Wilson's interval, on the number of yes-or-no trials that would have given
+    its spread (Kish's effective size). Plus or minus t fails near the ends, as with all-pass rates.
+    """
+    mean, tasks, (least, most) = float(values.mean()), len(values), bounds
+    if tasks < 2:
+        return Mean(mean, tasks=1, note=_("No interval: it rests on one task."))
+    error, t = _error(values), float(t_quantile(tasks - 1))
+    is_bounded = math.isfinite(most - least)
+    share = (mean - least) / (most - least) if is_bounded else 0.5
+    is_at_an_end = share * (1 - share) < NO_SPREAD
+    if error < NO_SPREAD and not is_at_an_end:
+        return Mean(mean, tasks=tasks, note=_no_spread())
+    if not is_bounded:
+        return Mean(mean, max(least, mean - t * error), min(most, mean + t * error), tasks)
+    trials = tasks if is_at_an_end else share * (1 - share) / (error / (most - least)) ** 2
+    centre = (share + t * t / (2 * trials)) / (1 + t * t / trials)
+    half = t * math.sqrt(abs(share * (1 - share)) / trials + (t / (2 * trials)) ** 2)
+    half /= 1 + t * t / trials
+    low, high = (least + (most - least) * min(1, max(0, centre + x)) for x in (-half, half))
+    return Mean(mean, low, high, tasks)
+
+
+def difference_of(gaps: Floats, span: float) -> Mean:
+    """From the gap on each task, which cannot exceed `span` either way.
+
+    The test takes the spread about 0 and not about the mean, so that a few tasks that all fall one
+    way are no proof. With gaps of 0 and ±1 that is McNemar's test.
+    """
+    if not (tasks := len(gaps)):
+        return Mean(note=_("They have no graded task in common."))
+    mean = float(gaps.mean())
+    if tasks < 2:
+        return Mean(mean, tasks=1, note=_("No interval: it rests on one task."))
+    size, error = math.sqrt(float((gaps**2).sum())), _error(gaps)
+    p_value = 1.0 if size < NO_SPREAD else float(2 * stdtr(tasks - 1, -abs(gaps.sum()) / size))
+    if error < NO_SPREAD:
+        return Mean(mean, tasks=tasks, p_value=p_value, note=_no_spread())
+    half = error * float(t_quantile(tasks - 1))
+    return Mean(mean, max(-span, mean - half), min(span, mean + half), tasks, p_value=p_value)
+
+
+def _error(values: Floats) -> float:
+    return float(values.std(ddof=1) / math.sqrt(len(values)))
+
+
+def _no_spread() -> str:
+    return _("No interval: every task gave the same result, so there is no spread to measure.")
+
+
+def rank_correlation(one: Sequence[float], other: Sequence[float]) -> float | None:
+    """Spearman's ρ. None for fewer than three, or if either list is all alike."""
+    ranks = [
+        [sum((x > y + NO_SPREAD) - (x < y - NO_SPREAD) for y in some) for x in some]
+        for some in (one, other)
+    ]
+    return correlation(*ranks) if len(one) > 2 and all(map(any, ranks)) else None

@@ -1,0 +1,1 @@
+"""The organiser's side of gradings: rubrics, corrections, planning, imports and scores."""

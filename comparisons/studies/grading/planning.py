@@ -1,0 +1,73 @@
+"""Which answers are still to be graded, and in what order."""
+
+import random
+from collections import defaultdict
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from comparisons.models import Grading, Round, Seat, Study
+from comparisons.scoring.authorities import find_authorities
+from comparisons.studies.grading.versions import latest_rubrics, next_version, will_grade
+from comparisons.vault.models import Original
+
+
+def _gradable(study: Study, round: Round) -> QuerySet[Original]:
+    """With no scale and no citation check, a task needs a rubric."""
+    originals = Original.objects.filter(
+        round=round, status__in=Original.RATED, task__is_practice=False
+    )
+    if round.scale_rows or round.checks_citations:
+        return originals
+    return originals.filter(task__in=latest_rubrics(study).exclude(rows=[]).values("task"))
+
+
+def planned_gradings(study: Study) -> int:
+    round = study.current_round
+    return _gradable(study, round).count() if will_grade(study, round) else 0
+
+
+def tasks_without_a_rubric(study: Study) -> int:
+    with_one = latest_rubrics(study).exclude(rows=[]).values("task")
+    return study.tasks.exclude(Q(pk__in=with_one) | Q(answers=None) | Q(is_practice=True)).count()
+
+
+def gradings_to_make(study: Study) -> list[Grading]:
+    """Unsaved, and in place of those that nobody has seen. `wait_for_raters` first.
+
+    A task's answers come together, so that systems can be compared wherever the study stops, and
+    in an order that says nothing of who wrote them. Second runs wait for all the first ones.
+    """
+    round = study.current_round
+    if round.method == Round.Method.PAIRS:
+        return []
+    seen = Seat.objects.filter(grading=OuterRef("pk")).exclude(shown_at=None)
+    found = dict(round.gradings.filter(~Exists(seen)).values_list("answer", "authorities"))
+    round.gradings.filter(~Exists(seen)).delete()
+    waiting = _gradable(study, round).filter(is_paired=True)
+    waiting = waiting.exclude(pk__in=round.gradings.values("answer"))
+    rubrics = frozen_rubrics(study, set(waiting.values_list("task", flat=True)))
+    blocks: dict[tuple[int, int], list[Grading]] = defaultdict(list)
+    for pk, task, run, text in waiting.values_list("pk", "task", "run", "answer__text").iterator():
+        rubric, has_criteria = rubrics[task]
+        cited = (found.get(pk) or find_authorities(text)) if round.checks_citations else []
+        if has_criteria or round.scale_rows or cited:
+            blocks[run, task].append(
+                Grading(
+                    round=round, task_id=task, answer_id=pk, rubric_id=rubric, authorities=cited
+                )
+            )
+    order = sorted(blocks, key=lambda key: (key[0], random.Random(round.seed + key[1]).random()))
+    shuffled = random.SystemRandom().sample
+    return [grading for key in order for grading in shuffled(blocks[key], len(blocks[key]))]
+
+
+def frozen_rubrics(study: Study, tasks: set[int]) -> dict[int, tuple[int, bool]]:
+    """Each task's version to grade by, and whether it has criteria. It records the reference."""
+    latest = {rubric.task_id: rubric for rubric in latest_rubrics(study)}
+    for task in study.tasks.only("study", "reference"):
+        last = latest.get(task.pk)
+        if task.pk in tasks and not (last and last.reference == task.reference):
+            latest[task.pk] = next_version(task, last, last.criteria if last else [])
+            latest[task.pk].by = last.by if last else ""
+            latest[task.pk].save()
+    return {task: (latest[task].pk, bool(latest[task].rows)) for task in tasks}

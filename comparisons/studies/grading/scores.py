@@ -1,0 +1,251 @@
+"""A study's scores, each worked out when it is first asked for."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import combinations
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import Count, Q, Sum
+
+from comparisons.models import Grade, Vote
+from comparisons.records import CITATION_FINDINGS, Criterion
+from comparisons.scoring.formulas import FAULTS, ON_SCALE, Scores, score_answer
+from comparisons.stats.agreement import Figure
+from comparisons.stats.graders import NOMINAL, ORDINAL, Unit, grader_agreement
+from comparisons.stats.means import Bounds, Means, Score, rank_correlation
+from comparisons.studies.grading.answers import GradedAnswer, graded_answers
+from comparisons.studies.results import MIN_SLICE_TASKS, Results, Tag
+
+HEADLINE = ("critical_pass", "criteria_passed", "usefulness")
+FURTHER = ("all_pass", "work_product", "scale_score", "citation_accuracy", "invented_citations")
+QUALITY = (*HEADLINE, *FURTHER[:-1])  # in which more is better
+SPENDING = ("cost", "seconds")
+
+
+class Scoreboard:
+    """The figures of some answers: on all that was asked, or on one group of criteria."""
+
+    def __init__(
+        self, answers: Sequence[GradedAnswer], bounds: dict[str, Bounds], group: str = ""
+    ) -> None:
+        self._bounds, self._means = bounds, dict[str, Means]()
+        self._scores: dict[str, list[Score]] = defaultdict(list)
+        for answer in answers:
+            scores = score_answer(answer.judged, group) if group else _with_spending(answer)
+            for name, value in scores.items():
+                self._scores[name].append(
+                    Score(answer.system, answer.task, answer.condition, value)
+                )
+        self._scores["stability"] = list(_stability(self._scores["critical_pass"]))
+        self.measures = [name for name in bounds if self._scores[name]]
+        self.tasks = len({score.task for name in self.measures for score in self._scores[name]})
+
+    def __getitem__(self, measure: str) -> Means:
+        if measure not in self._means:
+            self._means[measure] = Means(self._scores[measure], self._bounds[measure])
+        return self._means[measure]
+
+
+def _with_spending(answer: GradedAnswer) -> Scores:
+    spent = {"cost": answer.cost, "seconds": answer.seconds} if answer.scores else {}
+    return answer.scores | {name: value for name, value in spent.items() if value is not None}
+
+
+def _stability(critical: list[Score]) -> Iterator[Score]:
+    """Whether a task's runs all got the same critical verdict. One still in dispute has none."""
+    runs = defaultdict(list)
+    for *place, value in critical:
+        runs[tuple(place)].append(value)
+    for (system, task, condition), values in runs.items():
+        if len(values) > 1 and set(values) <= {0, 1}:
+            yield Score(str(system), str(task), str(condition), float(len(set(values)) == 1))
+
+
+class Failure(NamedTuple):
+    """Of one system on one criterion."""
+
+    task: str
+    grading: int  # its worst answer's
+    criterion: Criterion
+    rate: float
+    answers: int
+    others: float | None  # the other systems' rate
+
+
+class Effort(NamedTuple):
+    method: str  # "pairs" or "gradings"
+    judgments: int  # that were timed
+    minutes: float
+
+
+class Accord(NamedTuple):
+    """Between the ranking by pairs and the order by one measure."""
+
+    correlation: float | None
+    alike: int  # pairs of systems that both put in the same order
+    pairs: int
+
+
+class StudyScores:
+    def __init__(self, results: Results) -> None:
+        self.results, self.round = results, results.study.current_round
+
+    @cached_property
+    def every_answer(self) -> list[GradedAnswer]:
+        return graded_answers(self.results.study)
+
+    @cached_property
+    def answers(self) -> list[GradedAnswer]:
+        tasks = self.results.tasks_in_scope
+        return [a for a in self.every_answer if tasks is None or a.task in tasks]
+
+    @cached_property
+    def systems(self) -> list[str]:
+        return sorted({answer.system for answer in self.every_answer})
+
+    @cached_property
+    def bounds(self) -> dict[str, Bounds]:
+        """Every measure, in the order in which they are reported, with its least and its most."""
+        scales = self.round.scales
+        useful = [(scale.lowest, scale.highest) for scale in scales if scale.is_usefulness]
+        return {
+            **dict.fromkeys([*HEADLINE, *FURTHER, "stability"], (0, 1)),
+            "usefulness": (
+                min(useful or [(1, 3)])[0],
+                max(high for _low, high in useful or [(1, 3)]),
+            ),
+            "work_product": (-math.inf, 1),
+            **{ON_SCALE + scale.name: (scale.lowest, scale.highest) for scale in scales},
+            **dict.fromkeys([*FAULTS.values(), *SPENDING], (0, math.inf)),
+        }
+
+    @cached_property
+    def board(self) -> Scoreboard:
+        return Scoreboard(self.answers, self.bounds)
+
+    @property
+    def is_too_thin(self) -> bool:
+        return bool(self.results.scope.tag) and self.board.tasks < MIN_SLICE_TASKS
+
+    @cached_property
+    def groups(self) -> list[str]:
+        found = (item.criterion.group for a in self.answers for item in a.items if item.criterion)
+        return [group for group in dict.fromkeys(found) if group]
+
+    def of_group(self, group: str) -> Scoreboard:
+        return Scoreboard(self.answers, self.bounds, group)
+
+    def slices(self, group: str = "") -> Iterator[tuple[Tag, Scoreboard]]:
+        """Of all the study's tasks, whatever the scope."""
+        for tag, tasks in self.results.tags.items():
+            yield (
+                tag,
+                Scoreboard([a for a in self.every_answer if a.task in tasks], self.bounds, group),
+            )
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """Of the criteria and scales on answers that have a grade."""
+        begun = [answer for answer in self.answers if answer.scores]
+        judged = [each for answer in begun for each in answer.judged if each.item.is_required]
+        return {
+            "answers": len(begun),
+            "ungraded": sum(each.verdict is None for each in judged),
+            "disputed": sum(each.panel.is_disputed and not each.panel.third for each in judged),
+        }
+
+    @cached_property
+    def failures(self) -> dict[str, list[Failure]]:
+        """For each system, the criteria that it ever failed. First come those that others pass."""
+        marks: dict[tuple[str, Criterion], dict[str, list[tuple[float, int]]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
+        for answer in self.answers:
+            for item, _panel, verdict in answer.judged:
+                if item.criterion and verdict:
+                    failed = 1 - (verdict.passed or 0)
+                    marks[answer.task, item.criterion][answer.system].append(
+                        (failed, answer.grading)
+                    )
+        found: dict[str, list[Failure]] = {system: [] for system in self.systems}
+        for (task, criterion), by_system in marks.items():
+            rates = {name: fmean(each[0] for each in own) for name, own in by_system.items()}
+            for name, own in by_system.items():
+                others = [rate for other, rate in rates.items() if other != name]
+                if rates[name]:
+                    figures = (rates[name], len(own), fmean(others) if others else None)
+                    found[name].append(Failure(task, max(own)[1], criterion, *figures))
+        for some in found.values():
+            some.sort(key=lambda f: (-f.rate, not f.criterion.is_critical, f.others or 0))
+        return found
+
+    @cached_property
+    def agreement(self) -> dict[str, list[Figure]]:
+        """On "criteria", on "citations" and on each scale. A criterion is passed or it is not."""
+        units: dict[str, list[Unit]] = defaultdict(list)
+        for answer in self.answers:
+            for item, panel, _verdict in answer.judged:
+                values = [m.value for m in panel.independent.values() if m.value is not None]
+                if item.scale:
+                    name, values = (
+                        ON_SCALE + item.scale.name,
+                        [v - item.scale.lowest for v in values],
+                    )
+                elif item.criterion:
+                    name, values = (
+                        "criteria",
+                        [int(bool(v) != item.criterion.is_fault) for v in values],
+                    )
+                else:
+                    name = "citations" * bool(item.authority)
+                units[name].append(Unit(answer.task, values, panel.is_disputed))
+        found = {
+            "criteria": grader_agreement(units["criteria"], 2, NOMINAL),
+            **{
+                (name := ON_SCALE + scale.name): grader_agreement(
+                    units[name], len(scale.levels), ORDINAL
+                )
+                for scale in self.round.scales
+            },
+            "citations": grader_agreement(units["citations"], len(CITATION_FINDINGS), NOMINAL[:-1]),
+        }
+        return {name: figures for name, figures in found.items() if figures}
+
+    @cached_property
+    def accord(self) -> dict[str, Accord]:
+        """Over the systems that the pairs put on one scale. An unbeaten one still has its place."""
+        standings = self.results.ranking.standings if self.round.comparisons.exists() else []
+        ratings = {s.system: s.rating for s in standings if s.group == 1 and s.rating is not None}
+        found = {}
+        for measure in (name for name in QUALITY if name in self.board.measures):
+            means = self.board[measure]
+            rows = [(ratings[s], means.of(s).value or 0) for s in means.systems if s in ratings]
+            if len(rows) > 1:
+                signs = [np.sign(np.subtract(a, b).round(9)) for a, b in combinations(rows, 2)]
+                alike = sum(bool(one == other) for one, other in signs)
+                found[measure] = Accord(
+                    rank_correlation(*zip(*rows, strict=True)), alike, len(signs)
+                )
+        return found
+
+    @cached_property
+    def effort(self) -> list[Effort]:
+        """All the time that was spent on the tasks in scope, whether or not its result counts."""
+        votes = Vote.objects.filter(comparison__round=self.round, is_replaced=False)
+        grades = Grade.objects.filter(~Q(kind="superseded"), grading__round=self.round)
+        found, tasks = [], self.results.tasks_in_scope
+        for method, rows, task in (
+            ("pairs", votes.exclude(kind="practice"), "comparison__task__key"),
+            ("gradings", grades, "grading__task__key"),
+        ):
+            totals = (
+                rows.exclude(seconds=None).values_list(task).annotate(Count("pk"), Sum("seconds"))
+            )
+            own = [row for row in totals if tasks is None or row[0] in tasks]
+            if own:
+                found.append(Effort(method, sum(r[1] for r in own), sum(r[2] for r in own) / 60))
+        return found

@@ -1,0 +1,73 @@
+"""Having a second lawyer check a task, and which references are due to be checked again."""
+
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from comparisons.errors import Refusal
+from comparisons.intake.people import addresses_in
+from comparisons.models import Rater, Rubric, SignOff, Study, Task
+from comparisons.rating.sign_offs import answer, digest_of, latest_rubric
+from comparisons.studies import log
+from comparisons.studies.grading.versions import latest_rubrics
+
+REVIEW_AFTER = timedelta(days=365)  # from the date on which it was good law, if none is set
+
+
+def is_an_author(email: str, task: Task, rubric: Rubric | None) -> bool:
+    return email in (*addresses_in(task.author.lower()), rubric.by if rubric else None)
+
+
+def standing(task: Task, rubric: Rubric | None, sign_offs: Iterable[SignOff]) -> str:
+    """ "signed", "sent_back", "asked", "outdated", or empty."""
+    digest, every = digest_of(task, rubric.criteria if rubric else ()), list(sign_offs)
+    if current := [each for each in every if each.digest == digest]:
+        latest = max(current, key=lambda each: each.answered_at or timezone.now())
+        return "signed" if latest.is_approved else "sent_back"
+    if any(not each.answered_at for each in every):
+        return "asked"
+    return "outdated" if every else ""
+
+
+def unsigned(study: Study) -> list[Task]:
+    rubrics = {rubric.task_id: rubric for rubric in latest_rubrics(study)}
+    tasks = study.tasks.filter(is_excluded=False).order_by("pk").prefetch_related("sign_offs")
+    return [t for t in tasks if standing(t, rubrics.get(t.pk), t.sign_offs.all()) != "signed"]
+
+
+@transaction.atomic
+def ask(study: Study, rater: Rater, tasks: Iterable[Task], by: str = "") -> int:
+    """How many of the tasks they now have to check. Nobody checks their own."""
+    study.current_round.lock()
+    asked = [task for task in tasks if not is_an_author(rater.email, task, latest_rubric(task))]
+    if not asked:
+        raise Refusal(_("There is no task that this lawyer can check: nobody signs off their own."))
+    for task in asked:
+        task.sign_offs.get_or_create(rater=rater, answered_at=None)
+    log.record(study, by, log.Action.ASKED, f"{rater.pseudonym}: {', '.join(t.key for t in asked)}")
+    return len(asked)
+
+
+@transaction.atomic
+def sign_off(study: Study, task: Task, digest: str, by: str) -> None:
+    """By an organiser."""
+    if is_an_author(by, task, latest_rubric(task)):
+        raise Refusal(_("You wrote this task or its rubric, so another lawyer must sign it off."))
+    if not task.sign_offs.filter(by=by, digest=digest).exists():
+        answer(SignOff(task=task, by=by), digest, is_approved=True, comment="")
+        log.record(study, by, log.Action.SIGNED_OFF, task.key)
+
+
+def due_for_review(study: Study) -> list[tuple[date, Task]]:
+    """The tasks that are past their review date, the longest overdue first."""
+    dated = study.tasks.exclude(review_by="", good_law_on="").filter(is_excluded=False)
+    fields = ("study", "key", "question", "reworded", "review_by", "good_law_on")
+    today, due = timezone.localdate(), []
+    for task in dated.only(*fields).order_by("pk"):
+        when = date.fromisoformat(task.review_by or task.good_law_on)
+        if when < today and (when := when if task.review_by else when + REVIEW_AFTER) < today:
+            due.append((when, task))
+    return sorted(due, key=lambda row: row[0])

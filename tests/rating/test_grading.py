@@ -1,0 +1,264 @@
+"""Gradings in the queue: drafts, disputes, corrections and exclusions."""
+
+import random
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from comparisons.errors import Refusal
+from comparisons.models import Grade, Objection, Seat
+from comparisons.scoring.scales import PRESETS
+from comparisons.studies import exclusions, review, rounds
+from comparisons.studies.blinding import blind_stale, votes_at_stake
+from comparisons.studies.grading.answers import graded_answers
+from comparisons.studies.grading.rubrics import Correction, save_rubric
+from comparisons.studies.progress import grading_progress
+from comparisons.vault.models import Original
+from tests.support.answers import SYSTEMS, answer_rows
+from tests.support.grading import GOOD, RUBRIC, Grader, graded_study, scores_of
+from tests.support.studies import draft_study, stuck
+
+pytestmark = pytest.mark.django_db
+
+ALL, HTMX = list(GOOD), {"HX-Request": "true"}
+
+
+def panel(study, names="abc"):
+    return [Grader(study, name) for name in names]
+
+
+def kinds():
+    return list(Grade.objects.order_by("pk").values_list("kind", flat=True))
+
+
+def correct(study, criteria=RUBRIC, reference=None, **options):
+    return save_rubric(
+        study, study.tasks.first(), criteria, reference, Correction("Why", **options)
+    )
+
+
+def test_only_the_criteria_on_which_two_differ_go_to_a_third_who_sees_no_mark():
+    a, b, c = panel(study := graded_study())
+    assert a.asked() and "about 1 to go" in a.page
+    assert (a.grade(), a.grade(), b.grade(cite=0), b.grade()) == (ALL, [], ALL, [])
+    assert scores_of(study)[0]["criteria_passed"] == pytest.approx(2.5 / 3)
+    assert (
+        list(c.asked()) == ["cite"]
+        and " checked" not in c.page.partition('<form id="grade"')[2].partition("</form>")[0]
+    )
+    c.grade(cite=0)
+    assert kinds() == ["independent", "independent", "escalation"]
+    assert scores_of(study)[0]["work_product"] == 3 / 4
+    assert not grading_progress(study.current_round).unfinished
+
+
+@pytest.mark.parametrize(
+    "first, second, third",
+    [
+        ({}, {}, []),
+        ({"made": 1}, {"made": 2}, ["made"]),
+        ({"time": "unsure"}, {}, ["time"]),
+        ({"time": "unsure"}, {"time": "unsure"}, []),
+        ({"s0": 1}, {"s0": 3, "s3": 1, "a0": 0}, []),
+        ({"s1": 0}, {}, ["s1"]),
+        ({"s1": 0}, {"s1": 0}, ["s1"]),
+    ],
+)
+def test_what_makes_a_dispute(first, second, third):
+    rows = [answer_rows()[0] | {"answer": "See 42 U.S.C. § 1983."}]
+    scales = [*PRESETS["correctness"], *PRESETS["usefulness"]]
+    a, b, c = panel(graded_study(rows, scales=scales, checks_citations=True))
+    usual = {f"s{number}": 2 for number in range(6)} | {"a0": 2}
+    a.grade(**usual | first), b.grade(**usual | second)
+    assert list(c.asked()) == third
+
+
+def test_a_draft_follows_its_grader_to_another_device_and_counts_for_nothing():
+    (a,) = panel(study := graded_study(), "a")
+    ids = a.asked()
+    begun = a.fields({"time": 0}, ids) | {
+        f"evidence.{ids['cite']}": "<the> period",
+        "comment": "So far",
+    }
+    assert a.send(begun, "save", headers=HTMX).status_code == 204
+    a.skip("later"), a.client.post(f"{a.url}continue/", {"put_off": "yes"})
+    (elsewhere,) = panel(study, "a")
+    elsewhere.look()
+    assert "&lt;the&gt; period" in elsewhere.page and "So far" in elsewhere.page
+    assert elsewhere.page.count('class="failure" checked') == 1
+    assert scores_of(study) == [{}]
+    elsewhere.grade(), elsewhere.send(begun, "save")
+    assert kinds() == ["independent"]
+
+
+@pytest.mark.parametrize(
+    "change, said",
+    [
+        ({"mark.c1:cite": ""}, "Still to be marked: 1"),
+        ({"mark.c1:cite": "7"}, "Still to be marked: 1"),
+        ({"mark.c1:made": "1"}, "how serious each fault is"),
+        ({"objected": "c1:time"}, "why the reference or the criterion is wrong."),
+    ],
+)
+def test_an_unfinished_grade_is_kept_as_a_draft(change, said):
+    (a,) = panel(graded_study(), "a")
+    reply = a.send(a.fields(GOOD, a.asked()) | change)
+    assert (reply.status_code, kinds()) == (400, ["draft"])
+    assert said in " ".join(map(str, reply.context["messages"])) and " checked" in reply.text
+
+
+def test_a_grade_sent_twice_is_stored_once_and_a_change_can_end_the_dispute():
+    a, b, c = panel(study := graded_study())
+    a.grade(cite=0)
+    fields = b.fields(GOOD, b.asked())
+    b.send(fields), b.send(fields)
+    assert "already graded" in b.send(fields | {"mark.c1:time": 0}, follow=True).text
+    assert kinds() == ["independent", "independent", "late"] and c.asked()
+    a.grade("earlier/1/")
+    assert "no longer needed" in c.send({"mark.c1:cite": 0}, follow=True).text
+    assert scores_of(study)[0]["all_pass"] == 1
+
+    a.grade("earlier/1/", time=0), c.grade(time=0), a.grade("earlier/1/")
+    assert "too late to count" in a.reply.text and scores_of(study)[0]["critical_pass"] == 0
+
+
+def test_a_correction_reopens_just_what_it_touches():
+    rows = [row | {"reference": "Three years."} for row in answer_rows(1, SYSTEMS[:1])]
+    study = graded_study(rows, scales=[PRESETS["correctness"][0], PRESETS["usefulness"][0]])
+    a, b, c = panel(study)
+    a.grade(s0=3, s1=3, cite=0, extra={"objected": "c1:cite", "comment": "It was repealed"})
+    b.grade(s0=3, s1=3), c.grade(cite=0)
+    with pytest.raises(Refusal, match="needs a reason"):
+        save_rubric(study, study.tasks.get(), RUBRIC[:2])
+
+    weighed = [RUBRIC[0]._replace(weight=1), *RUBRIC[1:]]
+    assert correct(study, weighed).version == 2 and not a.asked()
+    assert scores_of(study)[0]["work_product"] == 1 / 2
+
+    reworded = [weighed[0], weighed[1]._replace(text="Cites the new statute"), weighed[2]]
+    rubric = correct(study, reworded, upholds=[Objection.objects.get().pk])
+    assert Objection.objects.get().correction == rubric
+    (scores,) = scores_of(study)
+    assert scores["criteria_passed"] == 1 and not {"all_pass", "work_product"} & set(scores)
+    assert (a.grade(), a.grade(), c.grade(cite=0), b.grade()) == (["cite"], [], ["cite"], ["cite"])
+    assert scores_of(study)[0]["work_product"] == 1
+
+    correct(study, reworded, "Six years.", again=["made"])
+    assert list(a.asked()) == ["made", "s0"] and "Six years." in a.page
+    assert scores_of(study)[0]["usefulness"] == 3 and "scale_score" not in scores_of(study)[0]
+
+
+def test_a_page_from_before_a_correction_keeps_its_other_marks():
+    (a,) = panel(study := graded_study(), "a")
+    fields = a.fields(GOOD, a.asked())
+    correct(study, again=["cite"])
+    assert "Still to be marked: 1" in a.send(fields).text
+    assert set(Grade.objects.get().marks) == {"c1:time", "c1:made"}
+
+
+def test_an_exclusion_frees_the_seat_and_its_reversal_restores_the_scores():
+    a, b, c = panel(study := graded_study())
+    a.grade(time=0), b.grade(time=0)
+    before = scores_of(study)
+    exclusions.exclude(study, a.rater, "Too quick", "")
+    assert (b.grade(), c.grade()) == ([], ALL)
+    assert stuck(study) == {("seen", True): 1}
+    exclusions.lift(study, study.exclusions.get(), "")
+    assert (scores_of(study), stuck(study)) == (before, {})
+    exclusions.exclude(study, study.tasks.get(), "Unclear", "")
+    assert scores_of(study) == [{}] and not Seat.objects.filter(state="open").exists()
+
+
+def test_a_conflict_of_interest_takes_back_the_grades_on_that_task():
+    (a,) = panel(graded_study(answer_rows(1)), "a")
+    a.grade(), a.look(), a.skip("conflict")
+    assert kinds() == ["excluded"] and Seat.objects.filter(state="open").count() == 6
+
+
+def test_leases_authors_arbiters_and_limits_hold_as_for_pairs():
+    rows = [answer_rows()[0] | {"author": "a@example.org"}]
+    a, b, c, d = panel(study := graded_study(rows, arbiters_only=True), "abcd")
+    arbiter, limited = Grader(study, "e", "arbiter"), Grader(study, "f", quota=0)
+    assert [bool(each.asked()) for each in (a, arbiter, limited, b, c, d)] == [0, 0, 0, 1, 1, 0]
+    Seat.objects.filter(rater=b.rater).update(held_until=timezone.now() - timedelta(minutes=1))
+    d.grade(time=0), c.grade()
+    assert (
+        "does not count" in b.send(b.fields(GOOD, {k: f"c1:{k}" for k in GOOD}), follow=True).text
+    )
+    assert arbiter.grade() == ["time"]
+
+
+def test_a_corrected_answer_waits_for_the_organiser_and_is_then_graded_afresh():
+    (a,) = panel(study := graded_study(), "a")
+    a.grade()
+    review.edit_by_hand(study, Original.objects.get(), "Another text.")
+    blind_stale(study)
+    assert (kinds(), votes_at_stake(study)) == (["independent"], 1)
+    blind_stale(study, void_votes=True)
+    assert kinds() == ["void"] and list(a.asked()) == ALL and "Another text." in a.page
+
+
+def test_pairs_and_gradings_advance_together_and_new_answers_join_both():
+    study = graded_study(answer_rows(6), method="both", repeat_percent=20)
+    (a,) = panel(study, "a")
+
+    assert study.current_round.gradings.filter(priority__lte=18).count() == 9
+    for _ in range(24):
+        a.grade() or a.vote("tie")
+    assert a.rater.grades.exists() and a.rater.votes.exists()
+    draft_study(answer_rows(6, ["Veridax"])), rounds.open_study(study)
+    round = study.current_round
+    priorities = [
+        *round.gradings.values_list("priority"),
+        *round.comparisons.values_list("priority"),
+    ]
+    assert (round.gradings.count(), len(set(priorities))) == (24, 24 + 36)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_in_any_order_every_criterion_ends_with_two_people_and_a_third_if_they_differ(seed):
+    chance, study = random.Random(seed), graded_study(answer_rows(1, SYSTEMS[:2]))
+    people = panel(study, "abcdefg")
+
+    def marks():
+        return {name: chance.choice([0, 1, 1]) for name in GOOD}
+
+    for _ in range(30):
+        one, act = chance.choice(people[:4]), chance.random()
+        if act < 0.5:
+            one.grade(**marks())
+        elif act < 0.6:
+            one.grade("earlier/1/", **marks())
+        elif act < 0.7:
+            one.look()
+        elif act < 0.8:
+            correct(study, again=[chance.choice(ALL)])
+        elif act < 0.9:
+            exclusions.exclude(study, one.rater, "Why", "")
+        elif found := study.exclusions.filter(lifted_at=None).first():
+            exclusions.lift(study, found, "")
+    while any([one.grade(**marks()) for one in people]):  # noqa: C419 (everyone gets a turn)
+        pass
+    assert not grading_progress(study.current_round).unfinished
+    excluded = set(study.raters.filter(is_excluded=True).values_list("pk", flat=True))
+    for answer in graded_answers(study):
+        for item, found, verdict in answer.judged[:3]:
+            values = {mark.value for mark in found.independent.values()}
+            assert (len(found.independent), len(found.third)) == (2, len(values) - 1), item
+            assert verdict.passed in (0, 1) and not excluded & {*found.independent, *found.third}
+
+
+def test_a_save_and_a_grade_take_a_fixed_number_of_queries():
+    (a,) = panel(graded_study(answer_rows(3)), "a")
+    fields, counts = a.fields(GOOD, a.asked()), {"save": set(), "grade": set()}
+    a.page = a.send(fields, headers=HTMX).text
+    for _ in range(7):
+        for to, seen in counts.items():
+            with CaptureQueriesContext(connection) as queries:
+                reply = a.send(fields, to, headers=HTMX)
+            seen.add(sum("SAVEPOINT" not in query["sql"] for query in queries))
+        a.page = reply.text
+    assert counts == {"save": {10}, "grade": {38, 40}}

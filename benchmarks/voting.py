@@ -6,6 +6,7 @@ Each case is an installation of its own on SQLite, and they take turns vote by v
 whatever else the machine is doing weighs on all alike. Earlier votes are simulated.
 """
 
+import json
 import shutil
 import statistics
 from collections.abc import Callable
@@ -19,7 +20,7 @@ from benchmarks.rig.site import Installation, installed
 from benchmarks.rig.visitors import Rater
 from benchmarks.timing import seconds
 
-SYSTEMS, PAIRS_A_TASK = 21, 210
+SYSTEMS, PAIRS_A_TASK, CRITERIA = 21, 210, 14
 VOTES, WARM_UP, MANY_VOTES = 300, 20, 5000
 Cycle = Callable[[], object]
 
@@ -63,6 +64,31 @@ def real_cycle(site: Installation, links: list[str], people: int, is_htmx: bool 
     return vote
 
 
+def grading_cycles(site: Installation) -> tuple[Cycle, Cycle]:
+    """A save as one goes; and a grade handed in, with the next answer. They are timed in turn."""
+    answers, rubric = (
+        made_up_answers(site.folder / "answers.jsonl", 48, SYSTEMS),
+        site.folder / "r.csv",
+    )
+    tasks = {json.loads(line)["task_id"] for line in answers.read_text().splitlines()}
+    rows = (f"{task},Says that point {n} holds." for task in tasks for n in range(CRITERIA))
+    rubric.write_text("\n".join(["task_id,criterion", *rows]))
+    site.run("import", "trial", answers, rubric)
+    links = site.invite("trial", 2)
+    site.run("open", "trial", "--method", "gradings")
+    port = site.serve()[1]
+    graders = [Rater(port, link) for link in links]
+
+    def save() -> None:
+        assert graders[0].grade("save") == 204
+
+    def hand_in() -> None:
+        assert graders[0].grade("grade") == 200 and graders[0].seat
+        graders.reverse()
+
+    return save, hand_in
+
+
 def bare_cycle(site: Installation) -> Cycle:
     connection = HTTPConnection("127.0.0.1", site.serve(module="benchmarks.bare_view")[1])
     seats, raters = {1: "", 2: ""}, cycle((1, 2))
@@ -100,6 +126,7 @@ def main() -> None:
         simulate_votes(veteran, MANY_VOTES, (1,))
         (total,) = large.sql("SELECT count(*) FROM comparisons_comparison")[0]
         simulate_votes(nearly_done, total - (VOTES + WARM_UP) // 2 - 5, (1, 2))
+        save, hand_in = grading_cycles(stack.enter_context(installed()))
         cases = {
             "A bare view, 10,000 comparisons": bare_cycle(copy_of(small)),
             "10,000 comparisons": real_cycle(copy_of(small), few, 2),
@@ -109,6 +136,8 @@ def main() -> None:
                 nearly_done, many, 2
             ),
             "10,000, as a plain form with its redirect": real_cycle(small, few, 2, is_htmx=False),
+            f"A grader's save, {CRITERIA} criteria": save,
+            "A grade handed in, with the next answer": hand_in,
         }
         times: dict[str, list[float]] = {name: [] for name in cases}
         for _turn in range(WARM_UP + VOTES):

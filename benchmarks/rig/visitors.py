@@ -58,6 +58,13 @@ class Rater(Visitor):
         fields = {"seat": self.seat, "choice": choice, "comment": comment, "seconds": "90"}
         return self.post(f"{self.desk}vote/", is_htmx, **fields)
 
+    def grade(self, action: str) -> int:
+        """Every criterion is met, with evidence. The action is "save" or "grade"."""
+        fields = {"seat": self.seat, "seconds": "300"}
+        for item in set(re.findall(r'name="mark\.([^"]+)"', self.page)):
+            fields |= {f"mark.{item}": "1", f"evidence.{item}": "The period is six years."}
+        return self.post(f"{self.desk}{action}/", True, **fields)
+
 
 class Organiser(Visitor):
     def upload(self, study: str, file: Path) -> int:

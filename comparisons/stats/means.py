@@ -7,12 +7,14 @@ from statistics import correlation
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import ndtr
 
 from comparisons.language import gettext as _
 from comparisons.stats.head_to_head import LEVEL, holm
 from comparisons.stats.intervals import NO_SPREAD, t_quantile
 from comparisons.stats.votes import Floats, Ints
+
+EXACT_UP_TO = 13  # tasks with a gap
 
 Bounds = tuple[float, float]
 
@@ -91,6 +93,7 @@ def mean_of(values: Floats, bounds: Bounds) -> Mean:
 
     A bounded score gets Wilson's interval, on the number of yes-or-no trials that would have given
     its spread (Kish's effective size). Plus or minus t fails near the ends, as with all-pass rates.
+    A score with only one end gets the limit of that interval as the other end recedes.
     """
     mean, tasks, (least, most) = float(values.mean()), len(values), bounds
     if tasks < 2:
@@ -102,7 +105,11 @@ def mean_of(values: Floats, bounds: Bounds) -> Mean:
     if error < NO_SPREAD and not is_at_an_end:
         return Mean(mean, tasks=tasks, note=_no_spread())
     if not is_bounded:
-        return Mean(mean, max(least, mean - t * error), min(most, mean + t * error), tasks)
+        end, way = (least, 1) if math.isfinite(least) else (most, -1)
+        away = abs(mean - end)
+        shift = (t * error) ** 2 / (2 * away)
+        half = math.sqrt(shift * (2 * away + shift))
+        return Mean(mean, mean + way * shift - half, mean + way * shift + half, tasks)
     trials = tasks if is_at_an_end else share * (1 - share) / (error / (most - least)) ** 2
     centre = (share + t * t / (2 * trials)) / (1 + t * t / trials)
     half = t * math.sqrt(abs(share * (1 - share)) / trials + (t / (2 * trials)) ** 2)
@@ -112,22 +119,31 @@ def mean_of(values: Floats, bounds: Bounds) -> Mean:
 
 
 def difference_of(gaps: Floats, span: float) -> Mean:
-    """From the gap on each task, which cannot exceed `span` either way.
-
-    The test takes the spread about 0 and not about the mean, so that a few tasks that all fall one
-    way are no proof. With gaps of 0 and ±1 that is McNemar's test.
-    """
+    """From the gap on each task, which cannot exceed `span` either way."""
     if not (tasks := len(gaps)):
         return Mean(note=_("They have no graded task in common."))
     mean = float(gaps.mean())
     if tasks < 2:
         return Mean(mean, tasks=1, note=_("No interval: it rests on one task."))
-    size, error = math.sqrt(float((gaps**2).sum())), _error(gaps)
-    p_value = 1.0 if size < NO_SPREAD else float(2 * stdtr(tasks - 1, -abs(gaps.sum()) / size))
+    error, p_value = _error(gaps), _sign_flip(gaps[np.abs(gaps) > NO_SPREAD])
     if error < NO_SPREAD:
         return Mean(mean, tasks=tasks, p_value=p_value, note=_no_spread())
     half = error * float(t_quantile(tasks - 1))
     return Mean(mean, max(-span, mean - half), min(span, mean + half), tasks, p_value=p_value)
+
+
+def _sign_flip(gaps: Floats) -> float:
+    """The chance of so large a total if each task were as likely to have gone the other way.
+
+    A t-test would take a few tasks that all fall alike for proof. On gaps of ±1 it is McNemar's.
+    """
+    total = abs(float(gaps.sum()))
+    if len(gaps) > EXACT_UP_TO:
+        return float(2 * ndtr(-total / math.sqrt(float((gaps**2).sum()))))
+    totals = np.zeros(1)
+    for gap in gaps:
+        totals = np.concatenate([totals + gap, totals - gap])
+    return float(np.mean(np.abs(totals) >= total - NO_SPREAD))
 
 
 def _error(values: Floats) -> float:

@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 
 from comparisons.scoring.authorities import MAX_AUTHORITIES, find_authorities
@@ -27,3 +30,12 @@ def test_a_citation_is_found_whole_and_once(before, authority, after):
 def test_headings_and_prose_are_no_authorities_and_the_list_has_an_end():
     assert not find_authorities("Strict Liability vs. Negligence. It's 2022 NOW. Pay 30 days late.")
     assert len(find_authorities(" ".join(f"§ {n}," for n in range(999)))) == MAX_AUTHORITIES
+
+
+def test_model_written_cases_miss_only_what_is_named_in_bare_prose():
+    missed = set()
+    for line in (Path(__file__).parent / "authorities.jsonl").read_text("utf-8").splitlines():
+        case = json.loads(line)
+        found = " | ".join(find_authorities(case["text"]))
+        missed |= {name for name in case["cited"] if name not in found}
+    assert missed == {"Monell", "Daubert", "Chevron"}

@@ -16,20 +16,20 @@ def test_each_task_weighs_the_same_however_many_runs_it_has():
     assert (found.value, found.tasks, found.answers) == (0.5, 2, 5)
 
 
-def test_an_unbounded_score_has_the_t_interval():
-    values = np.array([0.2, -0.4, 0.5, 0.1, 0.3])
-    found, expected = (
-        mean_of(values, (-math.inf, 1)),
-        stats.ttest_1samp(values, 0).confidence_interval(),
-    )
-    assert (found.low, found.high) == pytest.approx(tuple(expected))
+def test_a_score_with_one_end_has_the_limit_of_the_interval_with_two():
+    values = np.array([0.2, 0.9, 0.5, 0.1, 0.3])
+    for open_, far in (((-math.inf, 1), (-1e5, 1)), ((0, math.inf), (0, 1e5))):
+        assert mean_of(values, open_)[:3] == pytest.approx(mean_of(values, far)[:3], abs=1e-3)
 
 
 def test_what_the_data_cannot_support_is_not_claimed():
     assert mean_of(np.ones(1), (0, 1)).low is mean_of(np.full(9, 0.5), (0, 1)).low is None
     t = stats.t.ppf(0.975, 9)
     assert mean_of(np.ones(10), (0, 1))[:3] == pytest.approx((1, 10 / (10 + t * t), 1))
-    assert [difference_of(np.ones(tasks), 1).is_real for tasks in (1, 3, 5, 8)] == [0, 0, 0, 1]
+    assert [difference_of(np.ones(tasks), 1).is_real for tasks in (1, 3, 5, 6)] == [0, 0, 0, 1]
+    assert (
+        difference_of(np.array([1, 1, 1, 1, 1, -1, 0]), 1).p_value == stats.binomtest(5, 6).pvalue
+    )
 
 
 def test_differences_are_paired_on_the_tasks_that_both_have():

@@ -24,6 +24,11 @@ class Table(NamedTuple):
     rows: list[tuple[str, list[Shown]]]
 
     @property
+    def is_uneven(self) -> bool:
+        """Whether its figures rest on different numbers of tasks."""
+        return len({cell.mean.tasks for _system, cells in self.rows for cell in cells} - {0}) > 1
+
+    @property
     def notes(self) -> list[str]:
         return sorted({cell.mean.note for _system, cells in self.rows for cell in cells} - {""})
 
@@ -63,16 +68,15 @@ class ShownScores:
         return self._table([(measure_of(name), name, self.board[name]) for name in kept])
 
     def by_group(self) -> Table:
-        boards = (
+        """By the share of criteria passed, unless another figure of criteria is asked for."""
+        is_fit = self.asked in (*OF_CRITERIA, *FAULTS.values(), "stability")
+        name = self.asked if is_fit else "criteria_passed"
+        boards = [
             (group, self.scores.of_group(group)) for group in self.scores.groups[:MAX_COLUMNS]
-        )
-        name = (
-            self.measure
-            if self.measure in (*OF_CRITERIA, *FAULTS.values(), "stability")
-            else "criteria_passed"
-        )
+        ]
+        label = measure_of(name).label
         return self._table(
-            [(Measure(group, measure_of(name).label), name, board[name]) for group, board in boards]
+            [(Measure(g, label), name, b[name]) for g, b in boards if name in b.measures]
         )
 
     def by_slice(self) -> Table:
@@ -121,7 +125,11 @@ class ShownScores:
 
     def _finding(self, name: str) -> str:
         means = self.board[name]
-        values = {system: round(means.of(system).value or 0, 9) for system in means.systems}
+        values = {
+            system: round(means.of(system).value or 0, 9)
+            for system in self.systems
+            if system in means.systems
+        }
         best, gaps = max(values, key=lambda system: values[system]), means.differences()
         close = [
             other

@@ -89,7 +89,7 @@ def written(name: str, value: float | None, is_gap: bool = False) -> str:
     if value is None:
         return "—"
     if not measure_of(name).is_share:
-        places = 4 if name == "cost" and abs(value) < 0.1 else 2
+        places = 4 if name == "cost" and 0 < abs(value) < 0.1 else 1 if name == "seconds" else 2
         text = number_format(f"{abs(value):.{places}f}")
     elif not is_gap and (0 < value < 0.005 or 0.995 <= value < 1 - 1e-9):
         return "<1%" if value < 0.5 else ">99%"

@@ -31,9 +31,8 @@ def read_answers(
     source = Source(table.source, "answers", describe(table, {}, OTHER), table.tool)
     batch.sources.append(source)
     rubric = rubric_columns(table, chosen := batch.choices.of_columns(table))
-    of_rubric = {index: name for name, index in rubric.items()}
-    layout = find_layout(table, chosen | of_rubric, known)
-    source.columns = describe(table, layout.roles() | of_rubric, OTHER)
+    layout = find_layout(table, chosen | rubric, known)
+    source.columns = describe(table, layout.roles() | rubric, OTHER)
     fields = layout.fields
     source.holds = "answers" if layout.systems or "answer" in fields else "tasks"
     if "answer" in fields and "system" not in fields:
@@ -45,6 +44,11 @@ def read_answers(
         system = source.system
     _check_shape(table, layout, system, bool(rubric))
     _tidy_rows(table, layout, batch)
+    if "criterion" in rubric.values():  # any of these might have said that a criterion is a fault
+        used = layout.roles() | rubric
+        layout.unexplained = [
+            i for i in range(len(table.headings)) if i not in used and column(table, i)
+        ]
     _warn_of_layout(table, layout, batch)
 
     readers, above, continued = _readers(table, layout, attach), None, 0
@@ -60,7 +64,9 @@ def read_answers(
         )
         if task.task_id or task.question:
             above, authors = task, set()
-        elif above and ("criterion" in rubric or (row["system"] and author not in authors)):
+        elif above and (
+            "criterion" in rubric.values() or (row["system"] and author not in authors)
+        ):
             # Merged cells, saved as CSV, leave the question only in the first of their rows.
             task, continued = (
                 replace(task, task_id=above.task_id, question=above.question),

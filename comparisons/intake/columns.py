@@ -46,7 +46,8 @@ HEADINGS = {
     "system_a": "model a, система a, система а, сервис a, сервис а",
     "system_b": "model b, система b, система б, сервис b, сервис б",
     "outcome": "winner, исход, результат, победитель",
-    "rater_id": "rater, worker, annotator, annotator id, judge, reviewer, lawyer, evaluator, "
+    "rater_id": "rater, grader, проверяющий, "
+    "worker, annotator, annotator id, judge, reviewer, lawyer, evaluator, "
     "оценщик, эксперт, юрист",
     "kind": "",
     "round": "раунд",
@@ -59,8 +60,9 @@ HEADINGS = {
     "критерии",
     "criterion_id": "criterion no, id критерия, номер критерия, код критерия",
     "group": "criterion group, section, группа, группа критериев, раздел",
-    "weight": "points, вес, баллы",
-    "critical": "is critical, must pass, критический, критичный, критично, обязательный",
+    "weight": "points, marks, вес, баллы, балл",
+    "critical": "is critical, must pass, must have, mandatory, essential, обязательно, "
+    "критический, критичный, критично, обязательный",
     "fault": "negative, is negative, штраф, штрафной, отрицательный",
     "per_occurrence": "each time, за каждый случай, за каждую",
     "alternatives": "accepted forms, also accepted, alternative forms, альтернативы, "

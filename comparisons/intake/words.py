@@ -29,6 +29,16 @@ WORDS = {
         "yes": "y, true, 1, 1.0, x, +, ✓, да, д, истина, critical, pass, passed, met, выполнен",
         "no": "n, false, 0, 0.0, -, нет, н, ложь, fail, failed, not met, не выполнен",
     },
+    # Of a criterion, in a column such as "Type" or "Priority".
+    "fault": {
+        "yes": "negative, penalty, fault, error, deduction, штраф, ошибка, отрицательный",
+        "no": "positive, affirmative, requirement, reward, требование, положительный",
+    },
+    "critical": {
+        "yes": "critical, must, must have, mandatory, essential, критический, обязательный",
+        "no": "normal, optional, minor, major, important, high, medium, low, should, nice to have, "
+        "non-critical, not critical, обычный, важный, желательный, некритический",
+    },
     "outcome": {
         "a": "model a, system a, option a, left, а, левый",
         "b": "model b, system b, option b, right, б, правый",

@@ -12,6 +12,7 @@ from comparisons.models import Round, Seat, Study
 from comparisons.models.queue import COUNTED_SEATS, WAITING
 from comparisons.studies import rounds
 from comparisons.studies.grading.rubrics import open_objections
+from comparisons.studies.grading.sign_offs import held_up
 from comparisons.studies.grading.versions import has_a_checklist
 from comparisons.studies.pairs import waiting_originals
 from comparisons.studies.progress import open_reports
@@ -46,6 +47,8 @@ def next_step(study: Study) -> Step:
             "rubrics": _("Write a rubric"),
         }
         return Step(blockers[0].stage, labels.get(blockers[0].stage, _("Change the settings")))
+    if (round.has_gradings or not is_open) and held_up(study, ("sent_back",)):
+        return Step("rubrics", _("See the tasks that were sent back"))
     if has_new_answers:
         return Step("rating", _("Bring in the new answers"))
     if is_open and open_reports(study).exists():

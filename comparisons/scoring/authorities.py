@@ -59,6 +59,7 @@ _FORMS = (
     rf"(?: \((?:[^()\n]{{0,30}} )?\d{{4}}\))?(?:,? {_REPORT})?",
     rf"{_PARTY} vs\.? {_PARTY},? {_REPORT}",  # without a report, "vs" is mostly a heading
     _REPORT,
+    r"HR \d{1,2} [A-Za-z]{3,9} \d{4}(?:,? NJ \d{4}[/,] ?\d{1,4})?|NJ \d{4}/\d{1,4}",
     r"ECLI:[A-Z]{2}:[A-Z0-9]{1,8}:\d{4}:[A-Z0-9]{1,25}(?:\.[A-Z0-9]{1,12}){0,3}",
     r"(?:Regulation|Directive) (?:\(E[UC]\) )?(?:No\.? )?\d{1,4}/\d{1,4}(?:/E[UC])?",
     rf"\d{{1,3}} (?:U\.?S\.?C\.?(?:A\.)?|C\.?F\.?R\.?) (?:{_PROVISION}|(?:[Pp]art )?{_NUMBER})",
@@ -101,4 +102,5 @@ def find_authorities(text: str) -> list[str]:
 
 
 def _within(short: str, full: str) -> bool:
-    return bool(re.search(rf"(?<!\w){re.escape(short.rstrip('.'))}(?!\w|\.\d)", full))
+    short, full = (re.sub(" ?§+ ?", " § ", name).strip(" .") for name in (short, full))
+    return bool(re.search(rf"(?<!\w){re.escape(short)}(?!\w|\.\d)", full))

@@ -1,5 +1,6 @@
 """Scales, which hold for every task of a study, and the two ready sets."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from comparisons.language import gettext
@@ -64,6 +65,11 @@ PRESETS = {
 }  # fmt: skip
 READY_SCALES = [scale for preset in PRESETS.values() for scale in preset]
 _READY_TEXTS = {text for scale in READY_SCALES for text in (scale.name, *scale.levels)}
+
+
+def scale_rows(scales: Iterable[Scale]) -> list[dict[str, object]]:
+    """As a round stores them."""
+    return [scale._asdict() | {"levels": list(scale.levels)} for scale in scales]
 
 
 def in_own_language(text: str) -> str:

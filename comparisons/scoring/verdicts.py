@@ -35,10 +35,12 @@ def panel_on(item: Item, grades: Sequence[Said], seats: int | None) -> Panel:
             independent.setdefault(rater, marks[item.id])
     values = [mark.value for mark in independent.values()]
     is_disputed = seats in (None, len(values)) and _goes_to_a_third(item, values)
+    # As with pairs, a third mark stands while an excluded grader's place waits to be filled.
+    has_a_third = is_disputed or (seats is not None and len(values) < seats)
     thirds = (
         {rater: marks[item.id]}
         for rater, kind, marks in grades
-        if is_disputed and kind == "escalation" and item.id in marks and rater not in independent
+        if has_a_third and kind == "escalation" and item.id in marks and rater not in independent
     )
     return Panel(independent, next(thirds, {}), is_disputed)
 
@@ -62,8 +64,10 @@ def still_needed(items: Sequence[Item], grades: Sequence[Said], seats: int) -> N
     panels = [(item, panel_on(item, grades, seats)) for item in items]
     if lacking := [(item, n) for item, panel in panels if (n := seats - len(panel.independent))]:
         return Needs("independent", min(n for _item, n in lacking), [item for item, _n in lacking])
-    disputed = [item for item, panel in panels if panel.is_disputed and not panel.third]
-    return Needs("escalation", int(bool(disputed)), disputed)
+    disputed = [(item, set(p.independent)) for item, p in panels if p.is_disputed and not p.third]
+    # After a correction, different people may be in dispute. One seat for all could bar everyone.
+    asked = [item for item, people in disputed if people == disputed[0][1]]
+    return Needs("escalation", int(bool(asked)), asked)
 
 
 class Verdict(NamedTuple):
@@ -78,6 +82,15 @@ def verdict_on(item: Item, panel: Panel) -> Verdict | None:
     if not (values := [mark.value for mark in marks if mark.value is not None]):
         return None
     if criterion := item.criterion:
+        if (
+            panel.is_disputed
+            and panel.third
+            and fmean(passes(criterion, each) for each in values) == 0.5
+        ):
+            # Someone could not say. The third lawyer decides, or else it stays ungraded.
+            values = [mark.value for mark in panel.third.values() if mark.value is not None]
+            if not values:
+                return None
         value, stated = median(values), [mark.severity for mark in marks if mark.severity]
         faults = {median_high(stated or [0]): value if criterion.is_fault else 1 - value}
         return Verdict(value, median([float(passes(criterion, each)) for each in values]), faults)

@@ -25,26 +25,27 @@ class Unit(NamedTuple):
 
 
 def grader_agreement(units: Sequence[Unit], categories: int, names: Sequence[str]) -> list[Figure]:
-    if not (units := [unit for unit in units if len(unit.categories) > 1]):
+    """A "cannot say" is no category, but it does send a criterion to a third lawyer."""
+    double = [unit for unit in units if len(unit.categories) > 1]
+    if not double:
         return []
-    tasks, task = np.unique([unit.task for unit in units], return_inverse=True)
-
-    def in_all_and_without_each(values: Floats) -> Floats:
-        by_task = np.zeros((len(tasks), *values.shape[1:]))
-        np.add.at(by_task, task, values)
-        return with_each_task_left_out(by_task)
-
-    counts = [[unit.categories.count(n) for n in range(categories)] for unit in units]
+    counts = [[unit.categories.count(n) for n in range(categories)] for unit in double]
     each = unit_sums(np.array(counts, float))
-    sums = Sums(*(in_all_and_without_each(getattr(each, part.name)) for part in fields(Sums)))
-    disputes = in_all_and_without_each(np.array([unit.is_disputed for unit in units], float))
-    found = (
-        figure(
-            name,
-            len(units),
-            COEFFICIENTS[name](sums) if name in COEFFICIENTS else disputes / sums.units,
+    sums = Sums(*(_totals(double, getattr(each, part.name)) for part in fields(Sums)))
+    found = [figure(n, len(double), COEFFICIENTS[n](sums)) for n in names if n in COEFFICIENTS]
+    if "escalation_rate" in names:
+        seen = [unit for unit in units if len(unit.categories) > 1 or unit.is_disputed]
+        disputes = _totals(seen, np.array([unit.is_disputed for unit in seen], float))
+        found.append(
+            figure("escalation_rate", len(seen), disputes / _totals(seen, np.ones(len(seen))))
         )
-        for name in names
-    )
     alike = _("Undefined: every mark was the same, so chance alone explains the agreement.")
     return [replace(each, note=alike) if each.value is None else each for each in found]
+
+
+def _totals(units: Sequence[Unit], values: Floats) -> Floats:
+    """In all, and then without each task."""
+    tasks, task = np.unique([unit.task for unit in units], return_inverse=True)
+    by_task = np.zeros((len(tasks), *values.shape[1:]))
+    np.add.at(by_task, task, values)
+    return with_each_task_left_out(by_task)

@@ -31,6 +31,9 @@ def erase_rater(rater: Rater, with_comments: bool, by: str = "") -> None:
         rater.votes.update(comment="")
         for rows in (rater.skips, rater.grades, rater.sign_offs):
             rows.update(comment="")
+        for grade in rater.grades.only("marks"):  # evidence can be typed too
+            grade.marks = {item: [*mark[:2], ""] for item, mark in grade.marks.items()}
+            grade.save(update_fields=["marks"])
         Guess.objects.filter(vote__rater=rater).update(words="")
         rater.exclusions.update(reason="—")
     if not rater.is_erased:
@@ -52,6 +55,7 @@ def _forget(rater: Rater) -> None:
     rater.save()
     release_seats(rater)
     rater.grades.filter(kind="draft").delete()
+    rater.sign_offs.filter(answered_at=None).delete()
     Invitation.objects.filter(rater=rater).delete()
     Letter.objects.filter(rater=rater).delete()
     # Not while the address opens anything else, or erasing would be a way to lift a lock-out.

@@ -13,7 +13,7 @@ from comparisons.blinding.scan import Leftover, leftover_names
 from comparisons.errors import Refusal
 from comparisons.models import Document, Round, Study
 from comparisons.studies.blinding import policy_of
-from comparisons.studies.grading.versions import latest_rubrics, will_grade
+from comparisons.studies.grading.versions import latest_rubrics, rubric_text, will_grade
 from comparisons.vault.models import Decision, Flag
 
 
@@ -84,10 +84,7 @@ def _other_texts(study: Study) -> Iterator[tuple[str, int | None, str]]:
         for text in (reworded or question, facts, reference * (round.shows_reference or is_graded)):
             yield "in_task", pk, text
     for rubric in latest_rubrics(study).order_by("task") if is_graded else ():
-        lines = (
-            text for c in rubric.criteria for text in (c.group, c.text, c.alternatives, c.guidance)
-        )
-        yield "in_rubric", rubric.task_id, "\n".join(lines)
+        yield "in_rubric", rubric.task_id, rubric_text(rubric)
     for pk, name in Document.objects.filter(task__in=study.tasks.all()).values_list("task", "name"):
         yield "in_document", pk, re.sub(r"[_.]", " ", name)
     needs = study.audiences.values_list("needs", flat=True)

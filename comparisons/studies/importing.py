@@ -19,6 +19,7 @@ from comparisons.intake.batch import Batch
 from comparisons.models import Answer, Document, Round, Study, Task
 from comparisons.rating.seating import wait_for_raters
 from comparisons.records import TASK_DETAILS, AnswerRecord, TaskRecord
+from comparisons.scoring.scales import scale_rows
 from comparisons.studies import blinding, log
 from comparisons.studies.blinding import CHUNK, Progress
 from comparisons.studies.creating import find_or_create_study
@@ -176,6 +177,10 @@ class _Importer:
                 _("The study changed while these files were being imported. Import them again.")
             )
         self._fill_in_repeats()
+        with self.undo.watching(round, "scale_rows"):
+            round.scale_rows = (
+                scale_rows(plan.grading.scales) if plan.grading.grades else round.scale_rows
+            )
         self.undo.save_watched()
         for record in plan.changed_tasks:
             task = self.tasks[record.task_id]

@@ -16,6 +16,7 @@ from comparisons.rating.seating import wait_for_raters
 from comparisons.studies import blinding, log
 from comparisons.studies.flags import flag_groups, nothing_named_while_open
 from comparisons.studies.grading.planning import planned_gradings, tasks_without_a_rubric
+from comparisons.studies.grading.sign_offs import held_up
 from comparisons.studies.grading.versions import has_a_checklist, will_grade
 from comparisons.studies.grid import missing_warning, study_grid
 from comparisons.studies.matching import find_audiences
@@ -122,6 +123,8 @@ def opening_warnings(study: Study) -> list[str]:
         warnings.append(
             _("Tasks that have no rubric, so that their answers get no score: %d.") % count
         )
+    if count := len(held_up(study)):
+        warnings.append(_("Tasks that wait for their sign-off, or were sent back: %d.") % count)
     warnings += _blindness_warnings(study)
     for email in people.filter(email__in=study.organisers.values("email")).values_list(
         "email", flat=True

@@ -129,6 +129,11 @@ def undo_import(study: Study, record: Import, by: str = "") -> None:
             .exclude(undone_at=None)
             .values_list("undo", flat=True)
         ]
+        rubrics = [pk for each in made for pk in each.rubrics]
+        for start in range(0, len(rubrics), AT_ONCE):
+            Rubric.objects.filter(
+                pk__in=rubrics[start : start + AT_ONCE], task__gradings=None
+            ).delete()
         tasks = {pk for each in made for pk in each.tasks} & set(
             study.tasks.filter(answers=None)
             .exclude(rubrics__in=Rubric.objects.exclude(rows=[]))
@@ -151,9 +156,6 @@ def _remove_judgments(round: Round, undo: Undo) -> None:
         round.gradings.filter(grades=None).delete()
         round.study.raters.filter(email="", votes=None, grades=None).delete()
         close_as_from_elsewhere(round)
-    for start in range(0, len(undo.rubrics), AT_ONCE):
-        own = Rubric.objects.filter(pk__in=undo.rubrics[start : start + AT_ONCE])
-        own.filter(task__gradings=None).delete()
 
 
 def _remove_answers(round: Round, record: Import) -> None:
@@ -185,5 +187,7 @@ def _restore(undo: Undo) -> None:
             # Corrections are by position, so they belong to one text.
             row.kept, row.by_hand = (changed.get(name, [[]])[0] for name in ("kept", "by_hand"))
             row.blinded_under, names = "", [*names, "blinded_under", "kept", "by_hand"]
+        if isinstance(row, Round) and row.gradings.exists():
+            continue  # a later import's marks may be on these scales
         if row and names:
             _save(row, names)

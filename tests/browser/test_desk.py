@@ -99,7 +99,7 @@ def test_rating_by_keyboard_alone(enter, accessible):
     rated(page, 1)
     page.keyboard.down("2")  # still held
     page.keyboard.up("2")
-    expect(page.get_by_text("The same as for the last pair")).to_be_visible()
+    expect(page.get_by_text("The same as last time")).to_be_visible()
 
     page.get_by_role("button", name="Both are bad").focus()
     page.keyboard.down("Enter")

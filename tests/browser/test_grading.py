@@ -1,6 +1,7 @@
 """A rubric from its file to its report, and the grader's desk."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -75,7 +76,9 @@ def test_keys_evidence_and_saving_as_one_goes(study, enter, shot, accessible):
     page.wait_for_selector(".line.current")
     page.locator(".answer .prose p").last.click(click_count=3)
     expect(page.locator(".current .evidence")).to_have_value(LAW)
-    page.keyboard.type("127222")  # met; missed, with a severity; a fault, three times
+    page.locator(".answer .prose p").first.click(click_count=3)
+    expect(page.locator(".current .evidence")).to_have_value(re.compile(f"{LAW} … The period"))
+    page.keyboard.type("127o222")  # met; missed, with a severity and an objection; a fault, thrice
     page.keyboard.press("Enter")  # refused: the fault has no severity
     expect(page.get_by_text("Saved.")).to_be_visible()
     shot(page, "65-grading", whole=False), accessible(page)
@@ -91,15 +94,15 @@ def test_keys_evidence_and_saving_as_one_goes(study, enter, shot, accessible):
     page.context.set_offline(False)
     expect(page.locator("#desk").get_by_text("Finished so far: 1")).to_be_visible()
     grade = Grade.objects.get(kind="independent")
+    assert grade.marks.pop("c1:time")[2].startswith(LAW)
     assert grade.marks == {
-        "c1:time": [1, 0, LAW],
         "c1:cite": [0, 2, ""],
         "c1:made": [3, 4, ""],
         "s1:0": [0, 0, ""],
         "a:0": [0, 0, ""],
         "other": [0, 0, ""],
     }
-    assert (grade.objected, grade.comment) == (["c1:made"], "It exists: 123")
+    assert (grade.objected, grade.comment) == (["c1:cite", "c1:made"], "It exists: 123")
     assert not page.locator("#grade :checked").count()
 
 
@@ -107,6 +110,7 @@ def test_on_a_phone_in_russian_and_without_scripts(study, enter, shot, accessibl
     page = enter(study, width=390, height=800, locale="ru", color_scheme="dark")
     page.get_by_role("tab").last.click()
     page.get_by_label("Не выполнен").first.check()
+    expect(page.locator(".line").first).to_be_focused()
     shot(page, "66-phone", whole=False), accessible(page)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 

@@ -18,7 +18,7 @@ def test_a_leak_is_reported_and_mended(site, new_page, shot):
     desk.locator("[name=right_guess]").press_sequentially("Vendor 1\n")
     shot(desk, "20-guess", whole=False)
     desk.get_by_role("button", name="Tie").click()
-    expect(desk.locator("#desk").get_by_text("You have rated 1 pair")).to_be_visible()
+    expect(desk.locator("#desk").get_by_text("Finished so far: 1")).to_be_visible()
 
     page = new_page()
     page.goto(organiser_link)

@@ -78,6 +78,8 @@ def test_a_rubric_that_names_a_system_is_flagged_and_is_refused_once_graders_wou
     url = f"{PAGE}rubrics/{study.tasks.first().pk}/"
     send(organiser, url, {"pasted": "Is as good as Quorvane"})
     assert "A rubric names a system" in organiser.get(f"{PAGE}blinding/").text
+    asking = {"rater": Desk(study, "a").rater.pk}
+    assert "names “Quorvane”" in organiser.post(f"{url}sign-off/", asking, follow=True).text
     send(organiser, url, {"form-0-text": "Is good"}), rounds.open_study(Study.objects.get())
     page = send(organiser, url, {"reference": "As Juristrel says", "reason": "Why"}).text
     assert "Nothing was saved" in page and study.tasks.first().reference == ""
@@ -116,7 +118,8 @@ def test_a_second_lawyer_signs_off_what_they_read(organiser, account):
 
     assert "read it again" in reply(digest="old", approve="") and "Say what" in reply(digest=digest)
     reply(digest=digest, comment="Which statute?")
-    assert organiser.get(url).context["standing"] == "Sent back"
+    assert "were sent back: 1" in organiser.get(f"{PAGE}rating/").text
+    assert organiser.get(PAGE).url == f"{PAGE}rubrics/"
     organiser.post(f"{PAGE}rubrics/sign-off/", {"rater": desk.rater.pk})
     assert "Tasks to check: 1" in reply(digest=digest, approve="")
     assert organiser.get(url).context["standing"] == "Signed off"
@@ -193,6 +196,8 @@ def test_scores_slices_stability_and_what_each_system_fails(organiser, account):
     page = organiser.get(f"{PAGE}results/", follow=True).text
     assert "Quorvane leads with 100%, really ahead" in page and "Cost of an answer" in page
     assert "Too few tasks" in organiser.get(f"{PAGE}results/scores/?tag=area: rare").text
+    assert "that have only one independent mark: 108" in page
+    assert organiser.get(f"{PAGE}results/raters/").context["rows"][0][-1][::3] == (36, True)
     failed = organiser.get(f"{PAGE}results/failures/?system=Brieflark").context["page"]
     assert {(row.criterion.key, row.rate, row.others) for row in failed} == {("time", 0.5, 0)}
 

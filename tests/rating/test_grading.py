@@ -1,6 +1,8 @@
 """Gradings in the queue: drafts, disputes, corrections and exclusions."""
 
 import random
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
@@ -9,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from comparisons.errors import Refusal
-from comparisons.models import Grade, Objection, Seat
+from comparisons.models import Grade, Objection, Seat, Study
 from comparisons.scoring.scales import PRESETS
 from comparisons.studies import exclusions, review, rounds
 from comparisons.studies.blinding import blind_stale, votes_at_stake
@@ -262,3 +264,74 @@ def test_a_save_and_a_grade_take_a_fixed_number_of_queries():
             seen.add(sum("SAVEPOINT" not in query["sql"] for query in queries))
         a.page = reply.text
     assert counts == {"save": {10}, "grade": {38, 40}}
+
+
+def test_disputes_between_different_people_get_a_third_seat_each():
+    a, b, c = panel(study := graded_study())
+    a.grade(time=0), b.grade()
+    correct(study, again=["cite"])
+    a.grade(cite=0), c.grade()
+    assert (c.grade(), b.grade(), stuck(study)) == (["time"], ["cite"], {})
+
+
+def test_a_change_keeps_the_grades_place_its_objections_and_the_draft_of_another_seat():
+    a, b, c = panel(study := graded_study())
+    a.grade(extra={"objected": "c1:cite", "comment": "Repealed"}), b.grade()
+    exclusions.exclude(study, a.rater, "Why", ""), c.grade(time=0)
+    exclusions.lift(study, study.exclusions.get(), "")
+    correct(study, again=["cite"])
+    a.send(a.fields(GOOD, a.asked()), "save")
+    a.grade("earlier/1/", extra={"comment": "Second thoughts"})
+    assert scores_of(study)[0]["critical_pass"] == 1
+    assert Objection.objects.exists() and "draft" in kinds()
+
+
+def test_a_rubric_added_later_reaches_the_answers_that_cite_nothing():
+    rows = answer_rows(1, SYSTEMS[:2])
+    rows[0]["answer"] += " See § 5."
+    study = graded_study(rows, rubric=[], checks_citations=True)
+    assert study.current_round.gradings.count() == 1
+    correct(study)
+    assert study.current_round.gradings.count() == 2
+
+
+def test_marks_can_stand_on_a_mended_slip_but_not_on_a_reversed_meaning():
+    a, b = panel(study := graded_study(), "ab")
+    a.grade(), b.grade()
+    changed = [RUBRIC[0]._replace(text="Mended."), RUBRIC[1]._replace(weight=-1), RUBRIC[2]]
+    correct(study, changed, stands=["time", "cite"])
+    assert list(a.asked()) == ["cite"]
+
+
+def test_a_third_mark_stands_while_an_excluded_graders_place_waits():
+    a, b, c = panel(study := graded_study())
+    a.grade(), b.grade(time=0), c.grade(time=0)
+    exclusions.exclude(study, b.rater, "Why", "")
+    assert scores_of(study)[0]["critical_pass"] == 0.5
+
+
+@pytest.mark.django_db(transaction=True)
+def test_many_graders_at_once_with_corrections_between_fill_no_seat_twice():
+    study = graded_study(answer_rows(2))
+    people = panel(study, "abcdef")
+
+    def work(number):
+        chance = random.Random(number)
+        try:
+            for turn in range(8):
+                if number == 0 and turn % 3 == 0:
+                    correct(Study.objects.get(), again=["cite"])
+                people[number].grade(time=chance.randrange(2))
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(work, range(6)))
+    while any([one.grade() for one in people]):  # noqa: C419 (everyone gets a turn)
+        pass
+    for answer in graded_answers(study):
+        marks = Counter(g.kind for g in answer.grades if "c1:time" in g.marks)
+        assert (marks["independent"], marks["escalation"]) == (
+            2,
+            answer.judged[0].panel.is_disputed,
+        )

@@ -49,6 +49,8 @@ def scored(items, *graders, group=""):
         ([[1, 1, ..., 0, 0]], (1, 1, None, None)),
         ([[0, 1, 1, None, 0]], (None, 3 / 4, None, None)),
         ([[1, 1, 1, None, 0], [1, 1, 1, 0, 0]], (1, 1, 1, 1)),
+        ([[None, 1, 1, 0, 0], [1, 1, 1, 0, 0], [0]], (0, 4 / 5, 0, 5 / 10)),
+        ([[0, 1, 1, 0, 0], [1, 1, 1, 0, 0], [None]], (None, 1, None, None)),
         ([[None] * 5], (None, None, None, None)),
     ],
 )

@@ -10,6 +10,7 @@ import pytest
 from comparisons.errors import Refusal
 from comparisons.intake.batch import Choices
 from comparisons.intake.reading import read_batch
+from comparisons.intake.rubrics.outline import read_outline
 from comparisons.models import Grade, Rubric, Study
 from comparisons.scoring.scales import PRESETS
 from comparisons.spreadsheet import csv_lines, workbook
@@ -198,6 +199,39 @@ def test_a_spreadsheet_as_a_lawyer_keeps_it(take):
     assert criteria()[0][3] == 2.5
 
 
+@pytest.mark.parametrize(
+    "text, weights",
+    [
+        ("Task ID,Question,Criterion,Type,Priority,Marks\n"
+         "1,q,a,Positive,Critical,2\n1,q,b,Penalty,Low,3", [2, -3]),
+        ("Trial\nQuestion,Criteria,Category,Mandatory\nq,a,Law,yes\nq,b,Form,", [1, 1]),
+        ("question,Criterion 1,Criterion 2,Criterion 3\nq,a,b,", [1, 1]),
+        ('question,Rubric\nq,"- a (critical)\n- b (-2)"', [1, -2]),
+        ('question,Rubric\nq,"1. Substance\n  a. a (2 points) (critical)\n  b. b (+1)"', [2, 1]),
+    ],
+)  # fmt: skip
+def test_other_ways_to_keep_a_rubric(take, text, weights):
+    take({"a.csv": text})
+    assert [(each[1].lower(), each[3]) for each in criteria()] == list(
+        zip("ab", weights, strict=True)
+    )
+    assert [each[4] for each in criteria()] == ["Criterion 1" not in text, False]
+
+
+def test_a_rubrics_unknown_column_is_never_dropped_in_silence(take):
+    warnings = take({"a.csv": "question,criterion,sign\nq,a,plus\nq,b,minus"})["warnings"]
+    assert "not used: sign" in str(warnings)
+
+
+def test_numbers_in_a_lawyers_words_are_no_weights():
+    lines = ["Cites Smith at [45]", "Cites Smith v Jones [2019]", "3 points of appeal are named"]
+    found = read_outline("\n".join([*lines, "(critical)", "2 points: Is brief"])).criteria
+    assert [(each.text, each.weight) for each in found] == [
+        *((x, 1) for x in lines),
+        ("Is brief", 2),
+    ]
+
+
 def test_a_column_of_notes_beside_answers_is_no_rubric(take):
     take({"a.csv": "question,system,answer,criteria,level\nq,A,x,Be brief,hard"})
     assert not Rubric.objects.exists()
@@ -215,6 +249,8 @@ def test_a_column_of_notes_beside_answers_is_no_rubric(take):
         ("system,criterion,value\nq,A,a,yes", "to say what “yes” means"),
         ("system,criterion,value\nq,A,a,2", "from 0 to 1"),
         ("system,criterion,passed\nq,A,a,yes\nq,A,a,no", "Give each grader"),
+        ("system,scale,passed\nq,A,Accuracy,yes", "belongs in a column “value”"),
+        ("system,criterion_id,criterion,met\nq,A,1,a,yes\nq,B,1,b,no", "criterion 1 is “a”"),
         ("system,scale,value\nq,A,Wit,2", "no scale “Wit”"),
         ("system,scale,value\nq,A,clarity,0", "from 1 to 3"),
     ],
@@ -251,11 +287,16 @@ def test_exported_grades_import_to_the_same_scores_once_and_can_be_undone(take, 
         f"{n}.csv": "".join(csv_lines(tables[n], form != "csv")) for n in ("rubrics", "grades")
     }
     if form == "xlsx":
-        files = {"all.xlsx": workbook(tables.items())}
+        files = {
+            "all.xlsx": workbook(
+                (n, rows) for n, rows in tables.items() if n != "rankings" and n != "votes"
+            )
+        }
     take(files, "copy")
     copy = Study.objects.get(slug="copy")
     assert list(exports.TABLES["answer_scores"](Results(copy))) == tables["answer_scores"]
     assert take(files, "copy")["new"]["grades"] == 0
     undo_import(copy, Import.objects.filter(study=copy).first())
     assert not Grade.objects.filter(rater__study=copy) and not copy.tasks.exists()
-    assert Study.objects.get(slug="copy").current_round.state == "draft"
+    round = Study.objects.get(slug="copy").current_round
+    assert (round.state, round.scales) == ("draft", [])

@@ -10,38 +10,60 @@ from comparisons.intake.layout import column
 from comparisons.intake.problems import quoted
 from comparisons.intake.rubrics.outline import has_points, read_outline
 from comparisons.intake.tables.table import Row, Table
-from comparisons.intake.words import is_word_for, meaning
+from comparisons.intake.words import WORDS, is_word_for, meaning
 from comparisons.language import gettext as _
 from comparisons.records import Criterion, TaskRecord
 
+_NUMBERED = re.compile(r"(?:criterion|criteria|критерий)\d+")
+_KINDS = re.compile("type|kind|polarity|priority|importance|тип|вид|приоритет|важность")
 
-def rubric_columns(table: Table, chosen: Mapping[int, str]) -> dict[str, int]:
-    """Empty if there are none. Beside answers, a column "Criteria" may be no more than a note."""
+
+def rubric_columns(table: Table, chosen: Mapping[int, str]) -> dict[int, str]:
+    """What each is; empty if there are none. Beside answers, "Criteria" may be only a note."""
 
     def match(*fields: str) -> dict[str, int]:
         return match_columns(table.source, table.headings, fields, chosen)
 
-    if (at := match("rubric").get("rubric")) is not None and (
-        at in chosen or any(map(has_points, column(table, at)[:50]))
-    ):
-        return {"rubric": at}
+    free = {i: plain(name) for i, name in enumerate(table.headings) if name and i not in chosen}
+    is_alone = len(match("rubric", *TASK_FIELDS)) == sum(map(bool, table.headings))
+    if (at := match("rubric").get("rubric")) is not None:
+        cells = column(table, at)[:50]
+        is_a_list = is_alone and any("\n" in cell.strip() for cell in cells)
+        if at in chosen or is_a_list or any(map(has_points, cells)):
+            return {at: "rubric"}
+    several = [i for i, name in free.items() if _NUMBERED.fullmatch(name)]
+    several += [i for i, role in chosen.items() if role == "criterion"]
+    if len(several) > 1 and not match("answer"):
+        return dict.fromkeys(sorted(several), "criterion")
     if (at := match("criterion").get("criterion")) is None:
         return {}
     found = match(*CRITERION_FIELDS)
-    is_alone = len(match("criterion", *TASK_FIELDS)) == sum(map(bool, table.headings))
-    is_plural = plain(table.headings[at]) in ("criteria", "критерии") and at not in chosen
-    return {} if is_plural and (match("answer") or not (is_alone or len(found) > 1)) else found
+    for index, name in free.items():  # headings that say little, so their values must fit
+        cells = column(table, index)
+        for field in ("fault", "critical") if cells and _KINDS.fullmatch(name) else ():
+            if all(is_word_for(field, cell) for cell in cells):
+                found.setdefault(field, index)
+        if name in ("category", "категория"):
+            found.setdefault("group", index)
+    is_plural = free.get(at) in ("criteria", "критерии")
+    if is_plural and (match("answer") or not (is_alone or len(found) > 1)):
+        return {}
+    return {index: name for name, index in found.items()}
 
 
 def take_criteria(
-    table: Table, columns: dict[str, int], task: TaskRecord, row: Row, batch: Batch
+    table: Table, roles: dict[int, str], task: TaskRecord, row: Row, batch: Batch
 ) -> None:
-    number, cells = row[0], {name: "".join(row[1][at : at + 1]) for name, at in columns.items()}
+    number, given = row[0], [(name, "".join(row[1][at : at + 1])) for at, name in roles.items()]
+    cells, texts = (
+        dict(given),
+        [cell for name, cell in given if name == "criterion" and cell.strip()],
+    )
     try:
         if "rubric" in cells:
             _take_text(task, cells["rubric"].strip(), batch)
-        elif cells.get("criterion", "").strip():
-            batch.criteria.append((task, criterion_from(cells)))
+        elif texts:
+            batch.criteria += [(task, criterion_from(cells | {"criterion": t})) for t in texts]
         elif any(map(str.strip, cells.values())):
             raise values.BadValue(_("“%s” is empty.") % "criterion")
     except values.BadValue as error:
@@ -68,12 +90,18 @@ def criterion_from(cells: Mapping[str, str]) -> Criterion:
         return cells.get(name, "").strip()
 
     def is_set(name: str) -> bool:
+        if name in WORDS and is_word_for(name, cell(name)):
+            return meaning(name, cell(name)) == "yes"
         if not is_word_for("yes_no", cell(name)):
             raise values.not_one_of(name, cell(name), ("yes", "no"))
         return meaning("yes_no", cell(name)) == "yes"
 
-    size = re.sub(r"^'?[-+−–]", "", cell("weight"))
-    amount = values.amount(size, "weight")
+    size = re.sub(r"^'?[-+−–]|%$", "", cell("weight"))
+    try:
+        amount = values.amount(size, "weight")
+    except values.BadValue:
+        cause = _("“weight” must be a number such as 2, 0.5 or -1, not “%s”.")
+        raise values.BadValue(cause % quoted(cell("weight"))) from None
     is_fault = is_set("fault") or bool(amount and re.match("'?[-−–]", cell("weight")))
     return checked(
         Criterion(

@@ -116,6 +116,8 @@ def _value(subject: str, convention: str, cell: str) -> int | None:
         if cell.lower() not in CITATION_FINDINGS:
             raise values.not_one_of(convention, cell, CITATION_FINDINGS)
         return CITATION_FINDINGS.index(cell.lower())
+    if subject == "scale" and convention != "value":
+        raise values.BadValue(_("a scale's level belongs in a column “value”."))
     if convention == "value" and (subject == "scale" or cell[0].isdigit()):
         return values.whole_number(cell, convention)
     if not is_word_for("yes_no", cell):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from comparisons.records import Criterion
@@ -9,10 +10,15 @@ from comparisons.records import Criterion
 _AMOUNT = r"(?P<amount>[-+−–]? ?\d{1,4}(?:[.,]\d{1,3})?|[-+−–]?\.\d{1,3})"
 _POINTS = r"(?:points?|pts?\.?|балл(?:а|ов)?)"
 _EACH = r"(?:(?:for|per) (?:each|every?)|per|each(?: time)?|за кажд[а-я]{2,3}(?: случай)?)"
+# A bare [45] is a paragraph of a judgment, and "3 points of appeal" are no weight.
 _AT_THE_END = re.compile(
-    rf"[(\[] ?{_AMOUNT} ?(?:{_POINTS}(?P<each> {_EACH}[^()\[\]]{{0,40}})? ?[)\]]|\])\.?$", re.I
+    rf"[(\[] ?(?=[-+−–]|[\d.,]+ ?{_POINTS}){_AMOUNT} ?{_POINTS}?"
+    rf"(?P<each> ?{_EACH}[^()\[\]]{{0,40}})? ?[)\]]\.?$",
+    re.I,
 )
-_AT_THE_START = re.compile(rf"{_AMOUNT} ?{_POINTS}[:,]? (?:(?P<each>{_EACH}) |for |if |за )?", re.I)
+_AT_THE_START = re.compile(
+    rf"{_AMOUNT} ?{_POINTS}(?:[:,]? (?:(?P<each>{_EACH})|for|if|за|если) |: | [-–—] )", re.I
+)
 _NUMBERING = re.compile(
     r"(?:(?P<digits>\d{1,3}(?:\.\d{1,3})*)[.)]|\(?(?:[a-zа-я]|[ivxl]{1,6})[.)]|[a-z](?= [A-Z])"
     r"|[-*•–](?! ?[\d.]+ ?(?:p|б))) "
@@ -39,9 +45,14 @@ def read_outline(text: str) -> Outline:
     """A top heading is the group, and a lower one is shown to the grader as guidance."""
     found, is_weighted = Outline([], []), has_points(text)
     group, is_negative, group_indent, topic, topic_indent = "", False, 0, "", 0
-    for indent, is_top, written in _lines(text, joins=is_weighted):
+    lines = list(_lines(text, joins=is_weighted))
+    for (indent, is_top, written), following in zip_longest(lines, lines[1:]):
         line, is_critical = _CRITICAL.subn("", written)
         points = _points(line)
+        if is_weighted and not points and following and following[0] > indent:
+            line += ":" * (
+                line[-1:].isalnum() and not _HEADING.fullmatch(line)
+            )  # it lacks its colon
         if section := _SECTION.fullmatch(line):
             is_negative, topic = bool(section["negative"]), ""
             group = line.rstrip(":") * is_negative
@@ -50,7 +61,7 @@ def read_outline(text: str) -> Outline:
                 group, group_indent, topic = heading["name"], indent, ""
             else:
                 topic, topic_indent = heading["name"], indent
-        else:
+        elif line:
             topic = "" if indent <= topic_indent and topic_indent else topic
             weight = _amount(points["amount"]) if points else 1
             weight = -abs(weight) if is_negative else weight

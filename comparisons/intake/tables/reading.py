@@ -28,7 +28,8 @@ def read_tables(data: bytes, name: str, named: Collection[str] = ()) -> list[Tab
     """The form is told by content. `named` are headings that the user has said are there."""
     if is_zip(data) and office_kind(open_zip(data, name)) == "xl":
         tables = workbook_tables(data, name, named)
-        if {"rankings", "verdicts", "votes"} <= {table.sheet for table in tables}:
+        sheets = {table.sheet for table in tables}
+        if sheets >= {"rankings", "verdicts", "votes"} or sheets >= {"answer_scores", "grades"}:
             # Blindbench's own results: all the other sheets are worked out from these.
             tables = [table for table in tables if table.sheet in ("votes", "rubrics", "grades")]
     elif is_zip(data) or data.startswith(

@@ -57,7 +57,15 @@ class CriterionForm(forms.Form):
     is_critical = forms.BooleanField(label=_("Critical"), required=False)
     alternatives = _text(_("Other accepted forms, one on each line"))
     guidance = _text(_("Guidance for graders"))
-    again = forms.BooleanField(label=_("Grade it again"), required=False)
+    marks = forms.ChoiceField(
+        label=_("Grade it again"),
+        choices=[
+            ("", _("If its words change")),
+            ("again", _("In any case")),
+            ("stands", _("No: only a slip is mended")),
+        ],
+        required=False,
+    )
     remove = forms.BooleanField(label=_("Remove"), required=False)
 
     @staticmethod

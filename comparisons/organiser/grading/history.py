@@ -27,7 +27,8 @@ def _changes(old: Rubric, new: Rubric) -> Iterator[tuple[str, str, str]]:
             words = (
                 " · ".join(filter(None, (c.text, c.alternatives, c.guidance))) for c in (was, now)
             )
-            yield _("Reworded"), next(words), next(words)
+            what = _("Reworded, with its marks kept") if was.since == now.since else _("Reworded")
+            yield what, next(words), next(words)
         elif was.since != now.since:
             yield _("To be graded again"), "", now.text
         elif was != now:

@@ -147,7 +147,13 @@ class ShownScores:
         if len(set(values.values())) == 1:
             return _("all have %(figure)s.") % parts
         if close:
-            return _("%(system)s has %(figure)s, but cannot be told apart from %(others)s.") % parts
+            return (
+                _(
+                    "%(system)s has %(figure)s, but these tasks do not prove it "
+                    "better than %(others)s."
+                )
+                % parts
+            )
         return _("%(system)s leads with %(figure)s, really ahead of all the others.") % parts
 
 

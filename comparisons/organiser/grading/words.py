@@ -98,6 +98,12 @@ def written(name: str, value: float | None, is_gap: bool = False) -> str:
     return ("−" if value < 0 else "+" * is_gap) * bool(text.strip("0.,%")) + text
 
 
+def of_one_answer(name: str, value: float | None) -> str:
+    if value is None or name not in ("critical_pass", "all_pass"):
+        return written(name, value)
+    return str({1.0: _("Yes"), 0.0: _("No")}.get(value, _("In dispute")))
+
+
 class Shown(NamedTuple):
     figure: str
     interval: str

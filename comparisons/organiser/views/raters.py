@@ -16,6 +16,7 @@ from comparisons.organiser.results_pages import results_for, results_page
 from comparisons.organiser.results_words import RATER_FLAGS
 from comparisons.stats.raters import rater_figures, self_consistency
 from comparisons.studies import exclusions
+from comparisons.studies.grading.scores import StudyScores
 from comparisons.studies.people import not_blind
 
 
@@ -31,16 +32,19 @@ def raters(request: HttpRequest, study: Study) -> HttpResponse:
     figures, repeats = rater_figures(found.votes), self_consistency(found.all_votes)
     sighted = set(not_blind(study).values_list("pk", flat=True))
     page = listing.searched(request, study.raters.order_by("pk"), "email", "pseudonym")
+    graders = StudyScores(found).graders if study.current_round.has_gradings else {}
     rows = []
     for rater in page:
-        own = figures.get(rater.pseudonym)
+        own, grading = figures.get(rater.pseudonym), graders.get(rater.pk)
+        flags = [*(own.flags if own else ()), *["hasty"] * bool(grading and grading.is_hasty)]
         rows.append(
             (
                 rater,
                 own,
-                [RATER_FLAGS[flag] for flag in own.flags] if own else [],
+                [RATER_FLAGS[flag] for flag in dict.fromkeys(flags)],
                 rater.pk in sighted,
                 repeats.get(rater.pseudonym),
+                grading,
             )
         )
     record = study.exclusions.select_related("rater", "task").order_by("-pk")
@@ -49,7 +53,14 @@ def raters(request: HttpRequest, study: Study) -> HttpResponse:
         found,
         "raters",
         "raters",
-        {"page": page, "rows": rows, "form": form, "record": record, "has_repeats": bool(repeats)},
+        {
+            "page": page,
+            "rows": rows,
+            "form": form,
+            "record": record,
+            "has_repeats": bool(repeats),
+            "has_pairs": study.current_round.has_pairs,
+        },
     )
 
 

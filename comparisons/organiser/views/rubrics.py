@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from comparisons import listing
 from comparisons.errors import Refusal
-from comparisons.models import Round, SignOff, Study, Task
+from comparisons.models import SignOff, Study, Task
 from comparisons.organiser.access import author, organiser_view, refusals_shown
 from comparisons.organiser.grading import forms
 from comparisons.organiser.grading.history import history_of
@@ -29,7 +29,7 @@ from comparisons.studies.grading.rubrics import (
     save_rubric,
     save_scales,
 )
-from comparisons.studies.grading.versions import latest_rubrics
+from comparisons.studies.grading.versions import latest_rubrics, why_no_rubric
 
 
 @organiser_view
@@ -97,7 +97,7 @@ def rubric(request: HttpRequest, study: Study, task_id: int) -> HttpResponse:
             return reply
     checks = list(task.sign_offs.select_related("rater").order_by("pk"))
     objections = open_objections(study).filter(rubric__task=task)
-    may_change = not round.is_final and (round.state != Round.State.OPEN or round.has_gradings)
+    may_change = not why_no_rubric(round)
     context = {
         "task": task,
         "rubric": latest,
@@ -129,8 +129,9 @@ def _save(
     criteria = [criterion for row in rows if (criterion := row.criterion())] + data["pasted"]
     correction = Correction(
         data["reason"],
-        [row.cleaned_data["key"] for row in rows if row.cleaned_data.get("again")],
+        [row["key"] for row in rows.cleaned_data if row.get("marks") == "again"],
         [int(pk) for pk in request.POST.getlist("upholds") if pk.isdecimal() and len(pk) < 12],
+        [row["key"] for row in rows.cleaned_data if row.get("marks") == "stands"],
     )
     saved = save_rubric(
         task.study, task, criteria, data["reference"], correction, author(request), data["version"]
@@ -139,6 +140,16 @@ def _save(
         messages.info(request, _("Nothing was changed."))
     else:
         messages.success(request, _("Saved as version %d.") % saved.version)
+        if count := saved.gradings.filter(grades__kind="independent").distinct().count():
+            parts = {
+                "criteria": sum(c.since == saved.version for c in saved.criteria),
+                "answers": count,
+            }
+            messages.info(
+                request,
+                _("Criteria to be graded again: %(criteria)d. Answers already graded: %(answers)d.")
+                % parts,
+            )
 
 
 @organiser_view

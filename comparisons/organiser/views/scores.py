@@ -85,7 +85,12 @@ def failures(request: HttpRequest, study: Study) -> HttpResponse:
 def gradings(request: HttpRequest, study: Study) -> HttpResponse:
     found = StudyScores(results_for(request, study))
     system = request.GET.get("system", "")
-    given = (a for a in found.answers if a.grades and system in ("", a.system))
+    rater = request.GET.get("rater", "")
+    given = (
+        a
+        for a in found.answers
+        if system in ("", a.system) and any(rater in ("", grade.pseudonym) for grade in a.grades)
+    )
     page = listing.page_of(
         request,
         listing.matching(
@@ -98,7 +103,9 @@ def gradings(request: HttpRequest, study: Study) -> HttpResponse:
         "system": system,
         "page": page,
         "columns": [words.measure_of(name).label for name in names],
-        "rows": [(a, [words.written(name, a.scores.get(name)) for name in names]) for a in page],
+        "rows": [
+            (a, [words.of_one_answer(name, a.scores.get(name)) for name in names]) for a in page
+        ],
     }
     return results_page(request, found.results, "gradings", "gradings", context)
 
@@ -114,7 +121,7 @@ def grading(request: HttpRequest, study: Study, grading_id: int) -> HttpResponse
         "grading": row,
         "answer": answer,
         "figures": [
-            (words.measure_of(name).label, words.written(name, answer.scores[name]))
+            (words.measure_of(name).label, words.of_one_answer(name, answer.scores[name]))
             for name in (*HEADLINE, *FURTHER)
             if name in answer.scores
         ],

@@ -91,15 +91,15 @@ def give_grade(rater: Rater, ticket: Ticket, read: Read) -> Outcome:
     grade.marks = {item.id: marks[item.id] for item in asked if item.id in marks}
     grade.objected, grade.comment, grade.given_as = sheet.objected, sheet.comment, kind * counts
     if counts and standing:
-        _replace(standing, grade)
+        _replace(standing, grade, asked)
     elif counts:
         _fill(seat, grade)
     grade.save()
-    if place.draft:
+    if place.draft and not standing:  # beside a change, it is for another seat
         Grade.objects.filter(pk=place.draft.pk).delete()
     _object(grade, place)
     if counts:
-        grades = [*(each for each in place.grades if each is not place.draft), grade]
+        grades = grades_on(place.grading.pk) if standing else [*place.grades, grade]
         fit_seats(place.grading, grades, needs_of(round, place.items, grades))
     return Outcome(grade, sheet, was_there=is_overtaken)
 
@@ -124,11 +124,12 @@ def _fill(seat: Seat, grade: Grade) -> None:
     write(seat, "state", "rater", "voted_at")
 
 
-def _replace(old: Grade, new: Grade) -> None:
+def _replace(old: Grade, new: Grade, asked: Sequence[Item]) -> None:
     old.kind, old.given_as = "superseded", ""
     new.seconds = old.seconds and old.seconds + (new.seconds or 0)
     write(old, "kind", "given_as")
-    old.objections.filter(ruled_at=None).delete()
+    offered = ["", *(item.criterion.key for item in asked if item.criterion)]
+    old.objections.filter(ruled_at=None, criterion__in=offered).delete()
 
 
 def _object(grade: Grade, place: _Place) -> None:

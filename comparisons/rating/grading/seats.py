@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from uuid import uuid4
 
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from comparisons.bulk import insert_rows
@@ -20,6 +21,9 @@ from comparisons.rating.settling import who_is_out
 from comparisons.scoring.authorities import find_authorities
 from comparisons.scoring.checklist import Item, checklist
 from comparisons.scoring.verdicts import Needs, Said, still_needed
+
+# A changed grade keeps its place.
+AS_FIRST_GIVEN = (Coalesce("seat__voted_at", "created_at"), "pk")
 
 
 def items_of(round: Round, grading: Grading, rubric: Rubric | None = None) -> list[Item]:
@@ -34,7 +38,7 @@ def _rubric(pk: int) -> QuerySet[Rubric]:
 
 @prepared
 def grades_on(grading: int) -> QuerySet[Grade]:
-    return Grade.objects.filter(grading=grading).order_by("pk")
+    return Grade.objects.filter(grading=grading).order_by(*AS_FIRST_GIVEN)
 
 
 def needs_of(round: Round, items: Sequence[Item], grades: Iterable[Grade]) -> Needs:

@@ -10,7 +10,7 @@ from uuid import UUID
 from comparisons.models import Grade, Rubric, Study
 from comparisons.models.grades import marks_from
 from comparisons.models.queue import COUNTED_SEATS
-from comparisons.rating.grading.seats import items_of
+from comparisons.rating.grading.seats import AS_FIRST_GIVEN, items_of
 from comparisons.scoring.checklist import Item, Marks
 from comparisons.scoring.formulas import Judged, Scores, judge, score_answer
 from comparisons.scoring.verdicts import Said
@@ -51,6 +51,10 @@ class GradedAnswer:
         counted = [Said(g.rater, g.kind, g.marks) for g in self.grades if g.kind in COUNTED_SEATS]
         return judge(self.items, counted, self.seats)
 
+    @property
+    def ungraded(self) -> int:
+        return sum(each.item.is_required and not each.verdict for each in self.judged)
+
     @cached_property
     def scores(self) -> Scores:
         return score_answer(self.judged)
@@ -61,7 +65,9 @@ def graded_answers(study: Study, only: int | None = None) -> list[GradedAnswer]:
     round = study.current_round
     gradings = round.gradings.all() if only is None else round.gradings.filter(pk=only)
     grades: dict[int, list[NamedGrade]] = defaultdict(list)
-    given = Grade.objects.filter(grading__in=gradings).exclude(kind="draft").order_by("pk")
+    given = (
+        Grade.objects.filter(grading__in=gradings).exclude(kind="draft").order_by(*AS_FIRST_GIVEN)
+    )
     fields = ("rater", "rater__pseudonym", "kind", "seconds", "comment", "created_at")
     for grading, marks, *rest in given.values_list("grading", "marks", *fields):
         grades[grading].append(NamedGrade._make([*rest, marks_from(marks)]))

@@ -87,14 +87,13 @@ def answer_scores(results: Results) -> Rows:
     measures = [name for name in found.bounds if any(name in a.scores for a in found.answers)]
     yield ("task_id", "system", "run", "condition", "rubric_version", "ungraded", *measures)
     for a in found.answers:
-        ungraded = sum(each.item.is_required and not each.verdict for each in a.judged)
         yield (
             a.task,
             a.system,
             a.run,
             a.condition,
             a.version,
-            ungraded,
+            a.ungraded,
             *map(a.scores.get, measures),
         )
 

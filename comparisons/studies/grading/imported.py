@@ -19,7 +19,13 @@ from comparisons.scoring.checklist import Item, Mark, passes, value_of
 from comparisons.scoring.scales import READY_SCALES, Scale
 from comparisons.studies.grading.answers import graded_answers
 from comparisons.studies.grading.planning import frozen_rubrics
-from comparisons.studies.grading.versions import are_alike, latest_rubrics, next_version, with_keys
+from comparisons.studies.grading.versions import (
+    are_alike,
+    latest_rubrics,
+    next_version,
+    why_no_rubric,
+    with_keys,
+)
 from comparisons.studies.imported_votes import Slot, close_as_from_elsewhere, outside_raters
 
 Name = tuple[str, str]  # what an item is, and its key or its name
@@ -109,14 +115,7 @@ class Planner:
 
     def _check_state(self, round: Round) -> None:
         frozen = set(round.gradings.values_list("task__key", flat=True)) & self.plan.rubrics.keys()
-        if round.is_final:
-            self.problems.extend(
-                [_("The study is closed, so its rubrics can no longer be changed.")]
-            )
-        elif round.state == Round.State.OPEN and not round.has_gradings:
-            self.problems.extend(
-                [_("This study was opened for pairs only, so it cannot take a rubric.")]
-            )
+        self.problems.extend(why_no_rubric(round))
         for key in sorted(frozen) if not round.is_final else ():
             self.problems.add(
                 quoted(key), _("grading has started, so correct its rubric on its own page.")
@@ -154,6 +153,10 @@ class Planner:
             grade_plan.marks[name], known[slot, given.rater_id, name] = mark, mark.value
             grade_plan.seconds |= {given.seconds} if given.seconds is not None else set()
             grade_plan.comments[given.comment] = None
+        if any(kind == "escalation" for _slot, _rater, kind in self.plan.grades):
+            self.warnings.append(
+                _("A third lawyer's mark counts only where the others are in dispute.")
+            )
         if uncounted:
             self.warnings.append(
                 _("Marks that did not count where they were given, and are left out: %d.")
@@ -168,6 +171,12 @@ class Planner:
         mark = Mark(given.value, given.severity, given.evidence)
         if given.subject == "criterion":
             criterion = self._criterion(task, given.name)
+            if given.criterion and given.criterion.text.split() != criterion.text.split():
+                cause = _(
+                    "in the task's rubric, criterion %(id)s is “%(text)s”. "
+                    "Correct the row, or give only its id."
+                )
+                raise BadValue(cause % {"id": criterion.key, "text": quoted(criterion.text)})
             if given.value is None:
                 return ("criterion", criterion.key), mark._replace(severity=0)
             value = value_of(criterion, given.convention, given.value)
@@ -186,7 +195,9 @@ class Planner:
 
     def _criterion(self, task: str, name: str) -> Criterion:
         criteria = self.plan.read.get(task) or self.stored.get(task, [])
-        found = [c for c in criteria if c.key == name] or [c for c in criteria if c.text == name]
+        found = [c for c in criteria if c.key == name] or [
+            c for c in criteria if c.text.split() == name.split()
+        ]
         if len(found) != 1:
             cause = _(
                 "the task's rubric must have the criterion “%s”, and only once. "
@@ -230,8 +241,6 @@ def store_grades(
     round: Round, plan: GradingPlan, answers: Mapping[Slot, UUID], tasks: Mapping[str, Task]
 ) -> list[int]:
     """The caller holds the round's lock. Returns the grades' ids."""
-    round.scale_rows = [scale._asdict() for scale in plan.scales]
-    round.save(update_fields=["scale_rows"])
     raters = outside_raters(round, {rater for _slot, rater, _kind in plan.grades})
     gradings = {grading.answer_id: grading for grading in round.gradings.all()}
     fresh = {slot for slot, _rater, _kind in plan.grades if answers[slot] not in gradings}

@@ -15,10 +15,10 @@ from comparisons.rating.grading.seats import settle_gradings
 from comparisons.rating.seating import wait_for_raters
 from comparisons.rating.sign_offs import latest_rubric
 from comparisons.records import Criterion
-from comparisons.scoring.scales import Scale
+from comparisons.scoring.scales import Scale, scale_rows
 from comparisons.studies import log
 from comparisons.studies.flags import nothing_named_while_open
-from comparisons.studies.grading.versions import are_alike, next_version, with_keys
+from comparisons.studies.grading.versions import are_alike, next_version, why_no_rubric, with_keys
 from comparisons.studies.pairs import plan_work
 from comparisons.studies.rounds import change_settings
 from comparisons.studies.task_texts import TEXT_FIELDS, set_texts
@@ -31,6 +31,7 @@ class Correction:
     reason: str = ""
     again: Collection[str] = ()  # keys of criteria to be graded again though their words stand
     upholds: Collection[int] = ()  # objections
+    stands: Collection[str] = ()  # keys of criteria whose marks stand though their words change
 
 
 @transaction.atomic
@@ -64,7 +65,7 @@ def save_rubric(
     with nothing_named_while_open(study):
         if reference is not None and is_new_reference:
             set_texts(task, task.wording, task.facts, reference).save(update_fields=TEXT_FIELDS)
-        rubric = next_version(task, last, criteria, correction.again)
+        rubric = next_version(task, last, criteria, correction.again, correction.stands)
         rubric.by, rubric.reason = by, correction.reason if is_frozen else ""
         if is_new_reference:  # correctness on a scale is judged against the reference as a whole
             rubric.scales_since = rubric.version
@@ -76,7 +77,8 @@ def save_rubric(
         settle_gradings(round, task.gradings.filter(round=round))
         upheld = open_objections(study).filter(rubric__task=task, pk__in=correction.upholds)
         upheld.update(ruled_at=timezone.now(), ruled_by=by, reason=rubric.reason, correction=rubric)
-    elif round.state == Round.State.OPEN:
+    if round.state == Round.State.OPEN and criteria and not (last and last.rows):
+        # Until now, some of its answers may have had nothing to be graded against.
         plan_work(study, set())
     return rubric
 
@@ -84,10 +86,8 @@ def save_rubric(
 def _check(
     round: Round, criteria: Sequence[Criterion], is_frozen: bool, correction: Correction
 ) -> None:
-    if round.is_final:
-        raise Refusal(_("The study is closed, so its rubrics can no longer be changed."))
-    if round.state == Round.State.OPEN and not round.has_gradings:
-        raise Refusal(_("This study was opened for pairs only, so it cannot take a rubric."))
+    if reasons := why_no_rubric(round):
+        raise Refusal(*reasons)
     if len(criteria) > MAX_CRITERIA:
         raise Refusal(_("A rubric may have at most %d criteria.") % MAX_CRITERIA)
     if len({criterion.key for criterion in criteria}) < len(criteria):
@@ -122,5 +122,4 @@ def save_scales(study: Study, scales: Sequence[Scale], by: str = "", **settings:
         raise Refusal(_("Two scales have the same name."))
     if len({(scale.lowest, scale.highest) for scale in scales if scale.is_usefulness}) > 1:
         raise Refusal(_("The scales of usefulness are averaged, so they need the same numbers."))
-    rows = [scale._asdict() | {"levels": list(scale.levels)} for scale in scales]
-    change_settings(study, by, scale_rows=rows, **settings)
+    change_settings(study, by, scale_rows=scale_rows(scales), **settings)

@@ -4,8 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import combinations
-from statistics import fmean
+from itertools import combinations, permutations
+from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,7 @@ HEADLINE = ("critical_pass", "criteria_passed", "usefulness")
 FURTHER = ("all_pass", "work_product", "scale_score", "citation_accuracy", "invented_citations")
 QUALITY = (*HEADLINE, *FURTHER[:-1])  # in which more is better
 SPENDING = ("cost", "seconds")
+HASTY_SECONDS_A_MARK = 2
 
 
 class Scoreboard:
@@ -74,6 +75,13 @@ class Failure(NamedTuple):
     rate: float
     answers: int
     others: float | None  # the other systems' rate
+
+
+class GraderFigures(NamedTuple):
+    grades: int
+    median_seconds: float | None
+    agreement: float | None  # with the other independent marks, on criteria and scales
+    is_hasty: bool
 
 
 class Effort(NamedTuple):
@@ -155,6 +163,9 @@ class StudyScores:
         return {
             "answers": len(begun),
             "ungraded": sum(each.verdict is None for each in judged),
+            "single": sum(
+                bool(each.verdict) and len(each.panel.independent) == 1 for each in judged
+            ),
             "disputed": sum(each.panel.is_disputed and not each.panel.third for each in judged),
         }
 
@@ -214,6 +225,30 @@ class StudyScores:
             "citations": grader_agreement(units["citations"], len(CITATION_FINDINGS), NOMINAL[:-1]),
         }
         return {name: figures for name, figures in found.items() if figures}
+
+    @cached_property
+    def graders(self) -> dict[int, GraderFigures]:
+        """On independent grades, by the rater's id."""
+        times: dict[int, list[tuple[float | None, int]]] = defaultdict(list)
+        agreed: dict[int, list[bool]] = defaultdict(list)
+        for answer in self.answers:
+            required = {item.id for item in answer.items if item.is_required}
+            for grade in (each for each in answer.grades if each.kind == "independent"):
+                times[grade.rater].append((grade.seconds, len(required & grade.marks.keys())))
+            for item, panel, _verdict in answer.judged:
+                for (rater, own), (_other, theirs) in permutations(panel.independent.items(), 2):
+                    agreed[rater] += [own.value == theirs.value] * item.is_required
+        found = {}
+        for rater, given in times.items():
+            timed = [(seconds, marks) for seconds, marks in given if seconds is not None]
+            paces = [seconds / marks for seconds, marks in timed if marks]
+            found[rater] = GraderFigures(
+                len(given),
+                median(seconds for seconds, _marks in timed) if timed else None,
+                fmean(agreed[rater]) if agreed[rater] else None,
+                len(paces) >= 3 and median(paces) < HASTY_SECONDS_A_MARK,
+            )
+        return found
 
     @cached_property
     def accord(self) -> dict[str, Accord]:

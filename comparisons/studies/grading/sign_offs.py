@@ -1,18 +1,22 @@
 """Having a second lawyer check a task, and which references are due to be checked again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from comparisons.blinding.scan import leftover_names
 from comparisons.errors import Refusal
 from comparisons.intake.people import addresses_in
 from comparisons.models import Rater, Rubric, SignOff, Study, Task
 from comparisons.rating.sign_offs import answer, digest_of, latest_rubric
 from comparisons.studies import log
-from comparisons.studies.grading.versions import latest_rubrics
+from comparisons.studies.blinding import policy_of
+from comparisons.studies.grading.versions import latest_rubrics, rubric_text
+from comparisons.vault.models import Decision
 
 REVIEW_AFTER = timedelta(days=365)  # from the date on which it was good law, if none is set
 
@@ -32,10 +36,19 @@ def standing(task: Task, rubric: Rubric | None, sign_offs: Iterable[SignOff]) ->
     return "outdated" if every else ""
 
 
+def _standings(study: Study, tasks: QuerySet[Task]) -> Iterator[tuple[Task, str]]:
+    if found := list(tasks.filter(is_excluded=False).order_by("pk").prefetch_related("sign_offs")):
+        rubrics = {rubric.task_id: rubric for rubric in latest_rubrics(study)}
+        yield from ((t, standing(t, rubrics.get(t.pk), t.sign_offs.all())) for t in found)
+
+
 def unsigned(study: Study) -> list[Task]:
-    rubrics = {rubric.task_id: rubric for rubric in latest_rubrics(study)}
-    tasks = study.tasks.filter(is_excluded=False).order_by("pk").prefetch_related("sign_offs")
-    return [t for t in tasks if standing(t, rubrics.get(t.pk), t.sign_offs.all()) != "signed"]
+    return [task for task, found in _standings(study, study.tasks.all()) if found != "signed"]
+
+
+def held_up(study: Study, by: tuple[str, ...] = ("asked", "sent_back")) -> list[Task]:
+    checked = study.tasks.exclude(sign_offs=None)
+    return [task for task, found in _standings(study, checked) if found in by]
 
 
 @transaction.atomic
@@ -45,7 +58,20 @@ def ask(study: Study, rater: Rater, tasks: Iterable[Task], by: str = "") -> int:
     asked = [task for task in tasks if not is_an_author(rater.email, task, latest_rubric(task))]
     if not asked:
         raise Refusal(_("There is no task that this lawyer can check: nobody signs off their own."))
+    systems = policy_of(study).systems
+    kept = set(Decision.objects.filter(study=study, remove=False).values_list("key", flat=True))
     for task in asked:
+        for reason, text in (
+            ("in_task", task.setting),
+            ("in_task", task.reference),
+            ("in_rubric", rubric_text(latest_rubric(task))),
+        ):
+            for found in leftover_names(text, systems) if text else ():
+                if f"{reason}:{found.name}" not in kept:  # they will go on to rate blind
+                    cause = _(
+                        "Task %(task)s names “%(name)s”. Change that, or keep it under Blinding."
+                    )
+                    raise Refusal(cause % {"task": task.key, "name": found.text})
         task.sign_offs.get_or_create(rater=rater, answered_at=None)
     log.record(study, by, log.Action.ASKED, f"{rater.pseudonym}: {', '.join(t.key for t in asked)}")
     return len(asked)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext as _
 
 from comparisons.models import Round, Rubric, Study, Task
 from comparisons.records import Criterion
@@ -29,6 +30,22 @@ def will_grade(study: Study, round: Round) -> bool:
     return round.method != Round.Method.PAIRS and has_a_checklist(study, round)
 
 
+def rubric_text(rubric: Rubric | None) -> str:
+    """All of it that a lawyer reads."""
+    criteria = rubric.criteria if rubric else ()
+    return "\n".join(
+        text for c in criteria for text in (c.group, c.text, c.alternatives, c.guidance)
+    )
+
+
+def why_no_rubric(round: Round) -> list[str]:
+    if round.is_final:
+        return [_("The study is closed, so its rubrics can no longer be changed.")]
+    if round.state == Round.State.OPEN and not round.has_gradings:
+        return [_("This study was opened for pairs only, so it cannot take a rubric.")]
+    return []
+
+
 def with_keys(criteria: Sequence[Criterion], earlier: Sequence[Criterion]) -> list[Criterion]:
     """One that has no key takes that of the same wording in an earlier version, or a new number."""
     given = {criterion.key for criterion in criteria}
@@ -43,12 +60,23 @@ def are_alike(one: Iterable[Criterion], other: Iterable[Criterion]) -> bool:
 
 
 def next_version(
-    task: Task, last: Rubric | None, criteria: Sequence[Criterion], again: Collection[str] = ()
+    task: Task,
+    last: Rubric | None,
+    criteria: Sequence[Criterion],
+    again: Collection[str] = (),
+    stands: Collection[str] = (),
 ) -> Rubric:
-    """Unsaved. Marks hold on a criterion that asks the same, unless its key is in `again`."""
+    """Unsaved. Marks hold where a criterion asks the same, or `stands`, and is not in `again`."""
     version, before = (last.version + 1, last.criteria) if last else (1, [])
-    holding = {(c.key, c.question): c.since for c in before if c.key not in again}
-    rows = [c._replace(since=holding.get((c.key, c.question), version))._asdict() for c in criteria]
+    earlier = {criterion.key: criterion for criterion in before if criterion.key not in again}
+
+    def since_when(new: Criterion) -> int:
+        old = earlier.get(new.key)
+        if old and new.key in stands:  # but a mark cannot stand if its meaning is reversed
+            old = old._replace(text=new.text, alternatives=new.alternatives, guidance=new.guidance)
+        return old.since if old and old.question == new.question else version
+
+    rows = [criterion._replace(since=since_when(criterion))._asdict() for criterion in criteria]
     since = last.scales_since if last else 1
     return Rubric(
         task=task, version=version, rows=rows, reference=task.reference, scales_since=since

@@ -3,7 +3,7 @@
 import { desk, find, findAll } from "./page.js";
 import { settings } from "./reading.js";
 
-let lastMarked, attached;
+let lastMarked, attached, earlier;
 
 const current = () => find(".line.current");
 const isMarked = (line) => !!line.querySelector(":checked[required]");
@@ -64,11 +64,19 @@ function press(digit) {
   if (line === inHand && !awaitsSeverity) step(1);
 }
 
+// An objection follows a failure, and by then the next line is in hand.
+function object() {
+  const line = !isMarked(current()) && isFailed(lastMarked) ? lastMarked : current();
+  const inHand = current();
+  line.querySelector("[name=objected]")?.click();
+  choose(inHand);
+}
+
 const KEYS = {
-  KeyJ: () => step(1),
-  KeyK: () => step(-1),
+  KeyJ: () => ((lastMarked = undefined), step(1)),
+  KeyK: () => ((lastMarked = undefined), step(-1)),
   KeyE: () => current().querySelector(".evidence").focus(),
-  KeyO: () => current().querySelector("[name=objected]")?.click(),
+  KeyO: object,
   Enter: () => find("[name=finish]").click(),
 };
 KEYS.NumpadEnter = KEYS.Enter;
@@ -85,6 +93,11 @@ export function onKey(event) {
 
 // Not when the pointer goes down: the lines change height, and the click would miss.
 desk.addEventListener("click", ({ target }) => choose(target.closest(".line")));
+// After a click on a mark, the arrows should go on scrolling, and not change it.
+desk.addEventListener("pointerup", ({ target }) => {
+  const line = target.closest(".line label:has([type=radio])")?.closest(".line");
+  if (line) setTimeout(() => line.focus({ preventScroll: true }));
+});
 desk.addEventListener("keyup", ({ key, target }) => key === "Tab" && choose(target.closest(".line")));
 desk.addEventListener("invalid", () => choose(find("#grade .line:invalid")), true);
 desk.addEventListener("input", () => find("#grade") && review());
@@ -101,8 +114,15 @@ function attachSelection() {
   if (!answer.contains(range.endContainer)) range.setEndAfter(answer.lastChild);
   if (!answer.contains(range.startContainer)) range.setStart(answer, 0);
   const box = current().querySelector(".evidence");
-  box.value = range.toString().trim().slice(0, box.maxLength);
+  // A selection that is still growing replaces itself. A new one is added to what is there.
+  if (earlier?.box !== box) earlier = { box, words: box.value.trim() };
+  const words = range.toString().trim();
+  const parts = earlier.words.includes(words) ? [earlier.words] : [earlier.words, words];
+  box.value = parts.filter(Boolean).join(" … ").slice(0, box.maxLength);
   changed(box);
 }
 
+desk.addEventListener("mousedown", (event) => {
+  if (event.detail === 1 && !event.shiftKey) earlier = undefined;
+});
 document.addEventListener("selectionchange", attachSelection);

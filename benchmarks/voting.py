@@ -70,9 +70,9 @@ def grading_cycles(site: Installation) -> tuple[Cycle, Cycle]:
         made_up_answers(site.folder / "answers.jsonl", 48, SYSTEMS),
         site.folder / "r.csv",
     )
-    tasks = {json.loads(line)["task_id"] for line in answers.read_text().splitlines()}
-    rows = (f"{task},Says that point {n} holds." for task in tasks for n in range(CRITERIA))
-    rubric.write_text("\n".join(["task_id,criterion", *rows]))
+    tasks = {json.loads(line)["question"] for line in answers.read_text().splitlines()}
+    rows = (f'"{task}",Says that point {n} holds.' for task in tasks for n in range(CRITERIA))
+    rubric.write_text("\n".join(["question,criterion", *rows]))
     site.run("import", "trial", answers, rubric)
     links = site.invite("trial", 2)
     site.run("open", "trial", "--method", "gradings")

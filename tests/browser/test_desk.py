@@ -106,7 +106,7 @@ def test_rating_by_keyboard_alone(enter, accessible):
     rated(page, 2)
     page.keyboard.down("Enter"), page.keyboard.up("Enter")
     page.keyboard.press("l")
-    expect(page.get_by_text("That pair is put off")).to_be_visible()
+    expect(page.get_by_text("That is put off")).to_be_visible()
     page.keyboard.press("x")
     accessible(page)
     for key in ("Tab", "Tab", "Tab", "Enter"):

@@ -14,8 +14,9 @@ from tests.support.site import ROOT, ScriptedRater, Site, always_tie, hidden_fie
 
 EVERY_EXPORT = """
 from comparisons.studies import exports, results
-found = results.Results(Study.objects.get())
-print([[row for row in table(found) if "restored" not in row] for table in exports.TABLES.values()])
+for found in map(results.Results, Study.objects.order_by("pk")):
+    for table in exports.TABLES.values():
+        print([row for row in table(found) if "restored" not in row])
 """
 
 
@@ -43,7 +44,7 @@ def test_a_study_moves_to_postgresql_and_back_unchanged_and_rating_goes_on(
         first.run("backup", backup := tmp_path / "backup.zip")  # while it serves
         first.stop()
         assert backup.stat().st_mode & 0o077 == 0
-        assert "Studies: 1. Accounts: 1." in second.run("restore", backup).stdout
+        assert "Studies: 2. Accounts: 2." in second.run("restore", backup).stdout
         second.run("backup", backup)
         third.run("restore", backup)
         assert len({in_django(site, EVERY_EXPORT) for site in (first, second, third)}) == 1
@@ -83,7 +84,7 @@ def test_each_released_format_opens_whole_in_place_and_as_a_backup(path, site_on
         else:
             packed.extractall(site.folder / "data")
     for kind, rows in expected["tables"].items():
-        found = site.table("export", "trial", kind)[: len(rows) if kind == "audit_log" else None]
+        found = site.table("export", *kind.split())[: len(rows) if "audit_log" in kind else None]
         assert rows and [{name: row[name] for name in rows[0]} for row in found] == rows, kind
 
 

@@ -5,6 +5,7 @@ never made again. The products and the votes are made up.
 """
 
 import json
+import re
 import sys
 import tempfile
 import zipfile
@@ -17,6 +18,7 @@ from tests.support.site import ROOT, ScriptedRater, Site, prefers_greater, prefe
 FOLDER = ROOT / "tests" / "stored"
 # What is stored, and not worked out: a corrected statistic may change the other tables.
 KINDS = ("answers", "votes", "verdicts", "guesses", "skips", "exclusions", "audit_log")
+GRADED_KINDS = ("grades", "rubric_versions", "objections", "sign_offs")
 
 
 def fill(site):
@@ -37,11 +39,48 @@ def fill(site):
     organiser = Organiser(int(site.address.rpartition(":")[2]), link.removeprefix(site.address))
     organiser.post("/studies/trial/results/raters/", subject="task-2", reason="Unclear")
     organiser.upload("trial", write_jsonl(site.folder / "more.jsonl", answer_rows(1, ["Veridax"])))
+    fill_graded(site)
     return links[2].removeprefix(site.address), organiser.path
 
 
+def fill_graded(site):
+    """A second study, with a sign-off, a dispute, an objection and a correction."""
+    answer = {
+        "task_id": "t",
+        "question": "Срок?",
+        "system": "Quorvane",
+        "answer": "См. ст. 196 ГК РФ.",
+    }
+    rubric = [{"task_id": "t", "criterion": "Назван срок", "weight": 2}]
+    files = (
+        write_jsonl(site.folder / f"{n}.jsonl", rows) for n, rows in enumerate(([answer], rubric))
+    )
+    site.run("import", "graded", *files)
+    (link,) = site.invite("graded", "second@example.org", role="organiser")
+    organiser = Organiser(int(site.address.rpartition(":")[2]), link.removeprefix(site.address))
+    rows = {"form-TOTAL_FORMS": "1", "form-INITIAL_FORMS": "0", "form-0-weight": "1"}
+    scales = {"method": "gradings", "checks_citations": "on", "preset": "usefulness"}
+    organiser.post("/studies/graded/rubrics/scales/", **rows, **scales)
+    organiser.fetch("/studies/graded/rubrics/")
+    page = re.search(r"/studies/graded/rubrics/\d+/", organiser.page)[0]
+    organiser.fetch(page)
+    organiser.post(
+        f"{page}sign-off/", digest=re.search(r'name="digest" value="(\w+)', organiser.page)[1]
+    )
+    site.run("open", "graded")
+    for number, link in enumerate(
+        site.invite("graded", *(f"{name}@example.org" for name in "abc"))
+    ):
+        marks = {"mark.c1:1": number % 2, "evidence.c1:1": "ст. 196", "mark.a:0": 2}
+        marks |= {f"mark.s1:{scale}": scale + 1 for scale in range(3)}
+        ScriptedRater(link).submit("grade", **marks, objected="c1:1", comment="Устарело")
+    mended = {"form-0-key": "1", "form-0-text": "Назван новый срок", "reason": "Новый закон"}
+    organiser.post(page, **rows, **mended, version="1", upholds="1")
+
+
 def tables(site):
-    return {kind: site.table("export", "trial", kind) for kind in KINDS}
+    studies = {"trial": KINDS, "graded": GRADED_KINDS}
+    return {f"{s} {kind}": site.table("export", s, kind) for s in studies for kind in studies[s]}
 
 
 if __name__ == "__main__":

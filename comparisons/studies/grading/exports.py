@@ -32,7 +32,7 @@ Row = dict[str, Cell]
 def scores(results: Results) -> Rows:
     """Every figure of the gradings, one on each row."""
     yield SCORE_COLUMNS
-    for row in _figures(StudyScores(results)):
+    for row in _figures(StudyScores(results)) if results.study.current_round.has_gradings else ():
         yield [row.get(name) for name in SCORE_COLUMNS]
 
 

@@ -9,7 +9,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Count, Q, Sum
+from django.db.models import Q
 
 from comparisons.models import Grade, Vote
 from comparisons.records import CITATION_FINDINGS, Criterion
@@ -277,10 +277,8 @@ class StudyScores:
             ("pairs", votes.exclude(kind="practice"), "comparison__task__key"),
             ("gradings", grades, "grading__task__key"),
         ):
-            totals = (
-                rows.exclude(seconds=None).values_list(task).annotate(Count("pk"), Sum("seconds"))
-            )
-            own = [row for row in totals if tasks is None or row[0] in tasks]
-            if own:
-                found.append(Effort(method, sum(r[1] for r in own), sum(r[2] for r in own) / 60))
+            timed = rows.exclude(seconds=None).values_list(task, "seconds")
+            # Summed exactly, since each database would add them in an order of its own.
+            if own := [seconds for key, seconds in timed if tasks is None or key in tasks]:
+                found.append(Effort(method, len(own), math.fsum(own) / 60))
         return found

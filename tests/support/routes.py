@@ -24,8 +24,8 @@ def every_url(study, link):
         rater.seats.create(**place, **numbers, kind="practice", state="cancelled")
     grading = study.current_round.gradings.first()
     if grading is None:
-        rubric = task.rubrics.get_or_create(version=1)[0]
-        own = {"task": task, "answer": comparison.first, "rubric": rubric}
+        rubric = comparison.task.rubrics.get_or_create(version=1)[0]
+        own = {"task": comparison.task, "answer": comparison.first, "rubric": rubric}
         grading = study.current_round.gradings.create(**own, priority=0, sitting=0)
     grade = spare.grades.create(grading=grading, kind="late")
     values = {

@@ -100,7 +100,7 @@ def test_the_log_tells_invitations_apart_and_is_searched_by_what_it_shows(organi
 def test_no_page_shows_an_answer_with_its_system_or_gives_a_file_without_an_entry(
     organiser, account
 ):
-    rows = [row | {"answer": row["answer"] + " Zqx, ask Quorvane."} for row in answer_rows()]
+    rows = [row | {"answer": row["answer"] + " Zqxwv, ask Quorvane."} for row in answer_rows()]
     study = open_study(rows, account)
     desk = Desk(study, "a")
     desk.rate_all(prefers_greater)
@@ -110,7 +110,7 @@ def test_no_page_shows_an_answer_with_its_system_or_gives_a_file_without_an_entr
     for name, url in urls.items():
         before, reply = log.entries(study).count(), organiser.get(url)
         is_file = "Content-Disposition" in reply
-        if is_file or ("Zqx" in reply.text and any(system in reply.text for system in SYSTEMS)):
+        if is_file or ("Zqxwv" in reply.text and any(system in reply.text for system in SYSTEMS)):
             telling.add(name)
             assert log.entries(study).count() == before + 1, name
     assert telling >= {"answer", "pair", "grading", "flag-places", "download", "workbook", "plot"}
@@ -174,23 +174,23 @@ def test_a_deleted_study_leaves_nothing_and_spares_the_others(organiser, account
     Desk(other, "a").rate_all(prefers_greater)
     kept = list(exports.votes(Results(other)))
     sent = upload(
-        create_study("Zqx  study", account, "trial"),
-        "question,system,answer\nzqx?,Zqxa,zqx 1\nzqx?,Zqxb,zqx 2",
+        create_study("Zqxwv  study", account, "trial"),
+        "question,system,answer\nzqxwv?,Zqxwva,zqxwv 1\nzqxwv?,Zqxwvb,zqxwv 2",
     )
     rounds.open_study(study := Study.objects.get(slug="trial"))
-    desk = Desk(study, "zqx")
-    desk.look(), desk.vote("left", comment="zqx", left_guess="zqx")
+    desk = Desk(study, "zqxwv")
+    desk.look(), desk.vote("left", comment="zqxwv", left_guess="zqxwv")
     every_url(study, desk.link)  # one of everything
 
     def delete(name):
         return organiser.post(f"{PAGE}settings/keeping/", {"action": "delete", "name": name})
 
     assert "nothing was deleted" in delete("trial").text
-    assert delete("Zqx study").url == "/studies/"
+    assert delete("Zqxwv study").url == "/studies/"
     assert organiser.get(PAGE).status_code == 404
     assert desk.client.get(desk.url).status_code == 403
     assert (purge_deleted(), purge_deleted()) == (True, False)
-    assert "zqx" not in everything().lower()
+    assert "zqxwv" not in everything().lower()
     assert not sent.folder.exists()
     assert list(exports.votes(Results(other))) == kept
     assert Study.objects.get() == other
@@ -200,29 +200,29 @@ def test_a_deleted_study_leaves_nothing_and_spares_the_others(organiser, account
 def test_erasing_leaves_the_votes_and_no_trace_of_the_person(organiser, account, comments):
     study = create_study("trial", account)
     rows = [
-        f"q{t},{s},{s[0]} {t},{'Zqx@example.org' * (t == 0)},"
-        f"Ann; Zqx Ng <zqx@example.org>,{s[0]} zqx@example.org"
+        f"q{t},{s},{s[0]} {t},{'Zqxwv@example.org' * (t == 0)},"
+        f"Ann; Zqxwv Ng <zqxwv@example.org>,{s[0]} zqxwv@example.org"
         for t in range(3)
         for s in SYSTEMS
     ]
     sent = upload(study, "\n".join(["question,system,answer,author,contact,note", *rows]))
     rounds.open_study(study)
-    desk = Desk(study, "zqx", jurisdictions=["Zqxland"], years=12)
-    desk.look(), desk.vote("left", comment="As I argued in Wyv v Wyv")
+    desk = Desk(study, "zqxwv", jurisdictions=["Zqxwvland"], years=12)
+    desk.look(), desk.vote("left", comment="As I argued in Wyvern v Wyvern")
     (
         desk.rate_all(prefers_greater),
         desk.client.post(
             f"{desk.url}details/", {"action": "password", "password": "long enough phrase"}
         ),
     )
-    Client().post("/sign-in/", {"username": "zqx@example.org", "password": "wrong"})
+    Client().post("/sign-in/", {"username": "zqxwv@example.org", "password": "wrong"})
     ranking, url = list(exports.rankings(Results(study))), f"{PAGE}people/{desk.rater.pk}/erase/"
 
     organiser.post(url)
     assert Rater.objects.get().email  # it was not confirmed
     assert "is erased" in organiser.post(url, {"sure": "on", **comments}, follow=True).text
-    assert "zqx" not in everything().lower() and "Ann" in everything()
-    assert ("Wyv" in everything()) == (not comments)
+    assert "zqxwv" not in everything().lower() and "Ann" in everything()
+    assert ("Wyvern" in everything()) == (not comments)
     assert not sent.folder.exists()
     assert Rater.objects.values_list("password", "years", "is_active").get() == ("", None, False)
     assert list(exports.rankings(Results(study))) == ranking
@@ -232,15 +232,15 @@ def test_erasing_leaves_the_votes_and_no_trace_of_the_person(organiser, account,
 
 def test_a_rater_from_elsewhere_loses_the_name_that_came_with_their_votes(organiser, account):
     study = create_study("trial", account)
-    upload(study, "task_id,system_a,system_b,outcome,rater_id\n1,A,B,a,Anna Zqx\n1,A,B,b,R1")
-    rater = study.raters.get(pseudonym="Anna Zqx")
+    upload(study, "task_id,system_a,system_b,outcome,rater_id\n1,A,B,a,Anna Zqxwv\n1,A,B,b,R1")
+    rater = study.raters.get(pseudonym="Anna Zqxwv")
     organiser.post(
-        f"{PAGE}results/raters/", {"subject": f"rater-{rater.pk}", "reason": "Anna Zqx was ill"}
+        f"{PAGE}results/raters/", {"subject": f"rater-{rater.pk}", "reason": "Anna Zqxwv was ill"}
     )
-    assert "Anna Zqx" in organiser.get(f"{PAGE}log/").text
+    assert "Anna Zqxwv" in organiser.get(f"{PAGE}log/").text
     assert f"{PAGE}people/{rater.pk}/" in organiser.get(f"{PAGE}results/raters/").text
     organiser.post(f"{PAGE}people/{rater.pk}/erase/", {"sure": "on"})
-    assert "Zqx" not in everything()
+    assert "Zqxwv" not in everything()
     assert Vote.objects.get(rater=rater).rater.pseudonym == "R2"
 
 

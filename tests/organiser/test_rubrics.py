@@ -151,9 +151,9 @@ def test_references_past_their_review_date_are_listed(organiser, account):
 def test_objections_are_ruled_on_blind_and_on_the_record(organiser, account):
     study = graded_study([answer_rows()[0] | {"reference": "Two years."}], account)
     a = Grader(study, "a")
-    a.grade(extra={"objected": ["reference", "c1:cite"], "comment": "Zqx is repealed"})
+    a.grade(extra={"objected": ["reference", "c1:cite"], "comment": "Zqxwv is repealed"})
     page = organiser.get(PAGE, follow=True).text
-    assert "Zqx is repealed" in page and SYSTEMS[0] not in page
+    assert "Zqxwv is repealed" in page and SYSTEMS[0] not in page
     of_reference, of_criterion = Objection.objects.order_by("pk")
     organiser.post(f"{PAGE}objections/{of_criterion.pk}/reject/", {"reason": "It stands"})
     correction = {"reference": "Six years.", "reason": "The new Act", "upholds": of_reference.pk}
@@ -165,7 +165,7 @@ def test_objections_are_ruled_on_blind_and_on_the_record(organiser, account):
         ("rejected", "It stands", None),
     ]
     erase_rater(a.rater, with_comments=True)
-    assert "Zqx" not in organiser.get(f"{PAGE}objections/").text
+    assert "Zqxwv" not in organiser.get(f"{PAGE}objections/").text
     delete_study(study), purge_deleted()
     assert not Rubric.objects.exists()
 

@@ -24,8 +24,10 @@ def every_url(study, link):
         rater.seats.create(**place, **numbers, kind="practice", state="cancelled")
     grading = study.current_round.gradings.first()
     if grading is None:
-        rubric = comparison.task.rubrics.get_or_create(version=1)[0]
-        own = {"task": comparison.task, "answer": comparison.first, "rubric": rubric}
+        # Always the same answer: which one a pair has first is a coin toss.
+        answer = Original.objects.filter(task=task).earliest("system_id").answer
+        rubric = task.rubrics.get_or_create(version=1)[0]
+        own = {"task": task, "answer": answer, "rubric": rubric}
         grading = study.current_round.gradings.create(**own, priority=0, sitting=0)
     grade = spare.grades.create(grading=grading, kind="late")
     values = {

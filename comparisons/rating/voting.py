@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from comparisons.models import Comparison, Guess, Rater, Round, Seat, Vote
+from comparisons.models import Comparison, Grade, Guess, Rater, Round, Seat, Vote
 from comparisons.models.queue import COUNTED_SEATS
 from comparisons.prepared import prepared, write
 from comparisons.rating.eligibility import eligibility_of
@@ -69,7 +69,8 @@ def cast_vote(rater: Rater, seat_id: UUID, ballot: Ballot, revision: int = 0) ->
             return stored
     elif may_work(round, rater) and seat.round_id == round.pk:
         if not earlier and is_theirs(round, rater, seat):
-            _fill(seat, vote, now)
+            vote.kind = seat.kind
+            fill_seat(seat, vote, now)
         elif earlier and _can_change(rater, seat):
             _replace(next(old for old in earlier if old.kind == seat.kind), vote)
     vote.save()
@@ -110,8 +111,7 @@ def is_theirs(round: Round, rater: Rater, seat: Seat) -> bool:
     return is_open and eligibility_of(round, rater).seats(True).filter(pk=seat.pk).exists()
 
 
-def _fill(seat: Seat, vote: Vote, now: datetime) -> None:
-    vote.kind = seat.kind
+def fill_seat(seat: Seat, vote: Vote | Grade, now: datetime) -> None:
     # Past the lease, the clock would say how long they were away, not how long they read.
     if vote.seconds is None and seat.shown_at and seat.held_until and now <= seat.held_until:
         vote.seconds = (now - seat.shown_at).total_seconds()

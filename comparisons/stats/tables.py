@@ -1,6 +1,7 @@
 """Figures as the rows of their CSV files, heading first."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 
 from comparisons.spreadsheet import Cell
 from comparisons.stats.agreement import Figure
@@ -28,3 +29,11 @@ def ranking_rows(standings: Iterable[Standing]) -> Rows:
 
 def agreement_rows(figures: Iterable[Figure]) -> Rows:
     return rows_of(figures, AGREEMENT_COLUMNS)
+
+
+def yes_no(value: bool) -> str:
+    return "yes" if value else "no"
+
+
+def when(moment: datetime | None) -> str | None:
+    return moment.isoformat(timespec="seconds") if moment else None

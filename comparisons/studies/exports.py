@@ -11,7 +11,7 @@ from comparisons.models import Skip, Study
 from comparisons.records import PROFILE_LISTS, SYSTEM_DETAILS, VoteRecord
 from comparisons.stats.agreement import measure_agreement
 from comparisons.stats.raters import rater_figures, rater_pairs, self_consistency
-from comparisons.stats.tables import Rows, agreement_rows, ranking_rows, rows_of
+from comparisons.stats.tables import Rows, agreement_rows, ranking_rows, rows_of, when, yes_no
 from comparisons.stats.verdicts import tally
 from comparisons.studies import log
 from comparisons.studies.checks import Checks
@@ -40,7 +40,7 @@ def agreement(results: Results) -> Rows:
 def head_to_head(results: Results) -> Rows:
     yield ("system", "opponent", "wins", "ties", "losses", "chance", "p_value", "real")
     for m in results.meetings.values():
-        real = None if m.p_value is None else _yes_no(m.is_real)
+        real = None if m.p_value is None else yes_no(m.is_real)
         yield (m.system, m.opponent, m.wins, m.ties, m.losses, m.chance, m.p_value, real)
 
 
@@ -103,11 +103,11 @@ def raters(results: Results) -> Rows:
         )
         role = "arbiter" if rater.is_arbiter else "rater"
         yield (
-            *(rater.pseudonym, rater.email, role, *own, _yes_no(rater.is_excluded)),
+            *(rater.pseudonym, rater.email, role, *own, yes_no(rater.is_excluded)),
             *(*repeats.get(rater.pseudonym, (0, None)), round(rater.hours, 2)),
             *("; ".join(getattr(rater, field)) for field in PROFILE_LISTS),
             rater.years,
-            None if is_from_elsewhere else _yes_no(rater.pk not in sighted),
+            None if is_from_elsewhere else yes_no(rater.pk not in sighted),
             rater.grade_count,
         )
 
@@ -125,7 +125,7 @@ def skips(results: Results) -> Rows:
     rows = Skip.objects.filter(rater__study=results.study).order_by("pk")
     fields = ("task__key", "rater__pseudonym", "why", "comment", "created_at", "ended_at")
     for *said, made, ended in rows.values_list(*fields):
-        yield (*said, *(at and at.isoformat(timespec="seconds") for at in (made, ended)))
+        yield (*said, when(made), when(ended))
 
 
 def _check(
@@ -231,7 +231,7 @@ def votes(results: Results) -> Rows:
                 *record,
                 seconds and round(seconds, 1),
                 comment,
-                voted_at.isoformat(timespec="seconds"),
+                when(voted_at),
                 *map("; ".join, reasons),
             )
 
@@ -265,7 +265,7 @@ def answers(results: Results) -> Rows:
 def guesses(results: Results) -> Rows:
     yield ("task_id", "system", "rater_id", "guess", "right", "words", "kind")
     for g in scored_guesses(results.study):
-        yield (g.task, g.system, g.rater, g.name, _yes_no(g.is_right), g.words, g.kind)
+        yield (g.task, g.system, g.rater, g.name, yes_no(g.is_right), g.words, g.kind)
 
 
 def exclusions(results: Results) -> Rows:
@@ -277,8 +277,8 @@ def exclusions(results: Results) -> Rows:
                 row.task.key if row.task else None,
                 row.reason,
             ),
-            *(row.by, row.created_at.isoformat(timespec="seconds"), row.lifted_by),
-            row.lifted_at.isoformat(timespec="seconds") if row.lifted_at else None,
+            *(row.by, when(row.created_at), row.lifted_by),
+            when(row.lifted_at),
         )
 
 
@@ -286,11 +286,7 @@ def audit_log(results: Results) -> Rows:
     yield ("at", "by", "action", "detail")
     rows = log.entries(results.study).order_by("pk")
     for at, *rest in rows.values_list("created_at", "by", "action", "detail").iterator():
-        yield (at.isoformat(timespec="seconds"), *rest)
-
-
-def _yes_no(value: bool) -> str:
-    return "yes" if value else "no"
+        yield (when(at), *rest)
 
 
 TABLES: dict[str, Table] = {

@@ -243,8 +243,7 @@ def _check_state(plan: ImportPlan, round: Round, changed: list[UUID]) -> None:
         causes.append(
             _(
                 "Votes or grades from elsewhere cannot be mixed with a study's own. "
-                "Import them into a new "
-                "study."
+                "Import them into a new study."
             )
         )
     elif plan.outside_raters and (

@@ -25,6 +25,7 @@ from comparisons.studies.blinding import CHUNK, Progress
 from comparisons.studies.creating import find_or_create_study
 from comparisons.studies.flags import nothing_named_while_open
 from comparisons.studies.grading.imported import store_grades, store_rubrics
+from comparisons.studies.grading.versions import being_graded
 from comparisons.studies.import_plan import LATE_DETAILS, ImportPlan, plan_import
 from comparisons.studies.import_summary import Summary, summarise
 from comparisons.studies.imported_votes import Slot, store_votes
@@ -167,20 +168,18 @@ class _Importer:
         if round.state == Round.State.OPEN and replaced:
             wait_for_raters(round)
         rated = [o.pk for o in replaced if o.is_paired] if round.state == Round.State.OPEN else []
-        frozen = set(round.gradings.values_list("task__key", flat=True))
         if (
             round.state != self.state
-            or frozen & plan.grading.rubrics.keys()
+            or being_graded(round, plan.grading.rubrics)
             or (rated and not plan.batch.choices.void_votes and blinding.votes_on(round, rated))
         ):
             raise Refusal(
                 _("The study changed while these files were being imported. Import them again.")
             )
         self._fill_in_repeats()
-        with self.undo.watching(round, "scale_rows"):
-            round.scale_rows = (
-                scale_rows(plan.grading.scales) if plan.grading.grades else round.scale_rows
-            )
+        if plan.grading.grades:
+            with self.undo.watching(round, "scale_rows"):
+                round.scale_rows = scale_rows(plan.grading.scales)
         self.undo.save_watched()
         for record in plan.changed_tasks:
             task = self.tasks[record.task_id]

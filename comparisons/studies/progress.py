@@ -104,13 +104,8 @@ def forecast_of(round: Round, progress: RatingProgress, of_gradings: bool = Fals
         finish = (now + timedelta(days=days)).date() if days < 3650 else None
     is_own = len(timed) >= ENOUGH
     # The mean, since a few long pairs take their hours too.
-    pace = (
-        statistics.fmean(timed)
-        if is_own
-        else USUAL_GRADING_SECONDS
-        if of_gradings
-        else USUAL_SECONDS
-    )
+    usual = USUAL_GRADING_SECONDS if of_gradings else USUAL_SECONDS
+    pace = statistics.fmean(timed) if is_own else usual
     return Forecast(math.ceil(needed), pace, is_own, finish, _votes_allowed(round))
 
 

@@ -90,17 +90,18 @@ def one_import_at_a_time(slug: str, wait: bool = True) -> Iterator[None]:
 
 def discard_staged(study: Study) -> None:
     unfinished = Import.objects.filter(study=study, is_whole=False)
-    _delete_answers(
-        list(Original.with_staged.filter(source__in=unfinished).values_list("pk", flat=True))
+    _delete(
+        Answer.objects.all(),
+        list(Original.with_staged.filter(source__in=unfinished).values_list("pk", flat=True)),
     )
     Task.with_staged.filter(study=study, is_staged=True).delete()
     System.with_staged.filter(study=study, is_staged=True).delete()
     unfinished.delete()
 
 
-def _delete_answers(ids: list[Any]) -> None:
+def _delete(rows: models.QuerySet[Any], ids: list[Any]) -> None:
     for start in range(0, len(ids), AT_ONCE):
-        Answer.objects.filter(pk__in=ids[start : start + AT_ONCE]).only("pk").delete()
+        rows.filter(pk__in=ids[start : start + AT_ONCE]).only("pk").delete()
 
 
 def can_undo(round: Round) -> bool:
@@ -130,17 +131,13 @@ def undo_import(study: Study, record: Import, by: str = "") -> None:
             .values_list("undo", flat=True)
         ]
         rubrics = [pk for each in made for pk in each.rubrics]
-        for start in range(0, len(rubrics), AT_ONCE):
-            Rubric.objects.filter(
-                pk__in=rubrics[start : start + AT_ONCE], task__gradings=None
-            ).delete()
+        _delete(Rubric.objects.filter(task__gradings=None), rubrics)
         tasks = {pk for each in made for pk in each.tasks} & set(
             study.tasks.filter(answers=None)
             .exclude(rubrics__in=Rubric.objects.exclude(rows=[]))
             .values_list("pk", flat=True)
         )
-        for start in range(0, len(tasks), AT_ONCE):
-            study.tasks.filter(pk__in=sorted(tasks)[start : start + AT_ONCE]).delete()
+        _delete(Task.objects.filter(study=study), sorted(tasks))
         System.objects.filter(
             pk__in=[pk for each in made for pk in each.systems], originals=None
         ).delete()
@@ -148,9 +145,8 @@ def undo_import(study: Study, record: Import, by: str = "") -> None:
 
 
 def _remove_judgments(round: Round, undo: Undo) -> None:
-    for model, ids in ((Vote, undo.votes), (Grade, undo.grades)):
-        for start in range(0, len(ids), AT_ONCE):
-            model.objects.filter(pk__in=ids[start : start + AT_ONCE]).delete()
+    _delete(Vote.objects.all(), undo.votes)
+    _delete(Grade.objects.all(), undo.grades)
     if undo.votes or undo.grades:
         round.comparisons.filter(votes=None).delete()
         round.gradings.filter(grades=None).delete()
@@ -173,7 +169,7 @@ def _remove_answers(round: Round, record: Import) -> None:
     unused = Original.objects.filter(
         Q(source=record) | Q(round=round, status=Original.Status.NO_TEXT)
     )
-    _delete_answers(list(unused.exclude(voted).values_list("pk", flat=True)))
+    _delete(Answer.objects.all(), list(unused.exclude(voted).values_list("pk", flat=True)))
 
 
 def _restore(undo: Undo) -> None:

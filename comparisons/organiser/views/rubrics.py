@@ -1,7 +1,5 @@
 """Rubrics and scales: their list, writing one, sign-offs and objections."""
 
-from collections import defaultdict
-
 from django.contrib import messages
 from django.db.models import F
 from django.forms import BaseFormSet
@@ -12,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from comparisons import listing
 from comparisons.errors import Refusal
-from comparisons.models import SignOff, Study, Task
+from comparisons.models import Study, Task
 from comparisons.organiser.access import author, organiser_view, refusals_shown
 from comparisons.organiser.grading import forms
 from comparisons.organiser.grading.history import history_of
@@ -35,18 +33,15 @@ from comparisons.studies.grading.versions import latest_rubrics, why_no_rubric
 @organiser_view
 def rubrics(request: HttpRequest, study: Study) -> HttpResponse:
     tasks = study.tasks.order_by("pk").defer("html", "facts_html", "reference_html")
-    page = listing.searched(request, tasks, "key", "question")
+    page = listing.searched(request, tasks.prefetch_related("sign_offs"), "key", "question")
     latest = {
         rubric.task_id: rubric for rubric in latest_rubrics(study).filter(task__in=list(page))
     }
-    checks = defaultdict(list)
-    for each in SignOff.objects.filter(task__in=list(page)):
-        checks[each.task_id].append(each)
     rows = [
         (
             task,
             rubric := latest.get(task.pk),
-            SIGN_OFFS[sign_offs.standing(task, rubric, checks[task.pk])],
+            SIGN_OFFS[sign_offs.standing(task, rubric, task.sign_offs.all())],
         )
         for task in page
     ]

@@ -14,7 +14,7 @@ from comparisons.rating.grading.form import REFERENCE, Sheet, sheet_of
 from comparisons.rating.grading.seats import fit_seats, grades_on, items_of, needs_of
 from comparisons.rating.seating import locked_round, may_work
 from comparisons.rating.tokens import Ticket
-from comparisons.rating.voting import is_theirs, recent_seats, seat_with_lock
+from comparisons.rating.voting import fill_seat, is_theirs, recent_seats, seat_with_lock
 from comparisons.scoring.checklist import Item
 
 # The form can be read only once its items are known, and those only under the grading's lock.
@@ -93,7 +93,7 @@ def give_grade(rater: Rater, ticket: Ticket, read: Read) -> Outcome:
     if counts and standing:
         _replace(standing, grade, asked)
     elif counts:
-        _fill(seat, grade)
+        fill_seat(seat, grade, timezone.now())
     grade.save()
     if place.draft and not standing:  # beside a change, it is for another seat
         Grade.objects.filter(pk=place.draft.pk).delete()
@@ -114,14 +114,6 @@ def _can_change(place: _Place, standing: Grade) -> bool:
     """Only a recent grade, and not once a third lawyer has settled something on it."""
     is_settled = any(g.kind == "escalation" and g.pk > standing.pk for g in place.grades)
     return not is_settled and place.seat in recent_seats(place.rater)
-
-
-def _fill(seat: Seat, grade: Grade) -> None:
-    now = timezone.now()
-    if grade.seconds is None and seat.shown_at and seat.held_until and now <= seat.held_until:
-        grade.seconds = (now - seat.shown_at).total_seconds()
-    seat.state, seat.rater, seat.voted_at = Seat.State.VOTED, grade.rater, now
-    write(seat, "state", "rater", "voted_at")
 
 
 def _replace(old: Grade, new: Grade, asked: Sequence[Item]) -> None:

@@ -1,15 +1,15 @@
 """The tables of a study's gradings. docs/gradings.md lists their columns."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
 from comparisons.models import Rubric, SignOff
+from comparisons.models.queue import COUNTED_SEATS
 from comparisons.records import CITATION_FINDINGS, Criterion
 from comparisons.scoring.checklist import Item, Mark, checklist
 from comparisons.scoring.formulas import Judged
 from comparisons.spreadsheet import Cell
 from comparisons.stats.means import Mean
-from comparisons.stats.tables import Rows
+from comparisons.stats.tables import Rows, when, yes_no
 from comparisons.studies.grading.answers import GradedAnswer, NamedGrade
 from comparisons.studies.grading.rubrics import objections_in
 from comparisons.studies.grading.scores import Scoreboard, StudyScores
@@ -115,8 +115,10 @@ def grades(results: Results) -> Rows:
 
 def _marks(answer: GradedAnswer, grade: NamedGrade, earlier: dict[str, Item]) -> Rows:
     current = {each.item.id: each for each in answer.judged}
-    for name, mark in sorted(grade.marks.items(), key=lambda pair: _place(current, pair[0])):
-        judged = current.get(name)
+    # In the checklist's order, since PostgreSQL does not keep that of a grade's marks.
+    names = [name for name in current if name in grade.marks]
+    for name in names + sorted(grade.marks.keys() - current.keys()):
+        mark, judged = grade.marks[name], current.get(name)
         item = judged.item if judged else earlier.get(name)
         # A void grade's authorities were those of a text that has since been corrected.
         if item is None or (item.authority and grade.kind == "void"):
@@ -137,24 +139,19 @@ def _marks(answer: GradedAnswer, grade: NamedGrade, earlier: dict[str, Item]) ->
                 mark.severity or None,
             ),
             *(mark.evidence, grade.seconds and round(grade.seconds, 1), grade.comment),
-            _when(grade.graded_at),
+            when(grade.graded_at),
         )
 
 
-def _place(current: dict[str, Judged], name: str) -> tuple[int, str]:
-    """PostgreSQL does not keep the order of a grade's marks."""
-    return (list(current).index(name) if name in current else len(current)), name
-
-
 def kind_of(grade: NamedGrade, mark: Mark, judged: Judged | None) -> str:
-    if grade.kind not in ("independent", "escalation"):
+    if grade.kind not in COUNTED_SEATS:
         return grade.kind
     counted = judged.panel.independent | judged.panel.third if judged else {}
     return grade.kind if counted.get(grade.rater) is mark else "superseded"
 
 
 def _described(c: Criterion) -> tuple[Cell, ...]:
-    flags = ("yes" if flag else "no" for flag in (c.is_critical, c.per_occurrence))
+    flags = map(yes_no, (c.is_critical, c.per_occurrence))
     return (c.key, c.text, c.group, float(c.weight), *flags, c.alternatives, c.guidance)
 
 
@@ -180,7 +177,7 @@ def rubric_versions(results: Results) -> Rows:
     )
     every = Rubric.objects.filter(task__study=results.study).select_related("task")
     for r in every.order_by("task", "version"):
-        made = (r.task.key, r.version, r.by, _when(r.created_at), r.reason)
+        made = (r.task.key, r.version, r.by, when(r.created_at), r.reason)
         yield (*made, r.reference, *[None] * (len(CRITERION_COLUMNS) + 1))
         yield from ((*made, None, *_described(c), c.since) for c in r.criteria)
 
@@ -197,7 +194,7 @@ def objections(results: Results) -> Rows:
         yield (
             *(o.rubric.task.key, o.rubric.version, o.criterion, o.grade.rater.pseudonym),
             *(o.grade.comment, "upheld" if o.correction else "rejected" if o.ruled_at else None),
-            *(o.reason, o.ruled_by, _when(o.ruled_at)),
+            *(o.reason, o.ruled_by, when(o.ruled_at)),
             o.correction.version if o.correction else None,
         )
 
@@ -211,14 +208,10 @@ def sign_offs(results: Results) -> Rows:
                 s.task.key,
                 s.rater.pseudonym if s.rater else None,
                 s.by,
-                "yes" if s.is_approved else "no",
+                yes_no(s.is_approved),
             ),
-            *(s.comment, _when(s.answered_at), s.digest),
+            *(s.comment, when(s.answered_at), s.digest),
         )
-
-
-def _when(moment: datetime | None) -> str | None:
-    return moment.isoformat(timespec="seconds") if moment else None
 
 
 TABLES = (scores, answer_scores, grades, rubrics, rubric_versions, objections, sign_offs)

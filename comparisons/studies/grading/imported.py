@@ -21,6 +21,7 @@ from comparisons.studies.grading.answers import graded_answers
 from comparisons.studies.grading.planning import frozen_rubrics
 from comparisons.studies.grading.versions import (
     are_alike,
+    being_graded,
     latest_rubrics,
     next_version,
     why_no_rubric,
@@ -114,7 +115,7 @@ class Planner:
             self._check_state(self.study.current_round)
 
     def _check_state(self, round: Round) -> None:
-        frozen = set(round.gradings.values_list("task__key", flat=True)) & self.plan.rubrics.keys()
+        frozen = being_graded(round, self.plan.rubrics)
         self.problems.extend(why_no_rubric(round))
         for key in sorted(frozen) if not round.is_final else ():
             self.problems.add(

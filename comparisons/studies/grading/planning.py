@@ -7,7 +7,12 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from comparisons.models import Grading, Round, Seat, Study
 from comparisons.scoring.authorities import find_authorities
-from comparisons.studies.grading.versions import latest_rubrics, next_version, will_grade
+from comparisons.studies.grading.versions import (
+    latest_rubrics,
+    next_version,
+    tasks_with_criteria,
+    will_grade,
+)
 from comparisons.vault.models import Original
 
 
@@ -18,7 +23,7 @@ def _gradable(study: Study, round: Round) -> QuerySet[Original]:
     )
     if round.scale_rows or round.checks_citations:
         return originals
-    return originals.filter(task__in=latest_rubrics(study).exclude(rows=[]).values("task"))
+    return originals.filter(task__in=tasks_with_criteria(study))
 
 
 def planned_gradings(study: Study) -> int:
@@ -27,7 +32,7 @@ def planned_gradings(study: Study) -> int:
 
 
 def tasks_without_a_rubric(study: Study) -> int:
-    with_one = latest_rubrics(study).exclude(rows=[]).values("task")
+    with_one = tasks_with_criteria(study)
     return study.tasks.exclude(Q(pk__in=with_one) | Q(answers=None) | Q(is_practice=True)).count()
 
 
@@ -41,8 +46,9 @@ def gradings_to_make(study: Study) -> list[Grading]:
     if round.method == Round.Method.PAIRS:
         return []
     seen = Seat.objects.filter(grading=OuterRef("pk")).exclude(shown_at=None)
-    found = dict(round.gradings.filter(~Exists(seen)).values_list("answer", "authorities"))
-    round.gradings.filter(~Exists(seen)).delete()
+    unseen = round.gradings.filter(~Exists(seen))
+    found = dict(unseen.values_list("answer", "authorities"))
+    unseen.delete()
     waiting = _gradable(study, round).filter(is_paired=True)
     waiting = waiting.exclude(pk__in=round.gradings.values("answer"))
     rubrics = frozen_rubrics(study, set(waiting.values_list("task", flat=True)))

@@ -13,6 +13,7 @@ from django.db.models import Q
 
 from comparisons.models import Grade, Vote
 from comparisons.records import CITATION_FINDINGS, Criterion
+from comparisons.scoring.checklist import passes
 from comparisons.scoring.formulas import FAULTS, ON_SCALE, Scores, score_answer
 from comparisons.stats.agreement import Figure
 from comparisons.stats.graders import NOMINAL, ORDINAL, Unit, grader_agreement
@@ -122,10 +123,7 @@ class StudyScores:
         useful = [(scale.lowest, scale.highest) for scale in scales if scale.is_usefulness]
         return {
             **dict.fromkeys([*HEADLINE, *FURTHER, "stability"], (0, 1)),
-            "usefulness": (
-                min(useful or [(1, 3)])[0],
-                max(high for _low, high in useful or [(1, 3)]),
-            ),
+            "usefulness": useful[0] if useful else (1, 3),  # they all have the same levels
             "work_product": (-math.inf, 1),
             **{ON_SCALE + scale.name: (scale.lowest, scale.highest) for scale in scales},
             **dict.fromkeys([*FAULTS.values(), *SPENDING], (0, math.inf)),
@@ -209,7 +207,7 @@ class StudyScores:
                 elif item.criterion:
                     name, values = (
                         "criteria",
-                        [int(bool(v) != item.criterion.is_fault) for v in values],
+                        [int(passes(item.criterion, v)) for v in values],
                     )
                 else:
                     name = "citations" * bool(item.authority)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
+from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
@@ -15,15 +16,20 @@ def latest_rubrics(study: Study) -> QuerySet[Rubric]:
     return Rubric.objects.filter(~Exists(later), task__study=study, task__is_staged=False)
 
 
+def tasks_with_criteria(study: Study) -> QuerySet[Rubric, Any]:
+    return latest_rubrics(study).exclude(rows=[]).values("task")
+
+
+def being_graded(round: Round, keys: Collection[str]) -> set[str]:
+    """Those of these tasks whose rubrics are frozen."""
+    return set(round.gradings.values_list("task__key", flat=True)) & set(keys) if keys else set()
+
+
 def has_a_checklist(study: Study, round: Round) -> bool:
     """Whether there is anything to grade against. Until there is, no page speaks of gradings."""
     if round.state != Round.State.DRAFT:
         return round.has_gradings
-    return bool(
-        round.scale_rows
-        or round.checks_citations
-        or latest_rubrics(study).exclude(rows=[]).exists()
-    )
+    return bool(round.scale_rows or round.checks_citations or tasks_with_criteria(study).exists())
 
 
 def will_grade(study: Study, round: Round) -> bool:

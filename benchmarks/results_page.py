@@ -3,14 +3,12 @@
 It uses a throwaway SQLite database. Nothing is cached, so each opening does all the work.
 """
 
-import os
-import tempfile
 import uuid
 from functools import partial
 
-import django
 import numpy as np
 
+from benchmarks.rig.database import throwaway_site
 from benchmarks.simulation import first_votes, simulate
 from benchmarks.timing import seconds
 from comparisons.records import VOTE_KINDS
@@ -76,12 +74,10 @@ def store(votes: Votes, slug: str) -> None:
 
 
 def measure() -> None:
-    from django.core.management import call_command
     from django.test import Client
 
     from annotators.models import Account
 
-    call_command("migrate", verbosity=0)
     client = Client(headers={"Host": "localhost"})
     client.force_login(Account.objects.create(), "django.contrib.auth.backends.ModelBackend")
     for systems, tasks in ((8, 1500), (50, 35)):
@@ -98,10 +94,7 @@ def measure() -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.pop("DATABASE_URL", None)
-        os.environ.update(BLINDBENCH_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="evalsite.settings")
-        django.setup()
+    with throwaway_site():
         measure()
 
 

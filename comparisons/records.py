@@ -78,9 +78,22 @@ class TaskRecord:
     documents: list[DocumentRecord] = field(default_factory=list)
     # Where tasks are named by a tool or a folder, their questions may come in a later file.
     may_lack_question: bool = False
+    dossier: str = ""  # further facts, which a system learns only by asking
+    norm: str = ""
+    wrong_norm: str = ""
+    outdated_norm: str = ""
 
 
-TASK_DETAILS = ("facts", "reference", "good_law_on", "split", "author", "review_by")
+FOR_COLLECTING = ("dossier", "norm", "wrong_norm", "outdated_norm")
+TASK_DETAILS = (
+    "facts",
+    "reference",
+    "good_law_on",
+    "split",
+    "author",
+    "review_by",
+    *FOR_COLLECTING,
+)
 SYSTEM_DETAILS = ("kind", "maker", "model", "settings", "prompt")
 
 

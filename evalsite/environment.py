@@ -11,6 +11,9 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
+from comparisons.errors import Refusal
+from comparisons.judging.endpoints import Endpoint, read_endpoints
+
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 
 
@@ -86,6 +89,13 @@ def public_address() -> str:
     if address and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
         raise ImproperlyConfigured("BLINDBENCH_URL must look like https://bench.example.com.")
     return address
+
+
+def endpoints(folder: Path) -> dict[str, Endpoint]:
+    try:
+        return read_endpoints(folder, os.environ)
+    except Refusal as refusal:
+        raise ImproperlyConfigured(str(refusal)) from None
 
 
 class Mail(NamedTuple):

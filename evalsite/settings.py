@@ -15,6 +15,7 @@ DATA_DIR = environment.data_folder()
 PUBLIC_ADDRESS = environment.public_address()
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DATABASES = {"default": environment.database(DATA_DIR)}
+ENDPOINTS = environment.endpoints(DATA_DIR)
 DEBUG = os.environ.get("BLINDBENCH_DEBUG") == "1"
 
 _mail = environment.mail()

@@ -1,4 +1,4 @@
-"""The worker: long jobs, and the upkeep that nobody asks for. One runs for each data folder."""
+"""The worker: long jobs, calls to models, and upkeep. One runs for each data folder."""
 
 import logging
 import threading
@@ -18,9 +18,12 @@ from comparisons.outages import outage_of
 from comparisons.studies.jobs import RETRY_SECONDS, requeue_interrupted
 from comparisons.studies.pairs import steer_open_rounds
 from comparisons.studies.retiring import purge_deleted
+from comparisons.studies.runs.driver import drive
 from comparisons.studies.uploads import remove_strays
+from comparisons.vault.models import Run
 
 TURN_SECONDS, TIDY_EVERY_TURNS = 5, 60
+RUNS_AT_ONCE = 4
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +32,7 @@ def work() -> None:
     """A second worker waits here, or it would take the first one's jobs for interrupted ones."""
     with _lock():
         threading.Thread(target=_keep_up, daemon=True).start()
+        threading.Thread(target=_drive_runs, daemon=True).start()
         while True:
             try:
                 requeue_interrupted()
@@ -64,6 +68,33 @@ def _keep_up() -> None:
             if _try(purge_deleted):
                 _try(_empty_journal)
         _try(_tidy)
+
+
+def _drive_runs() -> None:
+    """A thread for each study that calls a model, so that no import or email waits for hours."""
+    threads: dict[int, threading.Thread] = {}
+
+    def drive_one(run: int) -> None:
+        try:
+            drive(run)
+        except Exception:  # it is still unfinished, so it is taken up again
+            logger.exception("Run %d is waiting", run)
+            time.sleep(RETRY_SECONDS)
+        finally:
+            connection.close()
+
+    def start_runs() -> None:
+        for study in [study for study, thread in threads.items() if not thread.is_alive()]:
+            del threads[study]
+        going = Run.objects.filter(state__in=Run.GOING).order_by("pk")
+        for run, study in going.values_list("pk", "study"):
+            if study not in threads and len(threads) < RUNS_AT_ONCE:
+                threads[study] = threading.Thread(target=drive_one, args=[run], daemon=True)
+                threads[study].start()
+
+    while True:
+        _try(start_runs)
+        time.sleep(1)
 
 
 def _try(chore: Callable[[], object]) -> object:

@@ -7,24 +7,28 @@ import pytest
 from django.core.cache import cache
 from django.test import Client
 from django.utils import translation
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck
+from hypothesis import settings as profiles
 
 from annotators.models import Account
 from benchmarks.rig import postgres
+from benchmarks.rig.models import ModelServer
+from comparisons.judging import client
+from comparisons.judging.endpoints import Endpoint
 from comparisons.models import Study
 from comparisons.studies import log
 from comparisons.studies.importing import import_batch
 from tests.support.files import read_files
 from tests.support.site import Site
 
-settings.register_profile(
+profiles.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
     database=None,
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
-settings.load_profile("seeded")
+profiles.load_profile("seeded")
 
 
 def unavailable(reason):
@@ -105,6 +109,24 @@ def load(db, tmp_path):
         return Study.objects.get(slug="trial")
 
     return load
+
+
+@pytest.fixture
+def model(settings, monkeypatch):
+    """Starts a model service on loopback, and names it as the administrator would."""
+    monkeypatch.setattr(client, "FIRST_WAIT", 0.001)
+    settings.ENDPOINTS = {}
+    with ExitStack() as stack:
+
+        def model(answer=lambda seen: "OK", name="judge", **options):
+            server = stack.enter_context(ModelServer(answer))
+            options = {"model": f"{name}-model", "maker": f"{name} maker"} | options
+            if options.get("service") == "gigachat":
+                options["auth_url"] = f"{server.url}/oauth"
+            server.endpoint = settings.ENDPOINTS[name] = Endpoint(name, server.url, **options)
+            return server
+
+        yield model
 
 
 @pytest.fixture(autouse=True)

@@ -8,6 +8,8 @@ import tempfile
 os.environ["BLINDBENCH_DATA_DIR"] = _folder = tempfile.mkdtemp(prefix="blindbench-test-")
 os.environ.pop("BLINDBENCH_URL", None)
 os.environ.pop("BLINDBENCH_SMTP_URL", None)
+for _name in [name for name in os.environ if name.startswith("BLINDBENCH_ENDPOINT")]:
+    del os.environ[_name]  # no test may reach a real service
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 
 from evalsite.settings import *  # noqa: E402, F403

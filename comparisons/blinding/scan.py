@@ -34,6 +34,12 @@ def names_a_product(text: str) -> bool:
     return bool(name_book(()).find(text, lowered(text)))
 
 
+def vendors_named(name: str) -> list[str]:
+    """Those of the catalogue that the name of a model, a product or a maker points to."""
+    text = name.rpartition("://")[2]  # Yandex's models are all called gpt://…
+    return list(dict.fromkeys(s.name.family for s in name_book(()).find(text, lowered(text))))
+
+
 def systems_meant(guess: str, systems: tuple[KnownSystem, ...]) -> set[str]:
     """The systems that a guess names. Naming the vendor, or another of its products, will do."""
     book = name_book(systems)

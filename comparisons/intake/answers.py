@@ -16,7 +16,13 @@ from comparisons.intake.rubrics.criteria import rubric_columns, take_criteria
 from comparisons.intake.tables.table import Row, Table
 from comparisons.intake.words import meaning
 from comparisons.language import gettext as _
-from comparisons.records import SYSTEM_DETAILS, AnswerRecord, DocumentRecord, TaskRecord
+from comparisons.records import (
+    FOR_COLLECTING,
+    SYSTEM_DETAILS,
+    AnswerRecord,
+    DocumentRecord,
+    TaskRecord,
+)
 
 EXCEL_CELL_LIMIT = 32_767
 
@@ -160,9 +166,10 @@ def _readers(table: Table, layout: Layout, attach: Attach) -> dict[str, Callable
         **each(values.name, "system", "condition", "author", "task_author"),
         **each(values.name, "system_maker", "system_model"),
         **each(values.amount, "cost", "seconds"),
-        **each(
-            _trimmed, "question", "facts", "reference", "error", "system_settings", "system_prompt"
-        ),
+        **each(_trimmed, "question", "facts", "error", "system_settings", "system_prompt"),
+        **each(_trimmed, *FOR_COLLECTING),
+        # RAGAS's oldest files have a list of references.
+        "reference": lambda cell: "\n\n".join(values.texts(_trimmed(cell, "reference"))),
         **{name: partial(meaning, name) for name in ("status", "split", "system_class")},
         "run": lambda cell: values.whole_number(cell.strip() or "1", "run"),
         "answered_at": dates("answered_at"),
@@ -206,6 +213,7 @@ def _task(table: Table, layout: Layout, row: Cells, number: int, cells: list[str
         *(row["facts"], row["reference"], row["good_law_on"][:10], row["split"]),
         *(row["task_author"], row["review_by"][:10], row["documents"]),
         may_lack_question=bool(table.tool),
+        **{name: row[name] for name in FOR_COLLECTING},
     )
 
 

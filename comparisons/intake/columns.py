@@ -6,15 +6,15 @@ from collections.abc import Collection, Iterable, Mapping
 
 from comparisons.errors import Refusal
 from comparisons.language import gettext as _
-from comparisons.records import PROFILE_LISTS, VoteRecord
+from comparisons.records import FOR_COLLECTING, PROFILE_LISTS, VoteRecord
 
 # Each field's other headings, the surer ones first. They are compared by letters and digits alone.
 HEADINGS = {
     "task_id": "question id, prompt id, task no, task number, question no, question number, "
     "id задачи, id задания, id вопроса, номер задачи, номер задания, номер вопроса, код задачи, "
     "id, task, номер, номер п/п, no, #",
-    "question": "question text, questions, prompt, instruction, query, вопрос, вопросы, "
-    "текст вопроса, запрос, задание, задача, task, промпт",
+    "question": "question text, questions, prompt, instruction, query, user input, вопрос, "
+    "вопросы, текст вопроса, запрос, задание, задача, task, промпт",
     "system": "system name, product, tool, service, система, сервис, продукт, model, model name, "
     "model id, generator, модель, нейросеть, vendor",
     "answer": "answer text, response text, output text, answers, response, "
@@ -22,10 +22,14 @@ HEADINGS = {
     "текст ответа, ответ сервиса, ответ системы, ответ модели",
     "facts": "fact pattern, background, факты, фабула, обстоятельства, обстоятельства дела",
     "reference": "reference answer, model answer, gold answer, correct answer, expected answer, "
-    "ideal answer, эталон, эталонный ответ, правильный ответ",
+    "ideal answer, ground truth, ground truths, эталон, эталонный ответ, правильный ответ",
     "good_law_on": "good law, good law as of, law as of, reference date, as of, актуально на, "
     "дата эталона, по состоянию на",
     "review_by": "review date, next review, проверить до, дата пересмотра",
+    "dossier": "further facts, досье, дополнительные факты",
+    "norm": "norm text, right norm, норма, верная норма, текст нормы",
+    "wrong_norm": "distractor text, неверная норма",
+    "outdated_norm": "temporal text, устаревшая норма",
     "split": "выборка",
     "task_author": "автор задания, автор вопроса",
     "documents": "document, attachments, attachment, документы, вложения, приложения",
@@ -34,7 +38,7 @@ HEADINGS = {
     "cost": "стоимость",
     "seconds": "секунды, секунд",
     "answered_at": "answer date, дата ответа, date, дата",
-    "contexts": "retrieved contexts",
+    "contexts": "retrieved contexts, контексты, найденные фрагменты",
     "author": "автор",
     "status": "статус",
     "error": "",
@@ -87,7 +91,7 @@ HEADINGS = {
 }
 TASK_FIELDS = (
     *("question", "task_id", "facts", "reference", "good_law_on", "split", "task_author"),
-    *("documents", "review_by"),
+    *("documents", "review_by", *FOR_COLLECTING),
 )
 CRITERION_FIELDS = (
     *("criterion", "criterion_id", "group", "weight", "critical", "fault", "per_occurrence"),

@@ -1,9 +1,11 @@
 """Cells → ids, names and numbers. A `BadValue` says what is wrong with one cell."""
 
+import ast
 import json
 import math
 import re
 import unicodedata
+import warnings
 
 from comparisons.intake.limits import MAX_NAME_CHARACTERS, MAX_TEXT_CHARACTERS
 from comparisons.intake.problems import quoted
@@ -124,14 +126,37 @@ def tags(cell: str, separators: str = ";") -> list[str]:
 
 
 def texts(cell: str) -> list[str]:
-    """A JSON list of texts, or else one text."""
+    """A list of texts, as JSON, pandas or NumPy writes one, or else one text."""
     try:
         items = json.loads(cell)
     except (ValueError, RecursionError):
-        items = None
-    if isinstance(items, list) and all(isinstance(item, str) for item in items):
-        return [_storable(item) for item in items]
+        items = _python_list(cell.strip())
+    if isinstance(items, list):
+        found = [_passage(item) for item in items]
+        if None not in found:
+            return [_storable(text) for text in found if text and text.strip()]
     return [cell.strip()] if cell.strip() else []
+
+
+_LITERAL = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
+
+
+def _python_list(cell: str) -> list[str] | None:
+    """NumPy leaves out the commas, and Python itself would then join the texts into one."""
+    if not (cell.startswith("[") and re.fullmatch(r"\[[\s,]*\]", _LITERAL.sub("", cell))):
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of a stray backslash
+            return [ast.literal_eval(literal) for literal in _LITERAL.findall(cell)]
+    except (ValueError, SyntaxError):
+        return None
+
+
+def _passage(item: object) -> str | None:
+    """LangChain and LlamaIndex wrap each one's text."""
+    if isinstance(item, dict):
+        item = next((item[key] for key in ("page_content", "text", "content") if key in item), None)
+    return item if isinstance(item, str) else None
 
 
 def not_one_of(field: str, cell: str, allowed: tuple[str, ...]) -> BadValue:

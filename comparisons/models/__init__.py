@@ -2,7 +2,8 @@
 
 from comparisons.models.answers import Answer
 from comparisons.models.grades import Grade, Objection
-from comparisons.models.queue import Comparison, Grading, Practice, Seat
+from comparisons.models.judges import Failure, Judge, JudgeVersion, Judgment, Measurement
+from comparisons.models.queue import Comparison, Grading, Practice, Route, Seat
 from comparisons.models.raters import Bar, Exclusion, Rater
 from comparisons.models.rubrics import Rubric, SignOff
 from comparisons.models.study import Round, Study
@@ -16,13 +17,19 @@ __all__ = [
     "Comparison",
     "Document",
     "Exclusion",
+    "Failure",
     "Grade",
     "Grading",
     "Guess",
+    "Judge",
+    "JudgeVersion",
+    "Judgment",
+    "Measurement",
     "Objection",
     "Practice",
     "Rater",
     "Round",
+    "Route",
     "Rubric",
     "Seat",
     "SignOff",

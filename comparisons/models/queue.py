@@ -14,6 +14,19 @@ WAITING = ("open", "held")
 IN_USE = Q(kind__in=COUNTED_SEATS, state__in=[*WAITING, "voted"])
 
 
+class Route(models.TextChoices):
+    """Whom a comparison or a grading is for."""
+
+    LAWYERS = "lawyers"  # all the work or, where judges decide, a random sample of it
+    JUDGES = "judges"
+    REFERRED = "referred"  # by the judges, to one lawyer
+
+
+def seats_for(round: Round, route: str) -> int:
+    """How many independent seats it has."""
+    return round.independent_seats if route == Route.LAWYERS else int(route == Route.REFERRED)
+
+
 class Comparison(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="comparisons")
     task = models.ForeignKey(Task, models.CASCADE, related_name="comparisons")
@@ -22,6 +35,7 @@ class Comparison(models.Model):
     priority = models.IntegerField()  # lower is rated sooner
     # Pairs of one task that are rated in a row share the priority of the first of them.
     sitting = models.IntegerField()
+    route = models.CharField(max_length=10, choices=Route, default=Route.LAWYERS)
 
 
 class Grading(models.Model):
@@ -34,6 +48,7 @@ class Grading(models.Model):
     authorities = models.JSONField(default=list)  # that the answer cites, if they are checked
     priority = models.IntegerField()  # in one order with the comparisons'
     sitting = models.IntegerField()
+    route = models.CharField(max_length=10, choices=Route, default=Route.LAWYERS)
 
 
 class Practice(models.Model):

@@ -81,6 +81,13 @@ class Round(models.Model):
         BALANCED = "balanced", _("Balanced: every system equally often")
         INFORMATION = "information", _("By expected information: close rivals more often")
 
+    class Decider(models.TextChoices):
+        LAWYERS = "lawyers", _("Lawyers only")
+        RECHECK = "recheck", _("A judge, and a lawyer rechecks the answers that it fails")
+        SAMPLE = "sample", _("A judge, and lawyers check a random sample")
+        AVERAGE = "average", _("Two or more judges, averaged")
+        DISPUTE = "dispute", _("Two or more judges, and a lawyer rules where they disagree")
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="rounds")
     number = models.PositiveIntegerField(default=1)
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
@@ -103,6 +110,9 @@ class Round(models.Model):
     shows_reference = models.BooleanField(default=False)
     style = models.CharField(max_length=10, choices=Style, default=Style.HOUSE)
     source_marks = models.BooleanField(default=True)
+    decider = models.CharField(max_length=10, choices=Decider, default=Decider.LAWYERS)
+    sample_percent = models.PositiveSmallIntegerField(default=20)  # for lawyers, if judges decide
+    max_turns = models.PositiveSmallIntegerField(default=0)  # of questions by a system
     opened_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
 
@@ -112,6 +122,10 @@ class Round(models.Model):
     @property
     def is_final(self) -> bool:
         return self.state == self.State.CLOSED and not self.is_from_elsewhere
+
+    @property
+    def is_judged(self) -> bool:
+        return self.decider != self.Decider.LAWYERS
 
     @property
     def has_gradings(self) -> bool:

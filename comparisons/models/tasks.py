@@ -43,6 +43,11 @@ class Task(models.Model):
     facts_html = models.TextField(blank=True)
     reference = models.TextField(blank=True)
     reference_html = models.TextField(blank=True)
+    # For collecting answers. Raters see none of these.
+    dossier = models.TextField(blank=True)  # further facts, one on each line
+    norm = models.TextField(blank=True)
+    wrong_norm = models.TextField(blank=True)
+    outdated_norm = models.TextField(blank=True)
 
     objects = StoredTasks()
     with_staged = models.Manager["Task"]()

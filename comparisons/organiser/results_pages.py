@@ -9,10 +9,13 @@ from django.utils.translation import gettext_lazy as _
 
 from comparisons.models import Grade, Study, Vote
 from comparisons.models.queue import COUNTED_SEATS
+from comparisons.organiser.judging.words import CONDITIONS
 from comparisons.organiser.stages import study_page
-from comparisons.records import MODEL_RATER
+from comparisons.studies.import_plan import holds_a_models_votes
 from comparisons.studies.people import not_blind
 from comparisons.studies.results import Results, Scope, too_few_tasks
+from comparisons.studies.runs.judging import with_contexts
+from comparisons.studies.votes import originals_of
 
 BASES = {
     "": (_("Each pair's verdict"), Scope("verdicts", "task")),
@@ -28,6 +31,8 @@ TABS = {
     "agreement": _("Agreement"),
     "scores": _("Scores"),
     "failures": _("Failed criteria"),
+    "judged": _("By model judges"),
+    "rag": _("RAG metrics"),
     "raters": _("Lawyers and exclusions"),
     "pairs": _("Pairs"),
     "gradings": _("Gradings"),
@@ -38,15 +43,20 @@ OF_PAIRS, OF_GRADINGS = (
     ("scores", "failures", "gradings"),
 )
 
+BY_MODELS = ("judged", "rag")
+CONDITION = "="  # before its name in an address, since one condition has an empty name
+
 
 def results_for(request: HttpRequest, study: Study) -> Results:
     scope = BASES.get(request.GET.get("basis", ""), BASES[""])[1]
-    return Results(study, Scope(scope.basis, scope.cluster, request.GET.get("tag", "")))
+    chosen = request.GET.get("condition", "")
+    condition = chosen.removeprefix(CONDITION) if chosen else None
+    return Results(study, Scope(scope.basis, scope.cluster, request.GET.get("tag", ""), condition))
 
 
 def scope_query(request: HttpRequest, **more: str) -> str:
     """The chosen basis and slice, to carry to another page."""
-    chosen = {name: request.GET.get(name, "") for name in ("basis", "tag")} | more
+    chosen = {name: request.GET.get(name, "") for name in ("basis", "tag", "condition")} | more
     query = urlencode({name: value for name, value in chosen.items() if value})
     return f"?{query}" if query else ""
 
@@ -58,17 +68,24 @@ def results_page(
     graded = Grade.objects.filter(rater=OuterRef("pk"), kind__in=COUNTED_SEATS)
     round = results.study.current_round
     hidden = OF_PAIRS if not round.has_pairs else () if round.has_gradings else OF_GRADINGS
+    study = results.study
+    has_judges, has_rag = study.judges.exists(), with_contexts(study).exists()
+    unused = (*hidden, *["judged"] * (not has_judges), *["rag"] * (not has_rag))
+    conditions = sorted(
+        set(originals_of(study).order_by().values_list("condition", flat=True).distinct())
+    )
     frame = {
-        "has_basis": tab not in OF_GRADINGS and hidden != OF_PAIRS,
+        "has_basis": tab not in (*OF_GRADINGS, *BY_MODELS) and hidden != OF_PAIRS,
+        "is_by_lawyers": tab not in (*BY_MODELS, "downloads"),
+        "has_judges": has_judges,
+        "conditions": [(CONDITION + c, CONDITIONS.get(c, c)) for c in conditions if conditions[1:]],
         "results": results,
         "tab": tab,
-        "tabs": [(name, label) for name, label in TABS.items() if name not in hidden],
+        "tabs": [(name, label) for name, label in TABS.items() if name not in unused],
         "bases": [(key, label) for key, (label, _scope) in BASES.items()],
         "tags": list(map(str, results.tags)),
         "query": scope_query(request),
-        "is_by_model": results.study.raters.filter(
-            email="", pseudonym__startswith=MODEL_RATER
-        ).exists(),
+        "is_by_model": holds_a_models_votes(study),
         "not_blind": not_blind(results.study)
         .filter(Exists(counted) | Exists(graded))
         .order_by("pk"),

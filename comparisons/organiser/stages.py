@@ -14,6 +14,8 @@ from comparisons.studies import rounds
 from comparisons.studies.grading.rubrics import open_objections
 from comparisons.studies.grading.sign_offs import held_up
 from comparisons.studies.grading.versions import has_a_checklist
+from comparisons.studies.judges.versions import endpoints
+from comparisons.studies.judges.work import is_plainly_undecided, undecided
 from comparisons.studies.pairs import waiting_originals
 from comparisons.studies.progress import open_reports
 from comparisons.studies.stuck import find_stuck
@@ -36,7 +38,7 @@ class Step:
 def next_step(study: Study) -> Step:
     round = study.current_round
     if round.state == Round.State.CLOSED:
-        return Step("results", _("Read the results"))
+        return Step("judged" if round.is_judged else "results", _("Read the results"))
     is_open = round.state == Round.State.OPEN
     has_new_answers = is_open and waiting_originals(round).exists()
     if (has_new_answers or not is_open) and (blockers := rounds.blockers(study)):
@@ -45,6 +47,7 @@ def next_step(study: Study) -> Step:
             "blinding": _("Review the blinding"),
             "tasks": _("Add the questions"),
             "rubrics": _("Write a rubric"),
+            "judges": _("Choose the judges"),
         }
         return Step(blockers[0].stage, labels.get(blockers[0].stage, _("Change the settings")))
     if (round.has_gradings or not is_open) and held_up(study, ("sent_back",)):
@@ -55,7 +58,16 @@ def next_step(study: Study) -> Step:
         return Step("rating", _("Read the lawyers' reports"))
     if round.has_gradings and open_objections(study).exists():
         return Step("objections", _("Rule on the graders' objections"))
-    if is_open and not round.seats.filter(state__in=WAITING, kind__in=COUNTED_SEATS).exists():
+    is_rated = (
+        is_open and not round.seats.filter(state__in=WAITING, kind__in=COUNTED_SEATS).exists()
+    )
+    if (
+        is_open
+        and round.is_judged
+        and (undecided(study) if is_rated else is_plainly_undecided(study))
+    ):
+        return Step("judges", _("Run the judges"))
+    if is_rated:
         return Step("rating", _("Close the study"))
     if is_open and find_stuck(round, (Seat.Kind.ESCALATION,)):
         return Step("people", _("Invite a third lawyer"))
@@ -71,13 +83,17 @@ def study_page(
     request: HttpRequest, study: Study, stage: str, template: str, context: dict[str, Any]
 ) -> HttpResponse:
     step = next_step(study)
-    under = "rating" if step.stage == "objections" else "answers"
+    under = {"objections": "rating", "judges": "rating", "judged": "results"}.get(
+        step.stage, "answers"
+    )
     reached = list(STAGES).index(step.stage if step.stage in STAGES else under)
     frame = {
         "study": study,
         "round": study.current_round,
         "stage": stage,
         "has_a_checklist": lambda: has_a_checklist(study, study.current_round),
+        "can_collect": bool(endpoints()),
+        "has_judging": lambda: bool(endpoints()) or study.judges.exists(),
         "next_step": step,
         "stages": [
             (name, label, index < reached) for index, (name, label) in enumerate(STAGES.items())

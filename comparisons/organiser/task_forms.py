@@ -12,7 +12,7 @@ from comparisons.intake.documents.reading import check_size
 from comparisons.intake.limits import MAX_NAME_CHARACTERS, MAX_TAG_CHARACTERS
 from comparisons.models import Round, Task
 from comparisons.organiser.forms import LongText, ManyFiles, ManyFilesInput
-from comparisons.records import TASK_DETAILS, DocumentRecord
+from comparisons.records import FOR_COLLECTING, TASK_DETAILS, DocumentRecord
 from comparisons.studies.coverage import spelling_in
 from comparisons.tag_sets import TAG_SETS
 
@@ -82,6 +82,25 @@ class TaskForm(forms.Form):
             ]
         except Refusal as refusal:
             raise forms.ValidationError(refusal.reasons) from None
+
+
+class CollectingTextsForm(forms.Form):
+    dossier = LongText(
+        label=_("Further facts, given only when asked for"),
+        help_text=_("One fact on each line."),
+        required=False,
+        rows=3,
+    )
+    norm = LongText(label=_("The right norm"), required=False, rows=2)
+    wrong_norm = LongText(label=_("A wrong norm"), required=False, rows=2)
+    outdated_norm = LongText(label=_("An outdated norm"), required=False, rows=2)
+
+    def __init__(self, data: Any, task: Task) -> None:
+        super().__init__(data, initial={name: getattr(task, name) for name in FOR_COLLECTING})
+
+    def values(self) -> dict[str, str]:
+        """A page that did not have these fields leaves them as they were."""
+        return {name: text for name, text in self.cleaned_data.items() if name in self.data}
 
 
 class TagsForm(forms.Form):

@@ -9,8 +9,8 @@ from django.core.cache import cache
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from comparisons.models import Grade, Rater, Round, Vote
-from comparisons.models.queue import WAITING
+from comparisons.models import Grade, Rater, Round, Seat, Vote
+from comparisons.models.queue import IN_USE, WAITING
 from comparisons.prepared import prepared
 from comparisons.rating.eligibility import eligibility_of, quota_of, rated_count
 from comparisons.rating.extras import repeats_by_state
@@ -63,9 +63,13 @@ def _share(round: Round, rater: Rater) -> int:
     if rater.is_arbiter:
         return 0
     people = rater.study.raters.filter(is_active=True, is_excluded=False, is_arbiter=False)
-    pairs = round.comparisons.count() - round.practices.count()
-    pairs += round.gradings.count() if round.has_gradings else 0
-    return math.ceil(pairs * round.independent_seats / max(1, people.count()))
+    if round.is_judged:
+        seats = round.seats.filter(IN_USE, kind=Seat.Kind.INDEPENDENT).count()
+    else:
+        pairs = round.comparisons.count() - round.practices.count()
+        pairs += round.gradings.count() if round.has_gradings else 0
+        seats = pairs * round.independent_seats
+    return math.ceil(seats / max(1, people.count()))
 
 
 def _open_pairs(round: Round, rater: Rater, enough: int) -> int:

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from comparisons.bulk import insert_rows
 from comparisons.models import Comparison, Rater, Round, Seat, Vote
-from comparisons.models.queue import WAITING
+from comparisons.models.queue import WAITING, seats_for
 from comparisons.models.votes import outcome_of
 from comparisons.prepared import prepared, write
 from comparisons.records import OUTCOME_SCORES
@@ -28,6 +28,7 @@ class Pair(NamedTuple):
     task: int
     priority: int
     sitting: int
+    route: str
     is_identical: bool
 
 
@@ -41,9 +42,8 @@ def seat_comparisons(
             ties.append(Vote(comparison_id=pair.pk, kind="automatic", choice=Vote.Choice.TIE))
             continue
         same = (round.pk, *pair[:4], "independent", "open", returned_at)
-        seats += [
-            (uuid4(), *same, n, _is_swapped(n)) for n in range(1, round.independent_seats + 1)
-        ]
+        positions = range(1, seats_for(round, pair.route) + 1)
+        seats += [(uuid4(), *same, n, _is_swapped(n)) for n in positions]
     names = ("id", "round", "comparison", "task", "priority", "sitting", "kind", "state")
     insert_rows(Seat, (*names, "returned_at", "position", "swapped"), seats)
     Vote.objects.bulk_create(ties, batch_size=2000)
@@ -55,7 +55,10 @@ def seat_again(round: Round, comparisons: list[Comparison], identical: Collectio
         some = comparisons[start : start + 500]
         Vote.objects.filter(comparison__in=some).update(kind="void")
         Seat.objects.filter(comparison__in=some).update(state=Seat.State.VOID)
-    pairs = (Pair(c.pk, c.task_id, c.priority, c.sitting, c.pk in identical) for c in comparisons)
+    pairs = (
+        Pair(c.pk, c.task_id, c.priority, c.sitting, c.route, c.pk in identical)
+        for c in comparisons
+    )
     seat_comparisons(round, pairs, timezone.now())
 
 

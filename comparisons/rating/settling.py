@@ -1,4 +1,4 @@
-"""Brings votes and seats into line with exclusions and conflicts of interest."""
+"""Brings votes and seats into line with exclusions, conflicts of interest and referrals."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from comparisons.models import Comparison, Rater, Round, Seat, Skip, Vote
-from comparisons.models.queue import COUNTED_SEATS, WAITING
+from comparisons.models.queue import COUNTED_SEATS, WAITING, seats_for
 from comparisons.rating.seating import needs_third_seat, new_seat, reopened
 
 # Votes that were properly cast, whether or not they now count.
@@ -88,7 +88,7 @@ def _settle(
     wanted = set()
     if not is_out(comparison.task_id, None) and all(vote.seat_id for vote in votes):
         has_third = needs_third_seat(round, [(vote.kind, vote.choice) for vote in votes])
-        wanted = set(range(1, round.independent_seats + has_third + 1)) - set(filled)
+        wanted = set(range(1, seats_for(round, comparison.route) + has_third + 1)) - set(filled)
     for seat in seats:
         if filled.get(seat.position) is seat:
             seat.state = Seat.State.VOTED

@@ -44,8 +44,12 @@ def grader_agreement(units: Sequence[Unit], categories: int, names: Sequence[str
 
 
 def _totals(units: Sequence[Unit], values: Floats) -> Floats:
+    return totals([unit.task for unit in units], values)
+
+
+def totals(task_of_each: Sequence[str], values: Floats) -> Floats:
     """In all, and then without each task."""
-    tasks, task = np.unique([unit.task for unit in units], return_inverse=True)
+    tasks, task = np.unique(task_of_each, return_inverse=True)
     by_task = np.zeros((len(tasks), *values.shape[1:]))
     np.add.at(by_task, task, values)
     return with_each_task_left_out(by_task)

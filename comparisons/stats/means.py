@@ -103,7 +103,7 @@ def mean_of(values: Floats, bounds: Bounds) -> Mean:
     share = (mean - least) / (most - least) if is_bounded else 0.5
     is_at_an_end = share * (1 - share) < NO_SPREAD
     if error < NO_SPREAD and not is_at_an_end:
-        return Mean(mean, tasks=tasks, note=_no_spread())
+        return Mean(mean, tasks=tasks, note=no_spread())
     if not is_bounded:
         end, way = (least, 1) if math.isfinite(least) else (most, -1)
         away = abs(mean - end)
@@ -127,7 +127,7 @@ def difference_of(gaps: Floats, span: float) -> Mean:
         return Mean(mean, tasks=1, note=_("No interval: it rests on one task."))
     error, p_value = _error(gaps), _sign_flip(gaps[np.abs(gaps) > NO_SPREAD])
     if error < NO_SPREAD:
-        return Mean(mean, tasks=tasks, p_value=p_value, note=_no_spread())
+        return Mean(mean, tasks=tasks, p_value=p_value, note=no_spread())
     half = error * float(t_quantile(tasks - 1))
     return Mean(mean, max(-span, mean - half), min(span, mean + half), tasks, p_value=p_value)
 
@@ -150,7 +150,7 @@ def _error(values: Floats) -> float:
     return float(values.std(ddof=1) / math.sqrt(len(values)))
 
 
-def _no_spread() -> str:
+def no_spread() -> str:
     return _("No interval: every task gave the same result, so there is no spread to measure.")
 
 

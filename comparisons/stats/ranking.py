@@ -88,20 +88,27 @@ def rank_systems(
     by_rater = cluster == "task-and-rater"
     if by_rater:
         _require_raters(votes, basis)
-    data = observe(votes, basis)
+    ranking = rank_observed(observe(votes, basis), by_rater, bootstrap)
+    both_bad = _both_bad_rates(votes)
+    for standing in ranking.standings:
+        standing.both_bad_rate = both_bad.get(standing.system)
+    return ranking
+
+
+def rank_observed(data: Observations, by_rater: bool = False, bootstrap: bool = True) -> Ranking:
+    """A score may be any share of a win, as the mean of several judges is."""
     ranking = Ranking([], data, [], by_rater)
     if not len(data.score):
         return ranking
     labels = groups_that_met(data.wins())
     groups = [data.among(labels == label) for label in np.unique(labels[data.first])]
     groups.sort(key=lambda group: (-len(group.systems), -len(group.score), group.task.min()))
-    both_bad = _both_bad_rates(votes)
     for number, group in enumerate(groups, start=1):
         standings, core = _rank_group(group, by_rater, bootstrap)
         ranking.standings.extend(standings)
         ranking.cores.extend([core] if core else [])
         for standing in standings:
-            standing.group, standing.both_bad_rate = number, both_bad.get(standing.system)
+            standing.group = number
             if len(groups) > 1:
                 standing.notes.append(
                     _("Ranked within its group only: the groups were never compared.")

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
 from typing import Any, cast
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -15,7 +16,7 @@ from comparisons.blinding.policy import Corrections, KnownSystem, Policy, Style
 from comparisons.blinding.rules.furniture import REFUSALS
 from comparisons.blinding.sentences import is_russian
 from comparisons.blinding.spellings import is_generic
-from comparisons.models import Comparison, Grade, Round, Seat, Study, Vote
+from comparisons.models import Comparison, Grade, Judgment, Measurement, Round, Seat, Study, Vote
 from comparisons.rating.grading.seats import grade_again
 from comparisons.rating.seating import seat_again, wait_for_raters
 from comparisons.rating.settling import apply_exclusions
@@ -148,6 +149,7 @@ def store_blinded(
         Flag.objects.bulk_create(fill_in(original, blinded, digest))
         original.answer.save(update_fields=["text", "html"])
         original.save(update_fields=["edits", "edit_count", "shape", "blinded_under"])
+    _set_judgments_aside(changed)
     if round.state == Round.State.OPEN and changed:
         comparisons = _comparisons_of(round, changed)
         identical = set(
@@ -156,6 +158,13 @@ def store_blinded(
         seat_again(round, list(comparisons), identical)
         apply_exclusions(round, comparisons.filter(task__is_excluded=True))
         grade_again(round, round.gradings.filter(answer__in=changed))
+
+
+def _set_judgments_aside(answers: set[UUID]) -> None:
+    """They were of the old text. A judge whose verdicts came in a file never read the blind one."""
+    either = Q(answer__in=answers) | Q(other__in=answers)
+    Judgment.objects.filter(either, version__judge__is_imported=False).update(is_void=True)
+    Measurement.objects.filter(answer__in=answers).delete()
 
 
 def _comparisons_of(round: Round, answers: Any) -> QuerySet[Comparison]:

@@ -8,7 +8,7 @@ import numpy as np
 from comparisons.intake.columns import SYSTEM_FIELDS
 from comparisons.intake.layout import EXPLICIT_TAG
 from comparisons.models import Skip, Study
-from comparisons.records import PROFILE_LISTS, SYSTEM_DETAILS, VoteRecord
+from comparisons.records import FOR_COLLECTING, PROFILE_LISTS, SYSTEM_DETAILS, VoteRecord
 from comparisons.stats.agreement import measure_agreement
 from comparisons.stats.raters import rater_figures, rater_pairs, self_consistency
 from comparisons.stats.tables import Rows, agreement_rows, ranking_rows, rows_of, when, yes_no
@@ -18,6 +18,7 @@ from comparisons.studies.checks import Checks
 from comparisons.studies.grading import exports as of_gradings
 from comparisons.studies.grading.versions import has_a_checklist
 from comparisons.studies.guesses import scored_guesses
+from comparisons.studies.judges import exports as of_judges
 from comparisons.studies.people import not_blind
 from comparisons.studies.progress import raters_with_votes
 from comparisons.studies.reasons import faults_by_system
@@ -224,9 +225,8 @@ def verdicts(results: Results) -> Rows:
 
 def votes(results: Results) -> Rows:
     yield (*VoteRecord._fields, "seconds", "comment", "voted_at", "reasons_a", "reasons_b")
-    tasks = results.tasks_in_scope
     for record, seconds, comment, voted_at, *reasons in named_votes(results.study):
-        if tasks is None or record.task_id in tasks:
+        if results.covers(record.task_id, record.condition):
             yield (
                 *record,
                 seconds and round(seconds, 1),
@@ -252,6 +252,9 @@ def answers(results: Results) -> Rows:
         **{to: f"system__{name}" for to, name in zip(SYSTEM_FIELDS, SYSTEM_DETAILS, strict=True)},
     }
     tags = sorted({tag.name for tag in results.tags})
+    for name in FOR_COLLECTING:
+        if results.study.tasks.exclude(**{name: ""}).exists():
+            columns[name] = f"task__{name}"
     yield (*columns, "contexts", *(f"{EXPLICIT_TAG}{name}" for name in tags))
     ordered = originals_of(results.study).order_by("task", "system", "condition", "run")
     rows = ordered.exclude(status="no_text").values_list(
@@ -305,16 +308,20 @@ TABLES: dict[str, Table] = {
         *(effects, adjusted, omissions, circles, without_guesses, exclusions),
         *(verdicts, votes, guesses, skips, answers, audit_log),
         *of_gradings.TABLES,
+        *of_judges.TABLES,
     )
 }
 # A cell of a workbook holds 32,767 characters, and an answer, or an edit to it, may be longer.
-NOT_IN_WORKBOOK = ("answers", "audit_log", "rubric_versions")
+NOT_IN_WORKBOOK = ("answers", "audit_log", "rubric_versions", "judgments", "judge_prompts")
 _OF_ANY_STUDY = ("raters", "exclusions", "skips", "answers", "audit_log")
 
 
 def tables_of(study: Study) -> list[str]:
     """Those that have a meaning in it. Asked for by name, any other is just its headings."""
     round, graded = study.current_round, [table.__name__ for table in of_gradings.TABLES]
+    judged = of_judges.tables_in_use(study)
     if not round.has_pairs:
-        return [*graded, *_OF_ANY_STUDY]
-    return [name for name in TABLES if name not in graded] + graded * has_a_checklist(study, round)
+        return [*graded, *_OF_ANY_STUDY, *judged]
+    optional = {*graded, *(table.__name__ for table in of_judges.TABLES)}
+    of_pairs = [name for name in TABLES if name not in optional]
+    return of_pairs + graded * has_a_checklist(study, round) + judged

@@ -16,11 +16,12 @@ from comparisons.intake.limits import MAX_SYSTEMS
 from comparisons.intake.problems import Problems, quoted
 from comparisons.intake.tasks import TaskList, task_name
 from comparisons.intake.values import system_key
-from comparisons.models import Document, Round, Study, Vote
+from comparisons.models import Document, Judgment, Round, Study
 from comparisons.records import MODEL_RATER, TASK_DETAILS, AnswerRecord, DocumentRecord, TaskRecord
 from comparisons.studies.blinding import votes_on
-from comparisons.studies.grading.imported import GradingPlan, Planner
+from comparisons.studies.grading.imported import Giver, GradingPlan, NewGrade, Planner
 from comparisons.studies.imported_votes import PlacedVote, Slot, new_votes, place_votes
+from comparisons.studies.judges.imported import is_a_models
 from comparisons.vault.models import Original, System
 
 # What a later file may add to an answer that is already there.
@@ -57,6 +58,9 @@ class ImportPlan:
     votes_at_stake: int = 0  # if the changed answers were replaced
     votes: list[PlacedVote] = field(default_factory=list)
     grading: GradingPlan = field(default_factory=GradingPlan)
+    # The same for a model's, which are stored as a judge's.
+    judged_pairs: list[PlacedVote] = field(default_factory=list)
+    judged_answers: dict[Giver, NewGrade] = field(default_factory=dict)
     vote_digests: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -147,8 +151,9 @@ def _digest(text: str) -> bytes:
 
 
 def _load(plan: ImportPlan, study: Study) -> None:
-    for row in study.tasks.order_by("pk").values_list("key", "question", "tags", *TASK_DETAILS):
-        plan.known_tasks[row[0]] = TaskRecord(_("already in the study"), *row)
+    for row in study.tasks.order_by("pk").values("key", "question", "tags", *TASK_DETAILS):
+        task_id = row.pop("key")
+        plan.known_tasks[task_id] = TaskRecord(_("already in the study"), task_id, **row)
     documents = Document.objects.filter(task__in=study.tasks.all())
     for key, name in documents.values_list("task__key", "name"):
         plan.known_tasks[key].documents.append(DocumentRecord(name, b""))
@@ -217,20 +222,22 @@ def _plan_judgments(plan: ImportPlan, study: Study | None, task_of: dict[int, st
             plan.new[slot] = AnswerRecord(
                 task, slot.system, "", slot.run, slot.condition, status="no_text"
             )
-    raters = set(plan.outside_raters)
-    if raters and study and study.current_round.is_from_elsewhere:
-        raters |= set(study.raters.values_list("pseudonym", flat=True))
-        raters |= (
-            {""}
-            if Vote.objects.filter(comparison__round__study=study, rater=None).exists()
-            else set()
-        )
-    if len({rater.startswith(MODEL_RATER) for rater in raters}) > 1:
+    votes, grades = plan.votes, plan.grading.grades
+    plan.votes = [vote for vote in votes if not is_a_models(vote.source.vote.rater_id)]
+    plan.judged_pairs = [vote for vote in votes if is_a_models(vote.source.vote.rater_id)]
+    plan.grading.grades = {giver: g for giver, g in grades.items() if not is_a_models(giver[1])}
+    plan.judged_answers = {giver: g for giver, g in grades.items() if is_a_models(giver[1])}
+    # A study stored before judges existed may hold a model's verdicts as its votes.
+    if plan.outside_raters and study and holds_a_models_votes(study):
         cause = _(
             "A model's verdicts cannot be mixed with people's votes. Import them into "
             "separate studies."
         )
         plan.problems.extend([cause])
+
+
+def holds_a_models_votes(study: Study) -> bool:
+    return study.raters.filter(email="", pseudonym__startswith=MODEL_RATER).exists()
 
 
 def _check_state(plan: ImportPlan, round: Round, changed: list[UUID]) -> None:
@@ -252,7 +259,16 @@ def _check_state(plan: ImportPlan, round: Round, changed: list[UUID]) -> None:
         causes.append(
             _("This study has raters of its own. Import votes from elsewhere into a new study.")
         )
-    elif plan.votes_at_stake and choices.changed == REPLACE and round.is_from_elsewhere:
+    elif (
+        plan.judged_answers
+        and round.state != Round.State.DRAFT
+        and plan.grading.scales != round.scales
+        and not round.is_from_elsewhere
+    ):
+        causes.append(_("These marks are on scales that the study did not open with."))
+    elif choices.changed == REPLACE and (
+        (plan.votes_at_stake and round.is_from_elsewhere) or _were_judged_elsewhere(round, changed)
+    ):
         causes.append(_("Imported votes were cast on these answers, so they cannot be replaced."))
     elif plan.votes_at_stake and choices.changed == REPLACE and not choices.void_votes:
         cause = _("Replacing these answers would set aside the votes on them: %d.")
@@ -273,3 +289,9 @@ def _check_state(plan: ImportPlan, round: Round, changed: list[UUID]) -> None:
                 )
                 break
     plan.problems.extend(causes)
+
+
+def _were_judged_elsewhere(round: Round, answers: list[UUID]) -> bool:
+    judged = Judgment.objects.filter(answer__round=round, version__judge__is_imported=True)
+    pairs = judged.values_list("answer", "other") if answers else ()
+    return not set(answers).isdisjoint(pk for pair in pairs for pk in pair)

@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from comparisons.intake.tasks import task_name
-from comparisons.records import MODEL_RATER
 from comparisons.studies.grid import Cell, Grid, make_grid, missing_warning
 from comparisons.studies.import_plan import ImportPlan
 
@@ -64,6 +63,8 @@ def summarise(plan: ImportPlan) -> Summary:
             "votes": len(plan.votes),
             "rubrics": len(plan.grading.rubrics),
             "grades": len(plan.grading.grades),
+            "judgments": len(plan.judged_pairs)
+            + sum(len(grade.marks) for grade in plan.judged_answers.values()),
         },
         problems=plan.problems.reasons,
         undecided=plan.undecided.reasons,
@@ -126,9 +127,11 @@ def _warnings(plan: ImportPlan, grid: Grid) -> list[str]:
             count,
         )
         warnings.append(repeats % count)
-    if raters := plan.outside_raters:
-        is_model = raters[0].startswith(MODEL_RATER)
-        warnings += [_("These verdicts are a model's, and not lawyers'.")] * is_model
+    if plan.judged_pairs or plan.judged_answers:
+        warnings.append(
+            _("A model's verdicts are kept as a judge's, and stay out of the lawyers' results.")
+        )
+    if plan.outside_raters:
         warnings.append(
             _(
                 "These are marked as collected elsewhere. The study will show their results, "

@@ -2,19 +2,19 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from comparisons.intake.problems import Problems
-from comparisons.models import Comparison, Rater, Round, Study, Vote
+from comparisons.models import Comparison, Judgment, Rater, Round, Study, Vote
 from comparisons.rating.settling import apply_exclusions
 from comparisons.rating.voting import choice_of
-from comparisons.records import ImportedVote, TaskRecord
-from comparisons.studies.votes import named_votes
+from comparisons.records import MODEL_RATER, ImportedVote, TaskRecord
+from comparisons.studies.votes import named_votes, originals_of
 from comparisons.vault.models import Import
 
 MAX_REASONS = 20
@@ -79,6 +79,8 @@ def new_votes(
             Slot(r.task_id, r.system_b, int(r.run_b), r.condition),
         )
         stored[*slots, r.outcome, r.rater_id] += 1
+    for left_slot, right_slot, row in imported_judgments(study) if study else ():
+        stored[left_slot, right_slot, row["outcome"], row["rater_id"]] += 1
 
     votes, digests, alike = [], [], 0
     for table in tables:
@@ -101,6 +103,17 @@ def new_votes(
             _("Votes with no rater that look like earlier ones, and are added as new: %d.") % alike
         )
     return votes, digests
+
+
+def imported_judgments(study: Study) -> Iterator[tuple[Slot, Slot | None, dict[str, Any]]]:
+    """Those from earlier files, each with the places of its answers."""
+    stored = Judgment.objects.filter(version__judge__study=study, version__judge__is_imported=True)
+    rows = list(stored.values("answer", "other", "item", "outcome", "value", "model"))
+    places = originals_of(study).values_list("pk", "task__key", "system__name", "run", "condition")
+    slots = {row[0]: Slot(*row[1:]) for row in places} if rows else {}
+    for row in rows:
+        other = slots[row["other"]] if row["other"] else None
+        yield slots[row["answer"]], other, {**row, "rater_id": MODEL_RATER + row["model"]}
 
 
 def store_votes(

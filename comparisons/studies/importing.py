@@ -29,6 +29,7 @@ from comparisons.studies.grading.versions import being_graded
 from comparisons.studies.import_plan import LATE_DETAILS, ImportPlan, plan_import
 from comparisons.studies.import_summary import Summary, summarise
 from comparisons.studies.imported_votes import Slot, store_votes
+from comparisons.studies.judges.imported import store_judgments
 from comparisons.studies.matching import bar_authors, find_audiences
 from comparisons.studies.pairs import plan_work
 from comparisons.studies.task_texts import new_document, set_texts
@@ -177,7 +178,7 @@ class _Importer:
                 _("The study changed while these files were being imported. Import them again.")
             )
         self._fill_in_repeats()
-        if plan.grading.grades:
+        if plan.grading.grades or plan.judged_answers:
             with self.undo.watching(round, "scale_rows"):
                 round.scale_rows = scale_rows(plan.grading.scales)
         self.undo.save_watched()
@@ -202,6 +203,9 @@ class _Importer:
             self.undo.rubrics = store_rubrics(study, plan.grading, self.tasks, self.record.by)
         if plan.grading.grades:
             self.undo.grades = store_grades(round, plan.grading, self.answers, self.tasks)
+        self.undo.judgments = store_judgments(
+            round, plan.judged_pairs, plan.judged_answers, self.answers, self.tasks
+        )
         find_audiences(study)
         if self.undo.rubrics and round.state == Round.State.OPEN:
             plan_work(study, set())
@@ -236,8 +240,8 @@ class _Importer:
 def _filled(task: Task, record: TaskRecord) -> Task:
     wording = task.reworded or record.question
     task.question, task.tags = record.question, record.tags
-    task.good_law_on, task.split, task.author = record.good_law_on, record.split, record.author
-    task.review_by = record.review_by
+    for name in TASK_DETAILS:
+        setattr(task, name, getattr(record, name))
     return set_texts(task, wording, record.facts, record.reference)
 
 

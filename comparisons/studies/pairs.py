@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from comparisons.bulk import insert_rows
-from comparisons.models import Comparison, Grading, Round, Seat, Study, Vote
+from comparisons.models import Comparison, Grading, Judgment, Round, Seat, Study, Vote
 from comparisons.pairing.plan import SITTING, count_pairs, plan_pairs
 from comparisons.rating.grading.seats import seat_gradings, settle_gradings
 from comparisons.rating.seating import Pair, seat_comparisons, wait_for_raters
@@ -18,6 +18,7 @@ from comparisons.rating.settling import apply_exclusions
 from comparisons.stats.bradley_terry import shrunken_strengths
 from comparisons.stats.observations import observe
 from comparisons.studies.grading.planning import gradings_to_make
+from comparisons.studies.judges.referring import draw_routes
 from comparisons.studies.matching import bar_authors
 from comparisons.studies.votes import load_votes
 from comparisons.vault.models import Original
@@ -82,7 +83,8 @@ def plan_work(study: Study, new: set[UUID]) -> None:
     seen = Seat.objects.filter(comparison=OuterRef("pk")).exclude(shown_at=None)
     # An automatic tie that raters have not reached goes too, or each plan would add to the ties.
     tied = Vote.objects.filter(comparison=OuterRef("pk"), comparison__priority__lte=reached)
-    comparisons.filter(~Exists(seen), ~Exists(tied)).delete()
+    judged = Judgment.objects.filter(answer=OuterRef("first"), other=OuterRef("second"))
+    comparisons.filter(~Exists(seen), ~Exists(tied), ~Exists(judged)).delete()
 
     gradings = gradings_to_make(study)
     kept = (
@@ -108,18 +110,20 @@ def plan_work(study: Study, new: set[UUID]) -> None:
         _sittings([task_of[first] for first, _second in planned], sitting),
         _sittings([grading.task_id for grading in gradings], SITTING),
     )
-    rows = [(task_of[a], *place, a, b) for (a, b), place in zip(planned, of_pairs, strict=True)]
-    names = ("round", "task", "priority", "sitting", "first", "second")
+    places = zip(planned, of_pairs, draw_routes(round, len(planned), start), strict=True)
+    rows = [(task_of[a], *place, route, a, b) for (a, b), place, route in places]
+    names = ("round", "task", "priority", "sitting", "route", "first", "second")
     insert_rows(Comparison, names, ((round.pk, *row) for row in rows))
     ids = dict(comparisons.filter(priority__gte=start).values_list("priority", "pk"))
     pairs = (
-        Pair(ids[priority], task, priority, sitting, reading_of[first] == reading_of[second])
-        for task, priority, sitting, first, second in rows
+        Pair(ids[priority], task, priority, sitting, route, reading_of[a] == reading_of[b])
+        for task, priority, sitting, route, a, b in rows
     )
     seat_comparisons(round, pairs)
     apply_exclusions(round, comparisons.filter(task__is_excluded=True))
-    for grading, place in zip(gradings, of_gradings, strict=True):
-        grading.priority, grading.sitting = place
+    routes = draw_routes(round, len(gradings), -start)
+    for grading, place, route in zip(gradings, of_gradings, routes, strict=True):
+        (grading.priority, grading.sitting), grading.route = place, route
     seat_gradings(round, Grading.objects.bulk_create(gradings, batch_size=1000))
     settle_gradings(round, round.gradings.filter(task__is_excluded=True))
     round.planned_at_votes = _counted_votes(round)

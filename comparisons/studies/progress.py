@@ -10,7 +10,7 @@ from django.db.models import Aggregate, Count, Max, OuterRef, Q, QuerySet, Subqu
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from comparisons.models import Grade, Rater, Round, Seat, Skip, Study, Vote
+from comparisons.models import Grade, Rater, Round, Route, Seat, Skip, Study, Vote
 from comparisons.models.queue import COUNTED_SEATS, IN_USE, WAITING
 from comparisons.rating.eligibility import RATED_KINDS, room_left
 from comparisons.rating.outlook import USUAL_GRADING_SECONDS, USUAL_SECONDS
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 USUAL_DISPUTES = 1 / 3  # the share of pairs, until the study has a rate of its own
 ENOUGH = 10  # votes or pairs, to go by the study's own figures
 LATELY = timedelta(days=7)
+_FOR_LAWYERS = Q(task__is_excluded=False) & ~Q(route=Route.JUDGES)
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,10 @@ def progress_of(round: Round) -> RatingProgress:
     waiting = round.seats.filter(state__in=WAITING, grading=None)
     independent = waiting.filter(kind=Seat.Kind.INDEPENDENT)
     return RatingProgress(
-        comparisons=round.comparisons.filter(task__is_excluded=False, practice=None).count(),
-        automatic=Vote.objects.filter(comparison__round=round, kind="automatic").count(),
+        comparisons=round.comparisons.filter(_FOR_LAWYERS, practice=None).count(),
+        automatic=Vote.objects.filter(comparison__round=round, kind="automatic")
+        .exclude(comparison__route=Route.JUDGES)
+        .count(),
         waiting=independent.values("comparison").distinct().count(),
         disputed=waiting.filter(kind=Seat.Kind.ESCALATION).count(),
         votes=Vote.objects.filter(comparison__round=round, kind__in=COUNTED_SEATS).count(),
@@ -56,7 +59,7 @@ def grading_progress(round: Round) -> RatingProgress:
     """The same figures, with gradings for comparisons and grades for votes."""
     waiting = round.seats.filter(state__in=WAITING, comparison=None)
     return RatingProgress(
-        comparisons=round.gradings.filter(task__is_excluded=False).count(),
+        comparisons=round.gradings.filter(_FOR_LAWYERS).count(),
         automatic=0,
         waiting=waiting.filter(kind=Seat.Kind.INDEPENDENT).values("grading").distinct().count(),
         disputed=waiting.filter(kind=Seat.Kind.ESCALATION).count(),

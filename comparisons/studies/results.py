@@ -14,7 +14,7 @@ from comparisons.stats.head_to_head import Meetings, head_to_head
 from comparisons.stats.observations import Basis
 from comparisons.stats.ranking import Cluster, Ranking, Standing, rank_systems
 from comparisons.stats.votes import COUNTED_KINDS, Votes
-from comparisons.studies.votes import StudyVotes, load_votes
+from comparisons.studies.votes import StudyVotes, load_votes, originals_of
 from comparisons.vault.models import System
 
 MIN_SLICE_TASKS = 5
@@ -33,6 +33,7 @@ class Scope:
     basis: Basis = "verdicts"
     cluster: Cluster = "task"
     tag: str = ""  # as `Tag` prints it; empty for all tasks
+    condition: str | None = None  # none for all
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,25 @@ class Results:
     @cached_property
     def all_votes(self) -> Votes:
         """Within the scope, whether or not they count."""
-        votes = self.loaded.votes
+        votes = self.under_condition
         return votes if self.tasks_in_scope is None else _on_tasks(votes, self.tasks_in_scope)
+
+    @cached_property
+    def under_condition(self) -> Votes:
+        votes = self.loaded.votes
+        if self.scope.condition is None:
+            return votes
+        conditions = originals_of(self.study).values_list("condition", flat=True)
+        is_under = np.array([each == self.scope.condition for each in conditions], bool)
+        return votes.where(is_under[self.loaded.answers_of(votes.comparison)[:, 0]])
+
+    def covers(self, task: str, condition: str) -> bool:
+        is_among = self.tasks_in_scope is None or task in self.tasks_in_scope
+        return is_among and self.scope.condition in (None, condition)
+
+    @cached_property
+    def systems(self) -> list[str]:
+        return self.votes.systems
 
     @cached_property
     def votes(self) -> Votes:
@@ -102,7 +120,7 @@ class Results:
         """The ranking, followed by the systems that have nothing to be ranked on."""
         ranked = {standing.system for standing in self.ranking.standings}
         note = too_few_tasks() if self.is_too_thin else _("Not ranked: it has no vote that counts.")
-        others = (Standing(name, notes=[note]) for name in self.votes.systems if name not in ranked)
+        others = (Standing(name, notes=[note]) for name in self.systems if name not in ranked)
         return [*self.ranking.standings, *others]
 
     @cached_property
@@ -119,8 +137,8 @@ class Results:
 
     @cached_property
     def slices(self) -> list[Slice]:
-        """Of all the study's tasks, whatever the scope."""
-        counted = self.loaded.votes.of_kind(*COUNTED_KINDS)
+        """Of all the study's tasks, whatever tag is in scope."""
+        counted = self.under_condition.of_kind(*COUNTED_KINDS)
         rated = {counted.tasks[task] for task in np.unique(counted.task)}
         nothing = counted.where(np.zeros(len(counted), bool))
         sizes = {tag: len(keys & rated) for tag, keys in self.tags.items()}

@@ -12,11 +12,22 @@ from django.utils.translation import gettext as _
 
 from annotators.models import Invitation
 from comparisons.errors import Refusal
-from comparisons.models import Answer, Comparison, Grade, Grading, Round, Seat, Study, Task, Vote
+from comparisons.models import (
+    Answer,
+    Comparison,
+    Grade,
+    Grading,
+    Judgment,
+    Round,
+    Seat,
+    Study,
+    Task,
+    Vote,
+)
 from comparisons.rating.seating import wait_for_raters
 from comparisons.studies import log
 from comparisons.studies.undoing import one_import_at_a_time
-from comparisons.vault.models import Job, Upload
+from comparisons.vault.models import Call, Job, Run, Upload
 
 AT_ONCE = 500  # rows, so that raters of other studies get SQLite's write lock in between
 
@@ -27,6 +38,8 @@ def set_archived(study: Study, is_archived: bool, by: str = "") -> None:
     study.current_round.lock()
     if is_archived and study.current_round.state == Round.State.OPEN:
         raise Refusal(_("Close the study before you archive it."))
+    if is_archived and Run.objects.filter(study=study, state__in=Run.GOING).exists():
+        raise Refusal(_("A model is still being called. Pause that first."))
     row = Study.objects.filter(pk=study.pk, archived_at__isnull=is_archived)
     if row.update(archived_at=timezone.now() if is_archived else None):
         log.record(study, by, log.Action.ARCHIVED if is_archived else log.Action.UNARCHIVED)
@@ -47,6 +60,7 @@ def delete_study(study: Study, by: str = "") -> None:
         study.letters.all().delete()
         Invitation.objects.filter(study=study).delete()
         Job.objects.filter(study=study).delete()
+        Run.objects.filter(study=study).update(state=Run.State.CANCELLED)
         log.record(study, by, log.Action.DELETED)
         hidden = {"slug": secrets.token_hex(20), "deleted_at": timezone.now()}
         Study.objects.filter(pk=study.pk).update(**hidden)
@@ -60,6 +74,8 @@ def purge_deleted() -> bool:
     for study in deleted:
         for upload in Upload.objects.filter(study=study):
             shutil.rmtree(upload.folder, ignore_errors=True)
+        _remove(Call.objects.filter(run__study=study))
+        _remove(Judgment.objects.filter(version__judge__study=study))
         for round in study.rounds.all():
             _remove(Vote.objects.filter(comparison__round=round))
             _remove(Grade.objects.filter(grading__round=round))

@@ -19,6 +19,8 @@ from comparisons.studies.grading.planning import planned_gradings, tasks_without
 from comparisons.studies.grading.sign_offs import held_up
 from comparisons.studies.grading.versions import has_a_checklist, will_grade
 from comparisons.studies.grid import missing_warning, study_grid
+from comparisons.studies.judges.families import why_judges_cannot_decide
+from comparisons.studies.judges.work import undecided
 from comparisons.studies.matching import find_audiences
 from comparisons.studies.pairs import (
     MAX_INFORMED_PAIRS,
@@ -27,7 +29,7 @@ from comparisons.studies.pairs import (
     waiting_originals,
 )
 from comparisons.studies.progress import grading_progress, progress_of
-from comparisons.vault.models import Job, Original
+from comparisons.vault.models import Job, Original, Run
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ FIXED_AT_OPENING = (
     *("pairs_per_task", "pair_choice", "independent_seats", "escalation"),
     *("style", "source_marks", "shows_reference", "reasons"),
     *("method", "scale_rows", "checks_citations"),
+    *("decider", "sample_percent"),
 )
 
 
@@ -84,6 +87,8 @@ def blockers(study: Study) -> list[Blocker]:
     if round.pair_choice == Round.PairChoice.INFORMATION and count > MAX_INFORMED_PAIRS:
         too_many = _("Pairs can be chosen by information only in a study of up to %d pairs.")
         found.append(Blocker("settings", too_many % MAX_INFORMED_PAIRS))
+    if round.state == Round.State.DRAFT:
+        found += [Blocker("judges", cause) for cause in why_judges_cannot_decide(round)]
     unfinished = [Job.State.WAITING, Job.State.RUNNING]
     if Job.objects.filter(study=study, kind=Job.Kind.IMPORT, state__in=unfinished).exists():
         found.append(Blocker("answers", _("An import is still running.")))
@@ -192,7 +197,11 @@ def close_study(study: Study, by: str = "") -> list[str]:
     round.state, round.closed_at = Round.State.CLOSED, timezone.now()
     round.save(update_fields=["state", "closed_at"])
     log.record(study, by, log.Action.CLOSED)
+    deciding = Run.objects.filter(study=study, kind=Run.Kind.JUDGE, version__judge__decides=True)
+    deciding.exclude(state=Run.State.DONE).update(state=Run.State.CANCELLED)
     warnings = []
+    if count := undecided(study):
+        warnings.append(_("Pairs and criteria that the judges have not finished: %d.") % count)
     if unfinished := progress_of(round).unfinished:
         message = ngettext(
             "%d comparison is unfinished. The results use the votes that it has.",

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from filelock import FileLock, Timeout
 
 from comparisons.errors import Refusal
-from comparisons.models import Answer, Document, Grade, Round, Rubric, Study, Task, Vote
+from comparisons.models import Answer, Document, Grade, Judgment, Round, Rubric, Study, Task, Vote
 from comparisons.studies import log
 from comparisons.studies.imported_votes import close_as_from_elsewhere
 from comparisons.studies.matching import find_audiences
@@ -36,6 +36,7 @@ class Undo:
     votes: list[int] = field(default_factory=list)
     rubrics: list[int] = field(default_factory=list)
     grades: list[int] = field(default_factory=list)
+    judgments: list[int] = field(default_factory=list)
     # A model's label, a row's id, and each field's old and new value.
     changes: list[tuple[str, str, dict[str, tuple[Any, Any]]]] = field(default_factory=list)
     _unsaved: list[tuple[models.Model, list[str]]] = field(default_factory=list)
@@ -147,6 +148,8 @@ def undo_import(study: Study, record: Import, by: str = "") -> None:
 def _remove_judgments(round: Round, undo: Undo) -> None:
     _delete(Vote.objects.all(), undo.votes)
     _delete(Grade.objects.all(), undo.grades)
+    _delete(Judgment.objects.all(), undo.judgments)
+    round.study.judges.filter(is_imported=True, versions__judgments=None).delete()
     if undo.votes or undo.grades:
         round.comparisons.filter(votes=None).delete()
         round.gradings.filter(grades=None).delete()
@@ -164,7 +167,11 @@ def _remove_answers(round: Round, record: Import) -> None:
         pk__in=round.comparisons.values("second")
     )
     voted |= Q(pk__in=round.gradings.values("answer"))
-    if not (record.undo["votes"] or record.undo["grades"]):
+    judged = Judgment.objects.filter(answer__round=round, version__judge__is_imported=True)
+    voted |= Q(pk__in=judged.values("answer")) | Q(
+        pk__in=judged.exclude(other=None).values("other")
+    )
+    if not any(map(record.undo.get, ("votes", "grades", "judgments"))):
         own.filter(voted).update(status=Original.Status.NO_TEXT, text="", blinded_under="")
     unused = Original.objects.filter(
         Q(source=record) | Q(round=round, status=Original.Status.NO_TEXT)
@@ -183,7 +190,9 @@ def _restore(undo: Undo) -> None:
             # Corrections are by position, so they belong to one text.
             row.kept, row.by_hand = (changed.get(name, [[]])[0] for name in ("kept", "by_hand"))
             row.blinded_under, names = "", [*names, "blinded_under", "kept", "by_hand"]
-        if isinstance(row, Round) and row.gradings.exists():
+        if isinstance(row, Round) and (
+            row.gradings.exists() or Judgment.objects.filter(answer__round=row, other=None).exists()
+        ):
             continue  # a later import's marks may be on these scales
         if row and names:
             _save(row, names)

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from comparisons.models import Answer, Round, Study, Task
+from comparisons.models import Answer, Failure, JudgeVersion, Round, Study, Task
 
 
 class StoredSystems(models.Manager["System"]):
@@ -188,6 +188,10 @@ class LogEntry(models.Model):
         EXCLUDED = "excluded", _("Excluded a lawyer or a task")
         LIFTED = "lifted", _("Reversed an exclusion")
         CLOSED = "closed", _("Closed the study")
+        JUDGE = "judge", _("Added or changed a model judge")
+        JUDGE_REMOVED = "judge_removed", _("Removed a model judge")
+        RUN = "run", _("Started or resumed calls to a model")
+        RUN_STOPPED = "run_stopped", _("Paused or ended calls to a model")
         EXPORTED = "exported", _("Downloaded a file")
         LOOKED = "looked", _("Saw who wrote what")
         ERASED = "erased", _("Erased a lawyer's personal data")
@@ -265,3 +269,68 @@ class Job(models.Model):
     @property
     def is_unfinished(self) -> bool:
         return self.state in (self.State.WAITING, self.State.RUNNING)
+
+
+class Run(models.Model):
+    """Calls to a model that an organiser has agreed to. Unlike a job, it can last for hours."""
+
+    class Kind(models.TextChoices):
+        JUDGE = "judge", _("Judging")
+        RAG = "rag", _("RAG metrics")
+        COLLECT = "collect", _("Collecting answers")
+
+    class State(models.TextChoices):
+        WAITING = "waiting", _("Waiting for its turn…")
+        RUNNING = "running", _("In progress")
+        PAUSED = "paused", _("Paused")
+        CAPPED = "capped", _("Stopped at its cap")
+        HALTED = "halted", _("Stopped by a problem")
+        DONE = "done", _("Finished")
+        CANCELLED = "cancelled", _("Cancelled")
+
+    GOING = (State.WAITING, State.RUNNING)
+    RESTING = (State.PAUSED, State.CAPPED, State.HALTED)
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind)
+    subject = models.CharField(max_length=200)  # a judge's name, or a system's
+    version = models.ForeignKey(JudgeVersion, models.SET_NULL, null=True, related_name="+")
+    options = models.JSONField(default=dict)  # see each kind's plan
+    retries = models.BooleanField(default=False)  # pays again for replies that were of no use
+    # Each endpoint's address and model, as the organiser was told them.
+    destinations = models.JSONField(default=dict)
+    max_calls = models.PositiveBigIntegerField(default=0)
+    max_tokens = models.PositiveBigIntegerField(default=0)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    problems = models.JSONField(default=list)
+    held_until = models.DateTimeField(null=True)  # by a Retry-After
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    language = models.CharField(max_length=10)
+    by = models.CharField(max_length=254, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.state in self.GOING
+
+    @property
+    def is_resting(self) -> bool:
+        return self.state in self.RESTING
+
+
+class Call(models.Model):
+    """A reply as it came. It is stored before anything is made of it, so it is paid for once."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="calls")
+    key = models.CharField(max_length=64, db_index=True)  # a digest of the request
+    endpoint = models.CharField(max_length=100)
+    about = models.TextField(blank=True)
+    failure = models.CharField(max_length=12, choices=Failure, blank=True)
+    model = models.CharField(max_length=200, blank=True)
+    tokens_in = models.PositiveIntegerField()
+    tokens_out = models.PositiveIntegerField()
+    cost = models.FloatField(null=True)
+    seconds = models.FloatField()
+    made_at = models.DateTimeField()
+    text = models.TextField(blank=True)

@@ -19,7 +19,7 @@ from comparisons.errors import Refusal
 from comparisons.models import Study
 from comparisons.studies import log
 from comparisons.studies.jobs import requeue_interrupted
-from comparisons.vault.models import Upload
+from comparisons.vault.models import Run, Upload
 from evalsite.backups import DATABASE, FORMAT, MANIFEST, SECRET_KEY
 from evalsite.backups.databases import (
     Migrations,
@@ -112,6 +112,8 @@ def _load(path: Path, file: str, made_at: str) -> None:
     _run(connection.ops.sequence_reset_sql(no_style(), kept_models()))
     for study in Study.objects.filter(deleted_at=None):  # whatever came after that is gone
         log.record(study, "", log.Action.RESTORED, made_at)
+    # The calls made since then are not in it, so nothing is sent again until someone says so.
+    Run.objects.filter(state__in=Run.GOING).update(state=Run.State.PAUSED)
     requeue_interrupted()
 
 

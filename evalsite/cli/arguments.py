@@ -12,7 +12,8 @@ FIELDS = tuple(dict.fromkeys([*ANSWER_FIELDS, *VOTE_FIELDS, *GRADE_FIELDS, "rubr
 EXPORT_KINDS = (
     *("rankings", "agreement", "votes", "verdicts", "answers", "raters", "guesses", "head_to_head"),
     *("reasons", "skips", "scores", "answer_scores", "grades", "rubrics", "rubric_versions"),
-    *("objections", "sign_offs"),
+    *("objections", "sign_offs", "judge_rankings", "judge_scores", "judge_validation"),
+    *("judgments", "judge_prompts", "rag_scores", "rag_answers", "rag_statements", "calls"),
     *(
         "slices",
         "slice_agreement",
@@ -91,6 +92,10 @@ def parse(words: list[str]) -> argparse.Namespace:
     sub = command("export", "studies.export", "print one of a study's tables as CSV")
     sub.add_argument("kind", choices=EXPORT_KINDS, metavar="KIND", help=", ".join(EXPORT_KINDS))
 
+    sub = command("endpoints", "site.endpoints", "list the model services that are set up")
+    sub.add_argument(
+        "--check", action="store_true", help="send each one a word, to see if it works"
+    )
     command("administrator", "site.administrator", "print a link that makes an administrator")
     sub = command("password", "site.password", "print a link that sets an account's password")
     sub.add_argument("email", metavar="EMAIL")

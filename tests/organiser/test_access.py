@@ -12,6 +12,10 @@ pytestmark = pytest.mark.django_db
 
 EVERYONE = {"stranger", "rater", "other rater", "outsider", "organiser", "administrator"}
 ACCOUNTS = {"outsider", "organiser", "administrator"}
+OF_JUDGES = (
+    *("run", "judge", "judge-prompts", "judge-verdicts", "disagreements", "remove-judge"),
+    *("run-judge", "run-rag", "judgment", "rag-answer"),
+)
 OPEN_TO = {
     **dict.fromkeys(
         ["home", "language", "join", "sign-in", "sign-out", "forgotten", "health"], EVERYONE
@@ -44,6 +48,7 @@ OPEN_TO = {
             *("tasks", "new-task", "task-sheet", "paste", "rich-text", "undo-import"),
             *("rubrics", "scales", "rubric", "ask-sign-offs", "task-sign-off", "objections"),
             *("reject", "scores", "failures", "gradings", "grading"),
+            *("collect", "judges", "judged", "rag", *OF_JUDGES),
             *("workbook", "plot", "withdraw-organiser"),
             *("flag-places", "log", "keeping", "erase", "delete-rule", "task"),
             *("answer", "people", "withdraw", "rating", "open", "close", "results", "download"),
@@ -104,7 +109,7 @@ def test_one_studys_address_does_not_open_anothers_objects(account, organiser):
             "task",
             "pair",
             "lift",
-            *("rubric", "task-sign-off", "reject", "grading"),
+            *("rubric", "task-sign-off", "reject", "grading", *OF_JUDGES),
             *(
                 "task-document",
                 "remove-practice",

@@ -5,7 +5,7 @@ import re
 from django.urls import get_resolver, reverse
 
 from annotators.models import Account
-from comparisons.vault.models import Import, Job, Original, Rule, System, Upload
+from comparisons.vault.models import Import, Job, Original, Rule, Run, System, Upload
 
 
 def every_url(study, link):
@@ -30,7 +30,13 @@ def every_url(study, link):
         own = {"task": task, "answer": answer, "rubric": rubric}
         grading = study.current_round.gradings.create(**own, priority=0, sitting=0)
     grade = spare.grades.create(grading=grading, kind="late")
+    judge = study.judges.get_or_create(name="spare")[0]
+    version = judge.versions.get_or_create(model="spare")[0]
+    said = {"answer": comparison.first, "other": comparison.second, "outcome": "a"}
     values = {
+        "judge_id": judge.pk,
+        "judgment_id": version.judgments.create(**said).pk,
+        "run_id": Run.objects.create(study=study, kind="judge", state="done", version=version).pk,
         "grading_id": grading.pk,
         "objection_id": grade.objections.create(rubric=grading.rubric).pk,
         "document_id": document.pk,

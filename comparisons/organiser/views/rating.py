@@ -21,6 +21,7 @@ from comparisons.rating.skipping import end_skips
 from comparisons.studies import rounds
 from comparisons.studies.grading.planning import planned_gradings
 from comparisons.studies.grading.rubrics import open_objections
+from comparisons.studies.judges.work import undecided
 from comparisons.studies.pairs import planned_pairs, waiting_originals
 from comparisons.studies.progress import (
     forecast_of,
@@ -80,9 +81,10 @@ def _plan(request: HttpRequest, study: Study) -> HttpResponse:
     current, pairs = study.current_round, planned_pairs(study)
     # A quarter to a half of all pairs go to a third lawyer.
     disputes = (0.25, 0.5) if current.independent_seats > 1 else (0, 0)
-    hours_a_vote = USUAL_SECONDS / 3600 * (1 + current.repeat_percent / 100)
+    part = current.sample_percent / 100 if current.is_judged else 1
+    hours_a_vote = part * USUAL_SECONDS / 3600 * (1 + current.repeat_percent / 100)
     low, high = (pairs * (current.independent_seats + share) * hours_a_vote for share in disputes)
-    gradings, hours_a_grade = planned_gradings(study), USUAL_GRADING_SECONDS / 3600
+    gradings, hours_a_grade = planned_gradings(study), part * USUAL_GRADING_SECONDS / 3600
     plan = {
         "gradings": gradings,
         "grading_hours": [
@@ -124,6 +126,7 @@ def close_study(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method != "POST":
         context: dict[str, object] = {"progress": progress_of(study.current_round)}
         context |= _grading(study) if study.current_round.has_gradings else {}
+        context["undecided"] = undecided(study)
         return study_page(request, study, "rating", "closing", context)
     rounds.close_study(study, author(request))
-    return redirect("results", study.slug)
+    return redirect("judged" if study.current_round.is_judged else "results", study.slug)

@@ -42,6 +42,7 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
 
     def link(**chosen: str) -> str:
         chosen = {"basis": request.GET.get("basis", ""), "tag": found.scope.tag, **chosen}
+        chosen["condition"] = request.GET.get("condition", "")
         return pairs + "?" + "&".join(f"{k}={quoted(v)}" for k, v in chosen.items() if v)
 
     faults = faults_by_system(found)

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -17,7 +18,7 @@ from comparisons.organiser.access import (
     refusals_shown,
 )
 from comparisons.organiser.stages import study_page
-from comparisons.organiser.task_forms import TagsForm, TaskForm
+from comparisons.organiser.task_forms import CollectingTextsForm, TagsForm, TaskForm
 from comparisons.organiser.views.downloads import as_workbook
 from comparisons.rating.views.documents import as_download
 from comparisons.studies import review
@@ -54,13 +55,15 @@ def task(request: HttpRequest, study: Study, task_id: int | None = None) -> Http
     is_edit = request.method == "POST" and not is_deletion
     posted, files = (request.POST, request.FILES) if is_edit else (None, None)
     form, tags = TaskForm(posted, files, task), TagsForm(posted, task)
+    texts = CollectingTextsForm(posted, task)
     if task.pk and is_deletion:
         with refusals_shown(request):
             review.remove_task(study, task, by)
             return redirect("tasks", study.slug)
-    elif form.is_valid() and tags.is_valid():
+    elif form.is_valid() and tags.is_valid() and texts.is_valid():
         data = form.cleaned_data
         details = {name: data[name] for name in ("good_law_on", "review_by", "split", "author")}
+        details |= texts.values()
         with refusals_shown(request):
             with transaction.atomic():
                 saved = task if task.pk else review.add_task(study, by)
@@ -71,6 +74,8 @@ def task(request: HttpRequest, study: Study, task_id: int | None = None) -> Http
             messages.success(request, _("Saved."))
             return redirect("task", study.slug, saved.pk)
     context: dict[str, object] = {"task": task, "form": form, "tags": tags}
+    if settings.ENDPOINTS or any(texts.initial.values()):
+        context["texts"] = texts
     if task.pk:
         context["documents"] = task.documents.only("task", "name", "is_readable").order_by("name")
         originals = Original.objects.filter(task=task).order_by("system__name", "run")

@@ -79,7 +79,7 @@ def give_grade(rater: Rater, ticket: Ticket, read: Read) -> Outcome:
     standing = next((grade for grade in earlier if grade.kind == seat.kind), None)
     if not is_overtaken and may_work(round, rater) and seat.round_id == round.pk:
         if is_theirs(round, rater, seat):
-            kind, asked = seat.kind, needs_of(round, place.items, place.grades).items
+            kind, asked = seat.kind, needs_of(round, place.grading, place.items, place.grades).items
         elif standing and _can_change(place, standing):
             kind, asked = seat.kind, [item for item in place.items if item.id in standing.marks]
     if kind == seat.kind and (problems := sheet.problems(asked)):
@@ -100,7 +100,7 @@ def give_grade(rater: Rater, ticket: Ticket, read: Read) -> Outcome:
     _object(grade, place)
     if counts:
         grades = grades_on(place.grading.pk) if standing else [*place.grades, grade]
-        fit_seats(place.grading, grades, needs_of(round, place.items, grades))
+        fit_seats(place.grading, grades, needs_of(round, place.grading, place.items, grades))
     return Outcome(grade, sheet, was_there=is_overtaken)
 
 

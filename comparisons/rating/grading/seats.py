@@ -14,7 +14,7 @@ from django.utils import timezone
 from comparisons.bulk import insert_rows
 from comparisons.models import Grade, Grading, Round, Rubric, Seat
 from comparisons.models.grades import marks_from
-from comparisons.models.queue import COUNTED_SEATS, WAITING
+from comparisons.models.queue import COUNTED_SEATS, WAITING, seats_for
 from comparisons.prepared import prepared, write
 from comparisons.rating.seating import ESCALATION_LEAD, reopened
 from comparisons.rating.settling import who_is_out
@@ -41,13 +41,15 @@ def grades_on(grading: int) -> QuerySet[Grade]:
     return Grade.objects.filter(grading=grading).order_by(*AS_FIRST_GIVEN)
 
 
-def needs_of(round: Round, items: Sequence[Item], grades: Iterable[Grade]) -> Needs:
+def needs_of(
+    round: Round, grading: Grading, items: Sequence[Item], grades: Iterable[Grade]
+) -> Needs:
     counted = [
         Said(grade.rater_id, grade.kind, marks_from(grade.marks))
         for grade in grades
         if grade.kind in COUNTED_SEATS
     ]
-    return still_needed(items, counted, round.independent_seats)
+    return still_needed(items, counted, seats_for(round, grading.route))
 
 
 def seat_gradings(round: Round, gradings: Iterable[Grading]) -> None:
@@ -56,7 +58,7 @@ def seat_gradings(round: Round, gradings: Iterable[Grading]) -> None:
     rows = (
         (uuid4(), round.pk, g.pk, g.task_id, g.priority, g.sitting, n, "independent", "open", False)
         for g in gradings
-        for n in range(1, round.independent_seats + 1)
+        for n in range(1, seats_for(round, g.route) + 1)
     )
     insert_rows(Seat, (*names, "kind", "state", "swapped"), rows)
 
@@ -74,7 +76,7 @@ def settle_gradings(round: Round, gradings: QuerySet[Grading]) -> None:
                 grade.kind = kind
                 write(grade, "kind")
         if not round.is_from_elsewhere:
-            needs = needs_of(round, items_of(round, grading), grades)
+            needs = needs_of(round, grading, items_of(round, grading), grades)
             is_wanted = not is_out(grading.task_id, None)
             fit_seats(grading, grades, needs if is_wanted else needs._replace(seats=0))
 

@@ -94,7 +94,7 @@ def grading_context(rater: Rater, seat: Seat, sheet: Sheet | None = None) -> Con
         given = {item for grade in here if grade.given_as for item in grade.marks}
         asked = [item for item in items if item.id in given]
     else:
-        asked = needs_of(round, items, grades).items
+        asked = needs_of(round, grading, items, grades).items
         unused = [grade for grade in own if grade.kind in ("draft", "late")]
         sheet = sheet_of(unused[-1]) if unused else Sheet()
     task = task_context(seat.task_id, *of_task)

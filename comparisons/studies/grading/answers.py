@@ -9,15 +9,15 @@ from uuid import UUID
 
 from comparisons.models import Grade, Rubric, Study
 from comparisons.models.grades import marks_from
-from comparisons.models.queue import COUNTED_SEATS
+from comparisons.models.queue import COUNTED_SEATS, seats_for
 from comparisons.rating.grading.seats import AS_FIRST_GIVEN, items_of
 from comparisons.scoring.checklist import Item, Marks
 from comparisons.scoring.formulas import Judged, Scores, judge, score_answer
 from comparisons.scoring.verdicts import Said
 from comparisons.vault.models import Original
 
-_ABOUT = {"answer": "pk", "task_pk": "task", "task": "task__key", "system": "system__name"}
-_ABOUT |= {name: name for name in ("run", "condition", "cost", "seconds")}
+ABOUT = {"answer": "pk", "task_pk": "task", "task": "task__key", "system": "system__name"}
+ABOUT |= {name: name for name in ("run", "condition", "cost", "seconds")}
 
 
 class NamedGrade(NamedTuple):
@@ -45,6 +45,7 @@ class GradedAnswer:
     items: list[Item]
     grades: list[NamedGrade]
     seats: int | None
+    route: str
 
     @cached_property
     def judged(self) -> list[Judged]:
@@ -74,16 +75,16 @@ def graded_answers(study: Study, only: int | None = None) -> list[GradedAnswer]:
     found = list(gradings)
     rubrics = {r.pk: r for r in Rubric.objects.filter(task__in=gradings.values("task"))}
     originals = Original.objects.filter(round=round, task__in=gradings.values("task"))
-    authors: dict[UUID, Any] = {row[0]: row for row in originals.values_list(*_ABOUT.values())}
-    seats = None if round.is_from_elsewhere else round.independent_seats
+    authors: dict[UUID, Any] = {row[0]: row for row in originals.values_list(*ABOUT.values())}
     answers = (
         GradedAnswer(
             g.pk,
-            **dict(zip(_ABOUT, authors[g.answer_id], strict=True)),
+            **dict(zip(ABOUT, authors[g.answer_id], strict=True)),
             version=rubrics[g.rubric_id].version,
             items=items_of(round, g, rubrics[g.rubric_id]),
             grades=grades[g.pk],
-            seats=seats,
+            seats=None if round.is_from_elsewhere else seats_for(round, g.route),
+            route=g.route,
         )
         for g in found
     )

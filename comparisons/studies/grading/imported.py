@@ -27,7 +27,12 @@ from comparisons.studies.grading.versions import (
     why_no_rubric,
     with_keys,
 )
-from comparisons.studies.imported_votes import Slot, close_as_from_elsewhere, outside_raters
+from comparisons.studies.imported_votes import (
+    Slot,
+    close_as_from_elsewhere,
+    imported_judgments,
+    outside_raters,
+)
 
 Name = tuple[str, str]  # what an item is, and its key or its name
 Giver = tuple[Slot, str, str]  # an answer, a rater and a kind
@@ -129,6 +134,12 @@ class Planner:
             for grade in answer.grades:
                 for item in (item for item in answer.items if item.id in grade.marks):
                     known[slot, grade.pseudonym, name_of(item)] = grade.marks[item.id].value
+        for slot, other, row in imported_judgments(self.study) if self.study else ():
+            kind, _colon, key = row["item"].partition(":")
+            if not other:
+                scale = None if kind.startswith("c") else self.plan.scales[int(key)]
+                name = ("scale", scale.name) if scale else ("criterion", key)
+                known[slot, row["rater_id"], name] = row["value"]
         uncounted = repeated = 0
         for given in self.batch.marks:
             if given.kind not in COUNTED_SEATS:

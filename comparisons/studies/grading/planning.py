@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from comparisons.models import Grading, Round, Seat, Study
+from comparisons.models import Grading, Judgment, Round, Seat, Study
 from comparisons.scoring.authorities import find_authorities
 from comparisons.studies.grading.versions import (
     latest_rubrics,
@@ -37,7 +37,7 @@ def tasks_without_a_rubric(study: Study) -> int:
 
 
 def gradings_to_make(study: Study) -> list[Grading]:
-    """Unsaved, and in place of those that nobody has seen. `wait_for_raters` first.
+    """Unsaved, and in place of those that no lawyer or judge has seen. `wait_for_raters` first.
 
     A task's answers come together, so that systems can be compared wherever the study stops, and
     in an order that says nothing of who wrote them. Second runs wait for all the first ones.
@@ -46,7 +46,8 @@ def gradings_to_make(study: Study) -> list[Grading]:
     if round.method == Round.Method.PAIRS:
         return []
     seen = Seat.objects.filter(grading=OuterRef("pk")).exclude(shown_at=None)
-    unseen = round.gradings.filter(~Exists(seen))
+    judged = Judgment.objects.filter(answer=OuterRef("answer"), other=None)
+    unseen = round.gradings.filter(~Exists(seen), ~Exists(judged))
     found = dict(unseen.values_list("answer", "authorities"))
     unseen.delete()
     waiting = _gradable(study, round).filter(is_paired=True)

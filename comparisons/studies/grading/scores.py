@@ -109,8 +109,7 @@ class StudyScores:
 
     @cached_property
     def answers(self) -> list[GradedAnswer]:
-        tasks = self.results.tasks_in_scope
-        return [a for a in self.every_answer if tasks is None or a.task in tasks]
+        return [a for a in self.every_answer if self.results.covers(a.task, a.condition)]
 
     @cached_property
     def systems(self) -> list[str]:
@@ -146,12 +145,11 @@ class StudyScores:
         return Scoreboard(self.answers, self.bounds, group)
 
     def slices(self, group: str = "") -> Iterator[tuple[Tag, Scoreboard]]:
-        """Of all the study's tasks, whatever the scope."""
+        """Of all the study's tasks, whatever tag is in scope."""
+        condition = self.results.scope.condition
+        answers = [a for a in self.every_answer if condition in (None, a.condition)]
         for tag, tasks in self.results.tags.items():
-            yield (
-                tag,
-                Scoreboard([a for a in self.every_answer if a.task in tasks], self.bounds, group),
-            )
+            yield tag, Scoreboard([a for a in answers if a.task in tasks], self.bounds, group)
 
     @cached_property
     def counts(self) -> dict[str, int]:

@@ -1,0 +1,163 @@
+"""One client for OpenAI-compatible chat and embeddings. It never touches the database."""
+
+import json
+import math
+import ssl
+import threading
+import time
+from contextlib import suppress
+from dataclasses import replace
+from email.utils import parsedate_to_datetime
+from functools import cache
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+import httpx
+
+from comparisons.intake.tables.table import cell_text
+from comparisons.judging.calls import Reply, Request
+from comparisons.judging.endpoints import Endpoint
+from comparisons.judging.wire import body_of, reply_from
+from comparisons.models import Failure
+
+TRIES = 4
+FIRST_WAIT = 0.5  # seconds, doubled with each try
+LONGEST_WAIT = 24 * 3600
+MAX_REPLY_BYTES = 8 * 2**20
+TOKEN_MARGIN = 60  # seconds before its end at which a token is renewed
+
+
+class Response(NamedTuple):
+    status: int
+    headers: httpx.Headers
+    body: bytes
+
+
+class Client:
+    """One for each endpoint, so that its bound, its token and a Retry-After hold for all runs."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        trust = httpx.create_ssl_context()
+        if endpoint.ca_file:
+            trust.load_verify_locations(endpoint.ca_file)
+        # No redirect is followed: the text goes only where the administrator said.
+        self._http = httpx.Client(verify=trust, timeout=endpoint.timeout, follow_redirects=False)
+        self.endpoint, self.held_until = endpoint, 0.0
+        self._places = threading.BoundedSemaphore(endpoint.concurrency)
+        self._token, self._token_ends, self._token_lock = "", 0.0, threading.Lock()
+
+    def send(self, request: Request, stop: threading.Event) -> Reply | None:
+        """None if `stop` came while it waited, with nothing paid for."""
+        while not self._places.acquire(timeout=0.2):
+            if stop.is_set():
+                return None
+        try:
+            for tried in range(1, TRIES + 1):
+                while (wait := self.held_until - time.time()) > 0 and not stop.wait(wait):
+                    pass
+                if stop.is_set():
+                    return None
+                reply, may_retry = self._try(request)
+                if not may_retry or tried == TRIES:
+                    break
+                stop.wait(FIRST_WAIT * 2 ** (tried - 1))
+            return replace(reply, cost=self.endpoint.cost(reply.tokens_in, reply.tokens_out))
+        finally:
+            self._places.release()
+
+    def _try(self, request: Request) -> tuple[Reply, bool]:
+        started = time.monotonic()
+        try:
+            response = self._call(request)
+        except (httpx.ReadTimeout, httpx.WriteTimeout):
+            # The service may be working on it, and charge for it, so it is not sent again now.
+            return Reply(failure=Failure.TIMEOUT, tokens_in=request.tokens), False
+        except (httpx.HTTPError, httpx.InvalidURL, ssl.SSLError) as error:
+            return Reply(self._discreet(f"{type(error).__name__}: {error}"), Failure.SERVER), True
+        if response.status == 200:
+            reply = reply_from(request, response.body)
+            if reply.failure == Failure.SERVER:
+                reply = replace(reply, text=self._discreet(reply.text))
+            return replace(reply, seconds=time.monotonic() - started), False
+        status = response.status
+        if status in (401, 403):  # the words that come with these may repeat a part of the key
+            return Reply(f"HTTP {status}", Failure.DENIED), False
+        told = self._discreet(f"HTTP {status}: {response.body.decode(errors='replace')}")
+        if status in (402, 404, 405, 407) or status < 400:
+            return Reply(told, Failure.DENIED), False
+        if status < 500 and status not in (408, 409, 429):
+            return Reply(told, Failure.REJECTED), False
+        self.held_until = max(self.held_until, time.time() + retry_after(response.headers))
+        failure = Failure.BUSY if status == 429 else Failure.SERVER
+        return Reply(told, failure), response.headers.get("x-should-retry") != "false"
+
+    def _call(self, request: Request) -> Response:
+        endpoint = self.endpoint
+        url = endpoint.url + ("/embeddings" if request.texts else "/chat/completions")
+        if endpoint.service != "gigachat":
+            scheme = "Api-Key" if endpoint.service == "yandex" else "Bearer"
+            headers = {"Authorization": f"{scheme} {endpoint.key}"} if endpoint.key else {}
+            headers |= {"OpenAI-Project": endpoint.folder} if endpoint.folder else {}
+            return self._post(url, headers=headers, json=body_of(request))
+        token = ""
+        for _try in range(2):  # a token may end before its time
+            with self._token_lock:
+                is_spent = self._token == token or time.time() > self._token_ends - TOKEN_MARGIN
+                if is_spent and (refused := self._renew_token()):
+                    return refused
+                token = self._token
+            headers = {"Authorization": f"Bearer {token}"}
+            if (response := self._post(url, headers=headers, json=body_of(request))).status != 401:
+                break
+        return response
+
+    def _renew_token(self) -> Response | None:
+        """What went wrong, if anything did."""
+        headers = {"Authorization": f"Basic {self.endpoint.key}", "RqUID": str(uuid4())}
+        response = self._post(
+            self.endpoint.auth_url, headers=headers, data={"scope": self.endpoint.scope}
+        )
+        with suppress(ValueError, TypeError, KeyError):
+            given = json.loads(response.body)
+            token, ends = ("tok", "exp") if "tok" in given else ("access_token", "expires_at")
+            if response.status == 200 and str(given[token]).isascii():
+                self._token, self._token_ends = str(given[token]), given[ends] / 1000
+                return None
+        is_passing = response.status == 429 or response.status >= 500
+        return Response(response.status if is_passing else 401, response.headers, b"")
+
+    def _post(self, url: str, **content: Any) -> Response:
+        """httpx's timeout is for each read, and a server can drip a reply for ever."""
+        deadline, body = time.monotonic() + self.endpoint.timeout, bytearray()
+        with self._http.stream("POST", url, **content) as response:
+            for piece in response.iter_bytes():
+                if time.monotonic() > deadline:
+                    raise httpx.ReadTimeout("The reply took too long.")
+                body += piece
+                if len(body) > MAX_REPLY_BYTES:
+                    return Response(413, response.headers, b"The reply is too large.")
+        return Response(response.status_code, response.headers, bytes(body))
+
+    def _discreet(self, text: str) -> str:
+        for secret in filter(None, (self.endpoint.key, self._token)):
+            text = text.replace(secret, "…")
+        return cell_text(text[:500])
+
+
+@cache
+def client_for(endpoint: Endpoint) -> Client:
+    return Client(endpoint)
+
+
+def retry_after(headers: httpx.Headers) -> float:
+    """In seconds, from any of the three forms."""
+    readers = (
+        lambda: float(headers["retry-after-ms"]) / 1000,
+        lambda: float(headers["retry-after"]),
+        lambda: parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time(),
+    )
+    for read in readers:
+        with suppress(KeyError, ValueError):
+            if math.isfinite(seconds := read()):  # type: ignore[no-untyped-call]
+                return min(max(0.0, float(seconds)), LONGEST_WAIT)
+    return 0

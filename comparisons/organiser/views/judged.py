@@ -1,0 +1,146 @@
+"""Results that are a model's: rankings and scores by judges, and RAG metrics."""
+
+from collections import Counter
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from comparisons import listing
+from comparisons.models import Judge, Study
+from comparisons.organiser.access import log_look, organiser_view
+from comparisons.organiser.findings import buyers_questions, finding
+from comparisons.organiser.grading.shown import ShownScores, Table
+from comparisons.organiser.grading.words import Measure, shown, written
+from comparisons.organiser.judging import words
+from comparisons.organiser.judging.plots import spread_plot
+from comparisons.organiser.plots import head_to_head_plot, interval_plot
+from comparisons.organiser.results_pages import results_for, results_page
+from comparisons.scoring.rag import METRICS
+from comparisons.stats.means import Means
+from comparisons.studies.grading.scores import FURTHER, HEADLINE
+from comparisons.studies.judges.bench import Bench
+from comparisons.studies.judges.rag import RagResults
+from comparisons.studies.judges.results import JudgedResults, JudgedScores
+from comparisons.studies.runs.judging import with_contexts
+from comparisons.vault.models import Original
+
+MAX_SLICES = 12
+
+
+def _chosen(request: HttpRequest, judges: list[Judge]) -> Judge | None:
+    return next((each for each in judges if str(each.pk) == request.GET.get("judge")), None)
+
+
+def _sources(counts: Counter[str]) -> list[tuple[object, int]]:
+    return [(label, counts[name]) for name, label in words.SOURCES.items() if counts[name]]
+
+
+@organiser_view
+def judged(request: HttpRequest, study: Study) -> HttpResponse:
+    bench, lawyers = Bench(study), results_for(request, study)
+    only = _chosen(request, bench.judges)
+    if only is None and not bench.round.is_judged:
+        only = next(iter(bench.judges), None)
+    found = JudgedResults(bench, only, lawyers.scope)
+    scores = JudgedScores(found)
+    tables = ShownScores(scores, "", "")
+    context: dict[str, object] = {
+        "judges": bench.judges,
+        "only": only,
+        "standings": [each for judge in found.judges for each in words.standings_of(bench, judge)],
+        "pair_sources": _sources(found.sources),
+        "score_sources": _sources(scores.sources),
+        "is_too_thin": found.is_too_thin,
+    }
+    if found.ranking.standings:
+        context |= {
+            "finding": finding(found),
+            "questions": [each for each in buyers_questions(found) if each.answers],
+            "plot": interval_plot(found),
+            "head_to_head": head_to_head_plot(found),
+            "rows": [(standing, "") for standing in found.standings],
+        }
+    if tables.board.measures:
+        context |= {"shown": tables, "table": tables.table([*HEADLINE, *FURTHER])}
+    return results_page(request, lawyers, "judged", "judged", context)
+
+
+def _table(found: RagResults, columns: list[tuple[Measure, Means]]) -> Table:
+    rows = [(s, [shown("rag", means.of(s)) for _heading, means in columns]) for s in found.systems]
+    return Table([heading for heading, _means in columns], rows)
+
+
+@organiser_view
+def rag(request: HttpRequest, study: Study) -> HttpResponse:
+    results = results_for(request, study)
+    able = list(study.judges.filter(is_imported=False).order_by("pk"))
+    measured = [judge for judge in able if judge.version.measurements.exists()]
+    context: dict[str, object] = {
+        "judges": measured,
+        "able": able,
+        "with_contexts": with_contexts(study).count(),
+    }
+    if judge := _chosen(request, measured) or next(iter(measured), None):
+        found = RagResults(results, judge)
+        metric = request.GET.get("measure", "")
+        metric = metric if metric in METRICS else "faithfulness"
+        slices = sorted(sorted(found.slices(), key=lambda each: -len(each[1]))[:MAX_SLICES])
+        named = listing.matching(
+            request, found.answers, lambda pk: " ".join(found.authors[pk][1:3])
+        )
+        page = listing.page_of(request, named)
+        context |= {
+            "only": judge,
+            "measured": len(found.answers),
+            "metrics": words.METRICS,
+            "metric": metric,
+            "table": _table(found, [(words.METRICS[name], found.means(name)) for name in METRICS]),
+            "undefined": [
+                (words.METRICS[name].label, words.CAUSES[cause], count)
+                for name in METRICS
+                for cause, count in found.undefined[name].most_common()
+            ],
+            "plots": [(words.METRICS[n].label, p) for n in METRICS if (p := spread_plot(found, n))],
+            "correlations": Table(
+                [words.METRICS[name] for name in METRICS[:-1]],
+                [
+                    (
+                        words.METRICS[b].label,
+                        [shown("rag", found.correlations[a, b]) for a in METRICS[:n]],
+                    )
+                    for n, b in enumerate(METRICS)
+                    if n
+                ],
+            ),
+            "slices": _table(
+                found, [(Measure(f"{tag} ({len(t)})"), found.means(metric, t)) for tag, t in slices]
+            ),
+            "page": page,
+            "rows": [
+                (pk, found.authors[pk], [written("rag", found.values[pk].get(n)) for n in METRICS])
+                for pk in page
+            ],
+        }
+    return results_page(request, results, "rag", "rag", context)
+
+
+@organiser_view
+def rag_answer(request: HttpRequest, study: Study, judge_id: int, answer_id: UUID) -> HttpResponse:
+    judge = get_object_or_404(study.judges, pk=judge_id)
+    original = get_object_or_404(Original, round__study=study, pk=answer_id)
+    rows = judge.version.measurements.filter(answer=answer_id).order_by("pk")
+    log_look(request, study, f"{original.system.name} × {original.task.key}", original.pk)
+    context = {
+        "original": original,
+        "only": judge,
+        "rows": [
+            (
+                *(row, words.METRICS[row.metric], written("rag", row.value)),
+                words.CAUSES.get(row.failure or row.lacks),
+                [(words.LINES[line["of"]], line) for line in row.lines],
+            )
+            for row in rows
+        ],
+    }
+    return results_page(request, results_for(request, study), "rag", "rag_answer", context)

@@ -1,0 +1,229 @@
+"""A study's model judges: who decides, each judge's record, its prompts and its verdicts."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from comparisons import listing
+from comparisons.models import Failure, Judge, Judgment, Route, Study
+from comparisons.organiser.access import author, log_look, organiser_view, refusals_shown
+from comparisons.organiser.judging import words
+from comparisons.organiser.judging.forms import DeciderForm, JudgeForm, NewJudgeForm, VersionForm
+from comparisons.organiser.judging.shown import in_words, result_of, shown_verdicts
+from comparisons.organiser.stages import study_page
+from comparisons.studies.judges import versions
+from comparisons.studies.judges.bench import Bench
+from comparisons.studies.judges.exports import figures_of
+from comparisons.studies.judges.record import Check, Key, checks_of
+from comparisons.studies.judges.work import undecided
+from comparisons.studies.runs.judging import with_contexts
+from comparisons.vault.models import Run
+
+RUNS_SHOWN = 20
+
+
+def _judge_page(
+    request: HttpRequest, bench: Bench, judge: Judge, tab: str, context: dict[str, object]
+) -> HttpResponse:
+    frame = {"judge": judge, "tab": tab, "standings": words.standings_of(bench, judge)}
+    return study_page(request, bench.study, "rating", f"judging/{tab}", frame | context)
+
+
+@organiser_view
+def judges(request: HttpRequest, study: Study) -> HttpResponse:
+    is_choice = "decider" in request.POST
+    new = NewJudgeForm(request.POST if request.method == "POST" and not is_choice else None)
+    decider = DeciderForm(request.POST if is_choice else None, study)
+    with refusals_shown(request):
+        if new.is_valid():
+            versions.add_judge(study, **new.cleaned_data, by=author(request))
+            return redirect("judges", study.slug)
+        if decider.is_valid():
+            data = decider.cleaned_data
+            chosen = (data["decider"], data["sample_percent"], decider.chosen())
+            versions.choose_decider(study, *chosen, author(request))
+            messages.success(request, _("The settings are saved."))
+            return redirect("judges", study.slug)
+    study.current_round.refresh_from_db()  # a refused choice was not stored
+    bench, round = Bench(study), study.current_round
+    routes = [
+        *round.comparisons.filter(practice=None).values_list("route"),
+        *round.gradings.values_list("route"),
+    ]
+    context = {
+        "rows": [
+            (judge, words.standings_of(bench, judge), not versions.is_frozen(judge))
+            for judge in bench.judges
+        ],
+        "new": new if versions.endpoints() else None,
+        "decider": decider,
+        "routes": {route: routes.count((route,)) for route in Route.values},
+        "undecided": undecided(study),
+        "has_contexts": with_contexts(study).exists(),
+        "runs": Run.objects.filter(study=study)
+        .exclude(kind=Run.Kind.COLLECT)
+        .order_by("-pk")[:RUNS_SHOWN],
+    }
+    return study_page(request, study, "rating", "judging/judges", context)
+
+
+@organiser_view
+def record(request: HttpRequest, study: Study, judge_id: int) -> HttpResponse:
+    judge, bench = get_object_or_404(study.judges, pk=judge_id), Bench(study)
+    earlier = judge.versions.exclude(pk=judge.version.pk).order_by("-number")
+    context = {
+        "checks": [_shown_check(check) for check in checks_of(bench, judge.version)],
+        "earlier": [
+            (version, words.standing_of(check))
+            for version in earlier
+            for check in checks_of(bench, version)
+        ],
+        "can_run": not (judge.is_imported or versions.is_frozen(judge)),
+    }
+    return _judge_page(request, bench, judge, "record", context)
+
+
+def _shown_check(check: Check) -> dict[str, object]:
+    figures = figures_of(check)
+    known = {name: mean for name, mean in figures.items() if mean.tasks}
+    return {
+        "kind": words.KINDS[check.kind],
+        "part": words.PARTS[check.part],
+        "verdicts": sum(score is not None for score in check.every_score.values()),
+        "failures": [(Failure(name).label, count) for name, count in check.failures.most_common()],
+        "own_systems": check.own_systems,
+        "is_of_pairs": check.kind == "pairs",
+        "has_both_orders": "flips" in known,
+        **{
+            group: [
+                (m, words.figure(name, known[name])) for name, m in names.items() if name in known
+            ]
+            for group, names in (("agreement", words.AGREEMENT), ("leanings", words.LEANINGS))
+        },
+        "with_judges": [
+            (name, words.figure("agreement", same), words.figure("kappa", kappa))
+            for name, (same, kappa) in check.with_judges.items()
+        ],
+    }
+
+
+@organiser_view
+def prompts(request: HttpRequest, study: Study, judge_id: int) -> HttpResponse:
+    judge = get_object_or_404(study.judges, pk=judge_id)
+    data, was = request.POST if request.method == "POST" else None, judge.version.number
+    about = JudgeForm(data, initial={"name": judge.name, "maker": judge.maker})
+    is_fixed = judge.is_imported or versions.is_frozen(judge) or not versions.endpoints()
+    form = None if is_fixed else VersionForm(data, judge)
+    if about.is_valid() and (form is None or form.is_valid()):
+        with refusals_shown(request), transaction.atomic():
+            versions.describe_judge(judge, **about.cleaned_data, by=author(request))
+            if form and versions.revise_judge(judge, author(request), **form.values()).number > was:
+                said = _("This is now version %d. It is not validated until it is checked again.")
+                messages.warning(request, said % judge.version.number)
+            else:
+                messages.success(request, _("Saved."))
+            return redirect("judge", study.slug, judge.pk)
+        judge = study.judges.get(pk=judge_id)
+    context: dict[str, object] = {
+        "about": about,
+        "form": form,
+        "history": [
+            (
+                version,
+                [
+                    (f"{label} ({code})", version.prompts.get(f"{name}_{code}"))
+                    for name, label in words.PROMPTS.items()
+                    for code in ("en", "ru")
+                ],
+            )
+            for version in judge.versions.order_by("-number")
+        ],
+    }
+    return _judge_page(request, Bench(study), judge, "prompts", context)
+
+
+@organiser_view
+@require_POST
+def remove(request: HttpRequest, study: Study, judge_id: int) -> HttpResponse:
+    judge = get_object_or_404(study.judges, pk=judge_id)
+    with refusals_shown(request):
+        versions.remove_judge(judge, author(request))
+    return redirect("judges", study.slug)
+
+
+def _listed(
+    request: HttpRequest, bench: Bench, judge: Judge, scores: dict[Key, float | None]
+) -> dict[str, Any]:
+    def label(key: Key) -> str:
+        authors = [bench.authors[each] for each in key if not isinstance(each, str)]
+        return " ".join(
+            [
+                authors[0].task,
+                *sorted(each.system for each in authors),
+                str(key[1]) * isinstance(key[1], str),
+            ]
+        )
+
+    page = listing.page_of(request, listing.matching(request, sorted(scores, key=label), label))
+    if page:
+        log_look(request, bench.study, judge.name)
+    return {
+        "page": page,
+        "rows": shown_verdicts(bench, judge.version, ((k, scores[k]) for k in page)),
+    }
+
+
+@organiser_view
+def verdicts(request: HttpRequest, study: Study, judge_id: int) -> HttpResponse:
+    judge, bench = get_object_or_404(study.judges, pk=judge_id), Bench(study)
+    scores = {
+        k: s for check in checks_of(bench, judge.version) for k, s in check.every_score.items()
+    }
+    flips = {pair for pair, said in bench.said_by(judge.version).pairs.items() if said.is_flip}
+    if (only := request.GET.get("only")) in ("errors", "flips"):
+        scores = {
+            k: s for k, s in scores.items() if (s is None if only == "errors" else k in flips)
+        }
+    return _judge_page(request, bench, judge, "verdicts", _listed(request, bench, judge, scores))
+
+
+@organiser_view
+def disagreements(request: HttpRequest, study: Study, judge_id: int) -> HttpResponse:
+    """Never those of the tasks that are held out."""
+    judge, bench = get_object_or_404(study.judges, pk=judge_id), Bench(study)
+    checks = checks_of(bench, judge.version, "tuning")
+    theirs = {key: said for check in checks for key, said in check.disagreements.items()}
+    scores = {key: check.every_score[key] for check in checks for key in check.disagreements}
+    context = _listed(request, bench, judge, scores)
+    keys, rows = context["page"], context["rows"]
+    context["rows"] = [
+        row._replace(lawyers=in_words(bench, key, theirs[key]))
+        for key, row in zip(keys, rows, strict=True)
+    ]
+    context["compared"] = sum(len(check.lawyers) for check in checks)
+    return _judge_page(request, bench, judge, "disagreements", context)
+
+
+@organiser_view
+def judgment(request: HttpRequest, study: Study, judgment_id: int) -> HttpResponse:
+    bench = Bench(study)
+    own = Judgment.objects.filter(
+        version__judge__study=study,
+        answer__task__is_excluded=False,
+        answer__task__is_practice=False,
+    )
+    row = get_object_or_404(own.select_related("version__judge", "answer__task"), pk=judgment_id)
+    sides = [(bench.authors[a.pk].system, a) for a in (row.answer, row.other) if a]
+    log_look(request, study, f"{' · '.join(name for name, _a in sides)} × {row.answer.task.key}")
+    context = {
+        "row": row,
+        "sides": sides,
+        "item": bench.item_of(row.answer_id, row.item),
+        "result": result_of(bench, row),
+    }
+    return _judge_page(request, bench, row.version.judge, "judgment", context)

@@ -1,0 +1,121 @@
+"""Before a run: what will be sent where. During it: its progress, and pausing it."""
+
+import hashlib
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count, Max, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRefresh
+
+from comparisons.models import Failure, Judge, Study
+from comparisons.organiser.access import author, organiser_view, refusals_shown
+from comparisons.organiser.judging import forms
+from comparisons.organiser.stages import study_page
+from comparisons.studies.judges.versions import endpoints
+from comparisons.studies.rounds import change_settings
+from comparisons.studies.runs import control
+from comparisons.studies.runs.estimate import estimate
+from comparisons.studies.runs.ledger import spent_by
+from comparisons.vault.models import Run
+
+RUNS_SHOWN = 20
+
+
+@organiser_view
+def judge(request: HttpRequest, study: Study, judge_id: int, kind: str) -> HttpResponse:
+    chosen = get_object_or_404(study.judges, pk=judge_id)
+    make = forms.RagForm if kind == Run.Kind.RAG else forms.JudgingForm
+    usual = {name: field.initial for name, field in make.base_fields.items()}
+    data: Any = request.POST or {k: v() if callable(v) else v for k, v in usual.items()}
+    context = {"judge": chosen, "kind": kind}
+    return _offer(request, study, kind, make(data, study), chosen, "rating", "start", context)
+
+
+@organiser_view
+def collect(request: HttpRequest, study: Study) -> HttpResponse:
+    is_setting = "max_turns" in request.POST
+    turns = forms.TurnsForm(
+        request.POST if is_setting else None, initial={"max_turns": study.current_round.max_turns}
+    )
+    if turns.is_valid():
+        change_settings(study, author(request), **turns.cleaned_data)
+        messages.success(request, _("The settings are saved."))
+        return redirect("collect", study.slug)
+    form = forms.CollectingForm(None if is_setting else request.POST or None, study)
+    context = {
+        "turns": turns,
+        "kind": Run.Kind.COLLECT,
+        "has_endpoints": bool(endpoints()),
+        "has_tasks": study.tasks.exclude(question="").exists(),
+        "runs": Run.objects.filter(study=study, kind=Run.Kind.COLLECT).order_by("-pk")[:RUNS_SHOWN],
+    }
+    return _offer(request, study, Run.Kind.COLLECT, form, None, "answers", "collect", context)
+
+
+def _offer(
+    request: HttpRequest,
+    study: Study,
+    kind: str,
+    form: forms.RunForm,
+    judge: Judge | None,
+    stage: str,
+    template: str,
+    context: dict[str, Any],
+) -> HttpResponse:
+    """A run starts only if its options and its destinations are those that the page showed."""
+    with refusals_shown(request):
+        if form.is_valid():
+            options = form.options()
+            run = control.new_run(study, kind, options.pop("subject", judge), **options)
+            plan = control.plan_of(run)
+            told = (run.subject, run.retries, options, control.destinations_of(plan))
+            seen = hashlib.sha256(repr(told).encode()).hexdigest()
+            is_agreed = "start" in request.POST and request.POST.get("seen") == seen
+            found = estimate(run, plan)
+            proposed = {"max_calls": found.proposed_calls, "max_run_tokens": found.proposed_tokens}
+            cap = forms.CapForm(request.POST if is_agreed else None, initial=proposed)
+            context |= {"estimate": found, "seen": seen, "cap": cap, "run": run}
+            if cap.is_valid():
+                control.start_run(run, *cap.caps(), author(request))
+                return redirect("run", study.slug, run.pk)
+            if "start" in request.POST and not is_agreed:
+                messages.warning(request, _("The options have changed, so here is a new estimate."))
+    return study_page(request, study, stage, f"judging/{template}", context | {"form": form})
+
+
+@organiser_view
+def run(request: HttpRequest, study: Study, run_id: int) -> HttpResponse:
+    found = get_object_or_404(Run, study=study, pk=run_id)
+    initial = {"max_calls": found.max_calls, "max_run_tokens": found.max_tokens}
+    cap = forms.CapForm(request.POST if "resume" in request.POST else None, initial=initial)
+    with refusals_shown(request):
+        if cap.is_valid():
+            control.resume_run(found, *cap.caps(), author(request))
+            return redirect("run", study.slug, run_id)
+    for button, state in (("pause", Run.State.PAUSED), ("cancel", Run.State.CANCELLED)):
+        if button in request.POST:
+            control.stop_run(found, state, author(request))
+            return redirect("run", study.slug, run_id)
+    failures = (
+        found.calls.exclude(failure="").values_list("failure").annotate(Count("pk"), Max("pk"))
+    )
+    examples = found.calls.in_bulk([row[2] for row in failures])
+    context = {
+        "run": found,
+        "job": found,  # a page without scripts reloads while its job is unfinished
+        "cap": cap,
+        "spent": spent_by(found),
+        "cost": found.calls.aggregate(sum=Sum("cost"))["sum"],
+        "failures": [
+            (Failure(name).label, count, examples[pk].text) for name, count, pk in sorted(failures)
+        ],
+    }
+    if getattr(request, "htmx", False):
+        if not found.is_unfinished:
+            return HttpResponseClientRefresh()
+        return render(request, "organiser/judging/_progress.html", {"study": study, **context})
+    stage = "answers" if found.kind == Run.Kind.COLLECT else "rating"
+    return study_page(request, study, stage, "judging/run", context)

@@ -1,0 +1,135 @@
+"""What a study's judges and its lawyers have said, joined to the systems."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+from uuid import UUID
+
+import numpy as np
+from django.db.models import F
+from django.db.models.functions import Length
+
+from comparisons.judging.verdicts import Pair, Verdicts, pair_of
+from comparisons.models import Judge, JudgeVersion, Study, Vote
+from comparisons.models.votes import outcome_of
+from comparisons.records import OUTCOME_SCORES
+from comparisons.scoring.checklist import Item, checklist
+from comparisons.stats.observations import Observations
+from comparisons.stats.verdicts import verdict_of
+from comparisons.stats.votes import NO_RATER, numbered
+from comparisons.studies.grading.answers import GradedAnswer, graded_answers
+from comparisons.studies.grading.versions import latest_rubrics
+from comparisons.studies.votes import originals_of
+
+
+class Author(NamedTuple):
+    task_pk: int
+    task: str
+    system: str
+    run: int
+    condition: str
+    cost: float | None
+    seconds: float | None
+    length: int  # of the blind text
+
+
+class Rated(NamedTuple):
+    """By the lawyers. Each score is for the first of the pair."""
+
+    comparison: int
+    route: str
+    independent: list[float]
+    verdict: float
+
+
+class Bench:
+    def __init__(self, study: Study) -> None:
+        self.study, self.round, self._said = study, study.current_round, dict[int, Verdicts]()
+
+    @cached_property
+    def judges(self) -> list[Judge]:
+        return list(self.study.judges.order_by("pk"))
+
+    def said_by(self, version: JudgeVersion) -> Verdicts:
+        if version.pk not in self._said:
+            self._said[version.pk] = Verdicts(version)
+        return self._said[version.pk]
+
+    @cached_property
+    def authors(self) -> dict[UUID, Author]:
+        """Without the tasks that are excluded, or kept for practice."""
+        rows = originals_of(self.study).filter(task__is_excluded=False, task__is_practice=False)
+        fields = ("task", "task__key", "system__name", "run", "condition", "cost", "seconds")
+        found = rows.values_list("pk", *fields, Length("answer__text"))
+        return {row[0]: Author._make(row[1:]) for row in found}
+
+    @cached_property
+    def systems(self) -> list[str]:
+        return sorted({author.system for author in self.authors.values()})
+
+    @cached_property
+    def items(self) -> dict[int, dict[str, Item]]:
+        """Each task's criteria and scales as they now stand, by their ids."""
+        lists = {
+            rubric.task_id: checklist(rubric.criteria, self.round.scales, rubric.scales_since)
+            for rubric in latest_rubrics(self.study)
+        }
+        return {task: {i.id: i for i in items if i.is_required} for task, items in lists.items()}
+
+    def item_of(self, answer: UUID, item: str) -> Item | None:
+        """None if its task is left out, or a correction has replaced it."""
+        author = self.authors.get(answer)
+        return self.items.get(author.task_pk, {}).get(item) if author else None
+
+    @cached_property
+    def rated(self) -> dict[Pair, Rated]:
+        votes = Vote.objects.filter(
+            comparison__round=self.round, kind__in=["independent", "escalation"]
+        )
+        fields = ("comparison", "comparison__route", "comparison__first", "comparison__second")
+        cast = defaultdict(list)
+        for pk, route, first, second, kind, choice in votes.values_list(*fields, "kind", "choice"):
+            score = OUTCOME_SCORES[outcome_of(choice, swapped=first > second)]
+            cast[pair_of(first, second), pk, route].append((kind, score))
+        return {
+            pair: Rated(
+                *(pk, route, [score for kind, score in scores if kind == "independent"]),
+                verdict_of([score for _kind, score in scores]),
+            )
+            for (pair, pk, route), scores in cast.items()
+        }
+
+    @cached_property
+    def identical(self) -> list[Pair]:
+        pairs = self.round.comparisons.filter(first__text=F("second__text"), practice=None)
+        return [
+            pair_of(*row) for row in pairs.exclude(first__text="").values_list("first", "second")
+        ]
+
+    @cached_property
+    def graded(self) -> dict[UUID, GradedAnswer]:
+        answers = graded_answers(self.study) if self.round.has_gradings else []
+        return {answer.answer: answer for answer in answers}
+
+    def in_study(self, pairs: Iterable[Pair]) -> list[Pair]:
+        return [pair for pair in pairs if pair[0] in self.authors and pair[1] in self.authors]
+
+    def observed(self, scores: Mapping[Pair, float]) -> Observations:
+        rows = []
+        for pair, score in scores.items():
+            one, other = (self.authors[answer] for answer in pair)
+            names = sorted([one.system, other.system])
+            rows.append((one.task, names, score if names[0] == one.system else 1 - score))
+        rows.sort()  # so that the answers' random ids move no figure
+        tasks = [row[0] for row in rows]
+        return Observations(
+            self.systems,
+            first=numbered([row[1][0] for row in rows], self.systems),
+            second=numbered([row[1][1] for row in rows], self.systems),
+            score=np.array([row[2] for row in rows], float),
+            task=numbered(tasks, sorted(set(tasks))),
+            rater=np.full(len(rows), NO_RATER),
+            comparison=np.arange(len(rows)),
+            side=np.zeros(len(rows)),
+        )

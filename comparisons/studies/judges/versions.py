@@ -1,0 +1,185 @@
+"""Adding and changing judges, and choosing who decides."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from comparisons.blinding.scan import leftover_names, vendors_named
+from comparisons.errors import Refusal
+from comparisons.judging.endpoints import Endpoint
+from comparisons.judging.prompts import Asker, stock_prompts
+from comparisons.models import Judge, JudgeVersion, Round, Study
+from comparisons.studies import log
+from comparisons.studies.blinding import policy_of
+from comparisons.studies.judges.families import why_judges_cannot_decide
+from comparisons.studies.judges.referring import hand_to_lawyers
+from comparisons.studies.rounds import change_settings
+from comparisons.vault.models import Run
+
+USUAL_MAX_TOKENS = 2000
+VERSIONED = ("endpoint", "model", "temperature", "max_tokens", "prompts", "guidelines")
+
+
+def endpoints(kind: str = "chat") -> dict[str, Endpoint]:
+    return {name: each for name, each in settings.ENDPOINTS.items() if each.kind == kind}
+
+
+def endpoint_named(name: str, kind: str = "chat") -> Endpoint:
+    if endpoint := endpoints(kind).get(name):
+        return endpoint
+    raise Refusal(_("This server has no endpoint “%s”. Ask the administrator.") % name)
+
+
+def asker_of(version: JudgeVersion) -> Asker:
+    endpoint = endpoint_named(version.endpoint)
+    return Asker(endpoint, version.temperature, version.max_tokens, version.prompts)
+
+
+def is_outdated(judge: Judge) -> bool:
+    """Its endpoint now serves another model, or the study's guidelines have changed."""
+    version = judge.version
+    if judge.is_imported or is_frozen(judge):
+        return False
+    endpoint = endpoints().get(version.endpoint)
+    is_replaced = endpoint is not None and endpoint.model != version.model
+    return is_replaced or version.guidelines != judge.study.guidelines
+
+
+def is_frozen(judge: Judge) -> bool:
+    return judge.decides and judge.study.current_round.is_final
+
+
+def refuse_if_frozen(judge: Judge) -> None:
+    if judge.is_imported:
+        raise Refusal(_("This judge's verdicts came in a file, so it cannot be run here."))
+    if is_frozen(judge):
+        raise Refusal(_("The study is closed, so the verdicts of this judge are final."))
+
+
+@transaction.atomic
+def add_judge(study: Study, endpoint: str, name: str = "", maker: str = "", by: str = "") -> Judge:
+    study.current_round.lock()
+    chosen = endpoint_named(endpoint)
+    judge = Judge(study=study)
+    _describe(judge, name or chosen.name, maker or maker_of(chosen))
+    judge.versions.create(
+        endpoint=chosen.name,
+        model=chosen.model,
+        temperature=0,
+        max_tokens=USUAL_MAX_TOKENS,
+        prompts=stock_prompts(),
+        guidelines=study.guidelines,
+        by=by,
+    )
+    log.record(study, by, log.Action.JUDGE, f"{judge.name}, v1: {chosen.model}")
+    return judge
+
+
+def maker_of(endpoint: Endpoint) -> str:
+    return endpoint.maker or next(iter(vendors_named(endpoint.model)), "")
+
+
+def _describe(judge: Judge, name: str, maker: str) -> None:
+    if judge.study.judges.filter(name=name).exclude(pk=judge.pk).exists():
+        raise Refusal(_("The study already has a judge called “%s”.") % name)
+    judge.name, judge.maker = name, maker
+    judge.save()
+
+
+@transaction.atomic
+def describe_judge(judge: Judge, name: str, maker: str, by: str = "") -> None:
+    """No verdict depends on these."""
+    judge.study.current_round.lock()
+    if (name, maker) != (judge.name, judge.maker):
+        told = (
+            log.change(judge.name, judge.maker, maker)
+            if name == judge.name
+            else f"{judge.name} → {name}"
+        )
+        _describe(judge, name, maker)
+        _check_panel(judge)
+        log.record(judge.study, by, log.Action.JUDGE, told)
+
+
+@transaction.atomic
+def revise_judge(
+    judge: Judge, by: str = "", prompts: Mapping[str, str] | None = None, **changes: Any
+) -> JudgeVersion:
+    """A new version, if anything differs: with no changes given, its model or the guidelines."""
+    study = judge.study
+    study.current_round.lock()
+    refuse_if_frozen(judge)
+    last = judge.versions.latest("number")
+    values = {name: getattr(last, name) for name in VERSIONED} | changes
+    values["model"] = (endpoint := endpoint_named(values["endpoint"])).model
+    values["prompts"] = last.prompts | dict(prompts or {})
+    values["guidelines"] = Study.objects.get(pk=study.pk).guidelines
+    if not (changed := [name for name in VERSIONED if values[name] != getattr(last, name)]):
+        return last
+    for text in set(values["prompts"].values()) - set(last.prompts.values()):
+        for found in leftover_names(text, policy_of(study).systems):
+            raise Refusal(_("A judge must stay blind, and this prompt names “%s”.") % found.text)
+    if "model" in changed and maker_of(endpoint):
+        _describe(judge, judge.name, maker_of(endpoint))
+    is_tuned = values["prompts"] != stock_prompts() or last.is_tuned or last.judgments.exists()
+    judge.version = judge.versions.create(
+        **values, number=last.number + 1, is_tuned=is_tuned, by=by
+    )
+    _check_panel(judge)
+    _cancel_runs(judge)
+    told = f"{judge.name}, v{judge.version.number}: {', '.join(changed)}"
+    log.record(study, by, log.Action.JUDGE, told)
+    return judge.version
+
+
+def _check_panel(judge: Judge) -> None:
+    round = judge.study.current_round
+    is_at_work = judge.decides and round.state != Round.State.DRAFT
+    if is_at_work and (causes := why_judges_cannot_decide(round)):
+        raise Refusal(*causes)
+
+
+def _cancel_runs(judge: Judge) -> None:
+    unfinished = Run.objects.filter(version__judge=judge).exclude(state=Run.State.DONE)
+    unfinished.update(state=Run.State.CANCELLED)
+
+
+@transaction.atomic
+def remove_judge(judge: Judge, by: str = "") -> None:
+    """One that has given verdicts stays, or a poor record could be made to vanish."""
+    judge.study.current_round.lock()
+    has_spoken = judge.versions.filter(judgments__failure="").exists()
+    if has_spoken or (judge.decides and judge.study.current_round.state != Round.State.DRAFT):
+        raise Refusal(_("A judge that decides, or has given verdicts, stays on the record."))
+    _cancel_runs(judge)
+    log.record(judge.study, by, log.Action.JUDGE_REMOVED, judge.name)
+    judge.delete()
+
+
+@transaction.atomic
+def choose_decider(
+    study: Study, decider: str, percent: int, judges: Collection[Judge], by: str = ""
+) -> None:
+    """Once rating has started, the only change is to hand all the work to the lawyers."""
+    round = study.current_round
+    round.lock()
+    if round.state == Round.State.OPEN and round.is_judged and decider == Round.Decider.LAWYERS:
+        log.record(study, by, log.Action.SETTINGS, log.change("decider", round.decider, decider))
+        hand_to_lawyers(round)
+        return
+    if round.state != Round.State.DRAFT:
+        raise Refusal(_("Some of these settings are fixed once rating has started."))
+    if decider == Round.Decider.SAMPLE and not percent:
+        raise Refusal(_("Say what share of the work the lawyers check."))
+    change_settings(study, by, decider=decider, sample_percent=percent)
+    chosen = list(judges) if round.is_judged else []
+    if causes := why_judges_cannot_decide(round, chosen):
+        raise Refusal(*causes)
+    before = sorted(study.judges.filter(decides=True).values_list("name", flat=True))
+    if before != (now := sorted(judge.name for judge in chosen)):
+        log.record(study, by, log.Action.SETTINGS, log.change("judges", before, now))
+    study.judges.update(decides=False)
+    study.judges.filter(pk__in=[judge.pk for judge in chosen]).update(decides=True)

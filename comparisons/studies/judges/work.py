@@ -1,0 +1,88 @@
+"""What there is for a judge to do in a study."""
+
+import random
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+
+from comparisons.judging.verdicts import ItemVerdict, PairVerdict, Verdicts, is_settled, pair_of
+from comparisons.models import Comparison, Grading, Round, Rubric, Study
+from comparisons.models.judges import PASSING
+from comparisons.rating.grading.seats import items_of
+from comparisons.scoring.checklist import Item
+
+
+class Piece(NamedTuple):
+    """A comparison, or one item of a grading."""
+
+    pk: int  # of that comparison or grading
+    task: int
+    route: str
+    answer: UUID
+    other: UUID | None = None
+    item: Item | None = None
+
+    def verdict_in(self, verdicts: Verdicts) -> PairVerdict | ItemVerdict | None:
+        if self.item:
+            return verdicts.items.get((self.answer, self.item.id))
+        assert self.other
+        return verdicts.pairs.get(pair_of(self.answer, self.other))
+
+
+def _pairs(round: Round) -> QuerySet[Comparison]:
+    """Identical answers tie by themselves, and votes from elsewhere may have come with no texts."""
+    pairs = round.comparisons.filter(task__is_excluded=False, practice=None)
+    return pairs.exclude(Q(first__text=F("second__text")) | Q(first__text="") | Q(second__text=""))
+
+
+def _gradings(round: Round) -> QuerySet[Grading]:
+    return round.gradings.filter(task__is_excluded=False).exclude(answer__text="")
+
+
+def pieces_of(round: Round) -> list[Piece]:
+    """In the queue's order, so that a run that stops early is balanced too.
+
+    Authorities are left out: a judge cannot look up whether one exists.
+    """
+    rows = _pairs(round).values_list("priority", "pk", "task", "route", "first", "second")
+    found, gradings = [(row[0], Piece(*row[1:])) for row in rows], _gradings(round)
+    rubrics = {r.pk: r for r in Rubric.objects.filter(pk__in=gradings.values("rubric"))}
+    for g in gradings:
+        items = (item for item in items_of(round, g, rubrics[g.rubric_id]) if item.is_required)
+        found += [
+            (g.priority, Piece(g.pk, g.task_id, g.route, g.answer_id, None, i)) for i in items
+        ]
+    return [piece for _priority, piece in sorted(found, key=lambda row: (row[0], row[1].pk))]
+
+
+def undecided(study: Study) -> int:
+    """How many pieces one of the deciding judges has yet to settle."""
+    if not study.current_round.is_judged:
+        return 0
+    said = [Verdicts(judge.version) for judge in study.judges.filter(decides=True)]
+    pieces = pieces_of(study.current_round)
+    return sum(not all(is_settled(piece.verdict_in(each)) for each in said) for piece in pieces)
+
+
+def is_plainly_undecided(study: Study) -> bool:
+    """Quick enough for every page: some work has no word at all from one of the deciding judges."""
+    round = study.current_round
+    for judge in study.judges.filter(decides=True):
+        said = judge.version.judgments.filter(is_void=False).exclude(failure__in=PASSING)
+        on_pair = said.filter(answer=OuterRef("first"), other=OuterRef("second"))
+        on_answer = said.filter(answer=OuterRef("answer"), other=None)
+        gradings = (
+            _gradings(round) if round.scale_rows else _gradings(round).exclude(rubric__rows=[])
+        )
+        if (
+            _pairs(round).exclude(Exists(on_pair)).exists()
+            or gradings.exclude(Exists(on_answer)).exists()
+        ):
+            return True
+    return False
+
+
+def is_held_out(round: Round, task: int) -> bool:
+    """One of each two tasks, by a seeded toss that adding tasks does not change."""
+    return random.Random(f"{round.seed}:{task // 2}").getrandbits(1) == task % 2

@@ -1,0 +1,154 @@
+"""Collects a system's answers. They enter the study as any import does."""
+
+import json
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import product
+
+from django.utils.translation import gettext as _
+
+from comparisons.errors import Refusal
+from comparisons.intake.batch import Batch
+from comparisons.intake.limits import MAX_SYSTEMS
+from comparisons.intake.values import system_key
+from comparisons.judging.calls import Steps, Unit
+from comparisons.judging.interview import FULL, Interview, Interviewer, can_be_put
+from comparisons.judging.prompts import Asker
+from comparisons.models import Failure, Task
+from comparisons.records import AnswerRecord, TaskRecord
+from comparisons.studies.importing import import_batch
+from comparisons.studies.jobs import start_job
+from comparisons.studies.judges.versions import USUAL_MAX_TOKENS, endpoint_named, maker_of
+from comparisons.studies.runs.plan import Plan
+from comparisons.turns import join_turns
+from comparisons.vault.models import Job, Original, Run, System
+
+MAX_UNITS = 100_000
+
+
+@dataclass(frozen=True)
+class Options:
+    endpoint: str
+    runs: int = 1
+    conditions: list[str] = field(default_factory=lambda: [FULL])
+    prompt: str = ""  # the system message
+    temperature: float | None = None
+    max_tokens: int = 4000
+    max_turns: int = 0
+    client: str = ""  # the endpoint that picks facts from the dossier
+    rates_refusals: bool = False
+
+
+def plan_collecting(run: Run) -> Plan:
+    collector = _Collector(run, Options(**run.options))
+    interviewer = collector.interviewer
+    endpoints = [
+        interviewer.endpoint,
+        *([interviewer.client.endpoint] if interviewer.client else []),
+    ]
+    return Plan(list(dict.fromkeys(endpoints)), collector.units(), collector.store)
+
+
+class _Collector:
+    def __init__(self, run: Run, options: Options) -> None:
+        self.run, self.options, self.round = run, options, run.study.current_round
+        self.answers: list[AnswerRecord] = []
+        if self.round.is_final:
+            raise Refusal(_("The study is closed, so no answers can be added."))
+        endpoint, client = endpoint_named(options.endpoint), None
+        if options.max_turns:
+            client = Asker(endpoint_named(options.client), None, USUAL_MAX_TOKENS, {})
+        self.interviewer = Interviewer(
+            *(endpoint, options.prompt, options.temperature, options.max_tokens),
+            *(options.max_turns, client),
+        )
+        systems = list(System.objects.filter(study=run.study))
+        self.system = next(
+            (s for s in systems if system_key(s.name) == system_key(run.subject)), None
+        )
+        if not self.system and len(systems) >= MAX_SYSTEMS:
+            raise Refusal(_("A study may have at most %d systems.") % MAX_SYSTEMS)
+        own = Original.objects.filter(round=self.round, system=self.system.pk if self.system else 0)
+        self.answered = own.filter(status__in=Original.RATED)
+        told = self.system and self.system.model and (self.system.model, self.system.prompt)
+        if told and told != (endpoint.model, options.prompt) and self.answered.exists():
+            cause = _("“%s” has answers by another model or prompt. Give this system a new name.")
+            raise Refusal(cause % run.subject)
+
+    def units(self) -> list[Unit]:
+        """Every task once before any twice, so that a run that stops early has covered the most."""
+        have = set(self.answered.values_list("task", "run", "condition"))
+        tasks = list(self.run.study.tasks.filter(is_excluded=False).order_by("pk"))
+        if len(tasks) * self.options.runs * len(self.options.conditions) > MAX_UNITS:
+            raise Refusal(_("One run can collect at most %d answers.") % MAX_UNITS)
+        places = product(range(1, self.options.runs + 1), tasks, self.options.conditions)
+        return [
+            partial(self._collect, task, number, condition)
+            for number, task, condition in places
+            if can_be_put(task, condition) and (task.pk, number, condition) not in have
+        ]
+
+    def _collect(self, task: Task, number: int, condition: str) -> Steps:
+        salt = repr((self.round.pk, system_key(self.run.subject), task.key, number, condition))
+        about = " · ".join(filter(None, [task.key, f"#{number}", condition]))
+        talk = yield from self.interviewer.put(task, condition, salt, about)
+        return lambda: self.answers.append(self._record(task, number, condition, talk))
+
+    def _record(self, task: Task, number: int, condition: str, talk: Interview) -> AnswerRecord:
+        replies, status = talk.replies, "failed" if talk.failure else "answered"
+        is_declined = talk.failure == Failure.REFUSAL and not talk.is_client_at_fault
+        is_refused = is_declined and self.options.rates_refusals
+        costs = [reply.cost for reply in replies if reply.cost is not None]
+        told = {
+            "model": replies[-1].model or self.interviewer.endpoint.model,
+            "prompt": talk.prompt,
+            "tokens_in": str(sum(reply.tokens_in for reply in replies)),
+            "tokens_out": str(sum(reply.tokens_out for reply in replies)),
+            "error": talk.failure and ("client: " * talk.is_client_at_fault) + talk.failure,
+        }
+        has_text = not talk.failure or talk.failure == Failure.TRUNCATED
+        return AnswerRecord(
+            TaskRecord(task.key, task.key, ""),
+            self.run.subject,
+            join_turns(talk.turns) if has_text else "",
+            *(number, condition),
+            cost=sum(costs) if costs else None,
+            seconds=round(sum(reply.seconds for reply in replies), 2),
+            answered_at=replies[-1].made_at.isoformat(timespec="seconds"),
+            other={name: value for name, value in told.items() if value},
+            status="refused" if is_refused else status,
+        )
+
+    def store(self) -> None:
+        """A task or an answer may have come or gone meanwhile. The replies stay among the calls."""
+        study, interviewer = self.run.study, self.interviewer
+        keys = set(study.tasks.values_list("key", flat=True))
+        rated = Original.objects.filter(round=self.round, status__in=Original.RATED)
+        have = {
+            (task, number, condition)
+            for name, task, number, condition in rated.values_list(
+                "system__name", "task__key", "run", "condition"
+            )
+            if system_key(name) == system_key(self.run.subject)
+        }
+        answers = [
+            a
+            for a in self.answers
+            if a.task.task_id in keys and (a.task.task_id, a.run, a.condition) not in have
+        ]
+        if not answers:
+            return
+        settings = {
+            name: getattr(interviewer, name) for name in ("temperature", "max_tokens", "max_turns")
+        }
+        details = {"model": interviewer.endpoint.model, "prompt": interviewer.system_prompt}
+        details["settings"] = json.dumps(settings)
+        if not self.system:
+            details |= {"kind": System.Kind.MODEL.value, "maker": maker_of(interviewer.endpoint)}
+        batch = Batch([answer.task for answer in answers], answers)
+        batch.systems, batch.files = (
+            {self.run.subject: details},
+            [f"{self.run.subject} ← {interviewer.endpoint.name}"],
+        )
+        import_batch(study.slug, batch, by=self.run.by, into=study)
+        start_job(study, Job.Kind.AUDIT)

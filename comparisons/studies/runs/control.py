@@ -1,0 +1,98 @@
+"""Starting, pausing, resuming and cancelling a run."""
+
+from copy import copy
+from typing import Any
+
+from django.db import transaction
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from comparisons.errors import Refusal
+from comparisons.models import Judge, Study
+from comparisons.studies import log
+from comparisons.studies.judges.versions import is_outdated, revise_judge
+from comparisons.studies.runs.collecting import plan_collecting
+from comparisons.studies.runs.judging import plan_judging, plan_rag
+from comparisons.studies.runs.plan import Plan
+from comparisons.vault.models import Run
+
+PLANS = {Run.Kind.JUDGE: plan_judging, Run.Kind.RAG: plan_rag, Run.Kind.COLLECT: plan_collecting}
+
+
+def new_run(
+    study: Study, kind: str, subject: Judge | str, retries: bool = False, **options: Any
+) -> Run:
+    """Unsaved, so that it can be estimated first."""
+    run = Run(study=study, kind=kind, options=options, retries=retries)
+    if isinstance(subject, Judge):
+        run.subject, run.version = subject.name, subject.version
+        if is_outdated(subject):  # it stands in for the version that starting will make
+            run.version = copy(subject.version)
+            run.version.pk, run.version.guidelines = 0, study.guidelines
+    else:
+        run.subject = subject
+    return run
+
+
+def plan_of(run: Run) -> Plan:
+    plan = PLANS[Run.Kind(run.kind)](run)
+    if run.pk and destinations_of(plan) != run.destinations:
+        raise Refusal(_("The endpoint's address or model has changed. Start a new run."))
+    return plan
+
+
+def destinations_of(plan: Plan) -> dict[str, str]:
+    return {each.name: f"{each.model} @ {each.host}" for each in plan.endpoints}
+
+
+@transaction.atomic
+def start_run(run: Run, max_calls: int, max_tokens: int, by: str = "") -> Run:
+    run.study.current_round.lock()
+    if run.version and is_outdated(run.version.judge):
+        run.version = revise_judge(run.version.judge, by)
+    alike = Run.objects.filter(study=run.study, kind=run.kind, version=run.version)
+    if not run.version:
+        alike = alike.filter(subject=run.subject)
+    if alike.filter(state__in=Run.GOING).exists():
+        raise Refusal(_("“%s” is already at work.") % run.subject)
+    alike.filter(state__in=Run.RESTING).update(state=Run.State.CANCELLED)
+    plan = plan_of(run)
+    _check_cap(plan, max_tokens)
+    run.destinations, run.total = destinations_of(plan), len(plan.units)
+    run.max_calls, run.max_tokens = max_calls, max_tokens
+    run.by, run.language = by, translation.get_language() or "en"
+    run.save()
+    _log(run, by, log.Action.RUN)
+    return run
+
+
+def _check_cap(plan: Plan, max_tokens: int) -> None:
+    for endpoint in plan.endpoints:
+        if endpoint.max_run_tokens and max_tokens > endpoint.max_run_tokens:
+            cause = _("The administrator allows one run at most %d tokens.")
+            raise Refusal(cause % endpoint.max_run_tokens)
+
+
+@transaction.atomic
+def resume_run(run: Run, max_calls: int, max_tokens: int, by: str = "") -> None:
+    _check_cap(plan_of(run), max_tokens)
+    caps = {"max_calls": max_calls, "max_tokens": max_tokens}
+    resting = Run.objects.filter(pk=run.pk, state__in=Run.RESTING)
+    if resting.update(state=Run.State.WAITING, problems=[], **caps):
+        run.refresh_from_db()
+        _log(run, by, log.Action.RUN)
+
+
+@transaction.atomic
+def stop_run(run: Run, state: Run.State, by: str = "") -> None:
+    """Pause or cancel it. The calls that are on their way are still stored."""
+    before = Run.GOING if state == Run.State.PAUSED else (*Run.GOING, *Run.RESTING)
+    if Run.objects.filter(pk=run.pk, state__in=before).update(state=state):
+        _log(run, by, log.Action.RUN_STOPPED)
+
+
+def _log(run: Run, by: str, action: log.Action) -> None:
+    where = ", ".join(run.destinations.values())
+    log.record(
+        run.study, by, action, f"{run.subject} → {where} (≤ {run.max_calls}, ≤ {run.max_tokens})"
+    )

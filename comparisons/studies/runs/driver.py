@@ -1,0 +1,175 @@
+"""Makes a run's calls. Other threads only wait on the network; all the rest happens in this one."""
+
+import logging
+import queue
+import threading
+import time
+from collections import deque
+from datetime import UTC, datetime
+
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import connection
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from comparisons.errors import Refusal
+from comparisons.guard import vault_sealed
+from comparisons.judging.calls import Reply, Request, Steps
+from comparisons.judging.client import client_for
+from comparisons.models import Failure
+from comparisons.models.judges import PASSING
+from comparisons.outages import outage_of
+from comparisons.studies.jobs import RETRY_SECONDS
+from comparisons.studies.runs import ledger
+from comparisons.studies.runs.control import plan_of
+from comparisons.studies.runs.plan import Plan
+from comparisons.vault.models import Run
+
+LOOK_EVERY_SECONDS = 0.25  # for a pause
+MAX_FAILURES_IN_A_ROW = 8
+
+logger = logging.getLogger(__name__)
+
+
+def drive(run_id: int) -> None:
+    """Safe to cut short anywhere. If the disk or the database fails, the run stays unfinished."""
+    if not Run.objects.filter(pk=run_id, state__in=Run.GOING).update(state=Run.State.RUNNING):
+        return
+    run = Run.objects.get(pk=run_id)
+    with translation.override(run.language):
+        try:
+            plan = plan_of(run)
+            state, problems = _Driver(run, plan).work()
+            plan.finish()
+        except Refusal as refusal:
+            state, problems = Run.State.HALTED, refusal.reasons
+        except Exception as error:
+            if outage_of(error):
+                raise
+            logger.exception("Run %d was cut short", run_id)
+            fault = _("Something went wrong on the server. Please tell the administrator.")
+            state, problems = Run.State.HALTED, [fault]
+    going = Run.objects.filter(pk=run_id, state=Run.State.RUNNING)
+    going.update(state=state, problems=problems, held_until=None)
+
+
+class _Driver:
+    def __init__(self, run: Run, plan: Plan) -> None:
+        self.run, self.plan, self.units = run, plan, deque(plan.units)
+        self.total = max(run.total, len(self.units))
+        self.done = self.total - len(self.units)
+        self.calls, self.tokens = ledger.spent_by(run)
+        self.asked: dict[str, list[Steps]] = {}  # several units may wait for one call
+        self.unsent: deque[Request] = deque()
+        self.flying: dict[str, Request] = {}
+        self.replies: queue.Queue[tuple[Request, Reply | None]] = queue.Queue()
+        self.stop, self.looked_at, self.failures = threading.Event(), 0.0, 0
+        self.ending: tuple[Run.State, list[str]] = (Run.State.DONE, [])
+
+    def work(self) -> tuple[Run.State, list[str]]:
+        width = self.plan.endpoints[0].concurrency
+        try:
+            while self.flying or (not self.stop.is_set() and (self.units or self.unsent)):
+                self._look()
+                if self.unsent and not self.stop.is_set() and self._may_send(self.unsent[0]):
+                    self._send(self.unsent.popleft())
+                elif self.units and not self.stop.is_set() and len(self.asked) < width:
+                    self._begin()
+                elif self.flying:
+                    self._take_reply()
+        finally:
+            self.stop.set()
+            while self.flying:  # after a fault, these are still paid for
+                self._record(*self.replies.get())
+        self._look(at_once=True)
+        return self.ending
+
+    def _look(self, at_once: bool = False) -> None:
+        if not at_once and time.monotonic() < self.looked_at + LOOK_EVERY_SECONDS:
+            return
+        self.looked_at, row = time.monotonic(), Run.objects.filter(pk=self.run.pk)
+        until = max(client_for(endpoint).held_until for endpoint in self.plan.endpoints)
+        held = datetime.fromtimestamp(until, UTC) if until > time.time() + 2 else None
+        if not row.filter(done=self.done, total=self.total, held_until=held).exists():
+            row.update(done=self.done, total=self.total, held_until=held)
+        if not row.filter(state=Run.State.RUNNING).exists():
+            self.stop.set()
+
+    def _end(self, state: Run.State, *problems: str) -> None:
+        if not self.stop.is_set():
+            self.ending = state, list(problems)
+        self.stop.set()
+
+    def _may_send(self, request: Request) -> bool:
+        """Each call on its way counts for the most that it could take, until it is back."""
+        going = [*self.flying.values(), request]
+        tokens = self.tokens + sum(each.tokens + each.max_tokens for each in going)
+        fits = self.calls + len(going) <= self.run.max_calls and tokens <= self.run.max_tokens
+        if not fits and not self.flying:
+            self._end(Run.State.CAPPED)
+        return fits
+
+    def _send(self, request: Request) -> None:
+        def send() -> None:
+            reply: Reply | None = Reply(failure=Failure.SERVER)
+            try:
+                reply = client_for(request.endpoint).send(request, self.stop)
+            finally:
+                self.replies.put((request, reply))
+
+        self.flying[request.key] = request
+        threading.Thread(target=send, daemon=True).start()
+
+    def _take_reply(self) -> None:
+        try:
+            request, reply = self.replies.get(timeout=LOOK_EVERY_SECONDS)
+        except queue.Empty:
+            return
+        if not (reply := self._record(request, reply)):
+            return
+        self.failures = self.failures + 1 if reply.failure in PASSING else 0
+        if reply.failure == Failure.DENIED or self.failures >= MAX_FAILURES_IN_A_ROW:
+            self._end(Run.State.HALTED, f"{Failure(reply.failure).label}. {reply.text}".strip())
+            return
+        for steps in self.asked.pop(request.key):
+            self._advance(steps, reply)
+
+    def _record(self, request: Request, reply: Reply | None) -> Reply | None:
+        del self.flying[request.key]
+        if reply is None:
+            return None
+        reply = reply.read_for(request)
+        self.calls += reply.failure not in ledger.UNBILLED
+        self.tokens += reply.tokens_in + reply.tokens_out
+        while True:  # it has been paid for, so it waits for the database
+            try:
+                ledger.store_reply(self.run, request, reply)
+                return reply
+            except Exception as error:
+                if not outage_of(error):
+                    raise
+            connection.close()
+            time.sleep(RETRY_SECONDS)
+
+    def _begin(self) -> None:
+        try:
+            self._advance(self.units.popleft()(), None)
+        except ObjectDoesNotExist:  # its answer was removed after the run began
+            self.done += 1
+
+    def _advance(self, steps: Steps, reply: Reply | None) -> None:
+        """As far as stored replies take it."""
+        while True:
+            with vault_sealed():
+                try:
+                    request = steps.send(reply) if reply else next(steps)
+                except StopIteration as finished:
+                    finished.value()
+                    self.done += 1
+                    return
+            if not (reply := ledger.stored_reply(self.run, request)):
+                break
+        if request.key not in self.asked:
+            self.asked[request.key] = []
+            self.unsent.append(request)
+        self.asked[request.key].append(steps)

@@ -1,0 +1,92 @@
+"""The plans of a judge's runs: on pairs and checklists, and for RAG metrics."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from comparisons.blinding.engine import blind
+from comparisons.errors import Refusal
+from comparisons.judging.calls import Steps, Unit
+from comparisons.judging.judge import JudgeAtWork
+from comparisons.judging.rag import Measuring
+from comparisons.judging.verdicts import Verdicts, is_settled
+from comparisons.models import JudgeVersion, Measurement, Route, Study
+from comparisons.models.judges import PASSING
+from comparisons.studies.blinding import policy_of, stale_originals
+from comparisons.studies.judges.referring import refer
+from comparisons.studies.judges.versions import asker_of, endpoint_named, refuse_if_frozen
+from comparisons.studies.judges.work import is_held_out, pieces_of
+from comparisons.studies.runs.plan import Plan
+from comparisons.vault.models import Original, Run
+
+
+def _version(run: Run) -> JudgeVersion:
+    if run.version is None:
+        raise Refusal(_("The judge has been removed."))
+    return run.version
+
+
+def plan_judging(run: Run) -> Plan:
+    """Its one option, `scope`, is "all", "lawyers" (what they rate) or "tuning" (half of that)."""
+    study, round, version = run.study, run.study.current_round, _version(run)
+    refuse_if_frozen(version.judge)
+    scope, said = run.options.get("scope", "all"), Verdicts(version)
+    judge, units = JudgeAtWork(round, version, asker_of(version)), list[Unit]()
+    for piece in pieces_of(round):
+        verdict = piece.verdict_in(said)
+        is_wanted = scope == "all" or (
+            piece.route == Route.LAWYERS
+            and not (scope == "tuning" and is_held_out(round, piece.task))
+        )
+        if not is_wanted or (
+            is_settled(verdict) and not (run.retries and verdict and verdict.failures)
+        ):
+            continue
+        if piece.item:
+            units.append(partial(judge.check, piece.answer, piece.item))
+        elif piece.other:
+            units.append(partial(judge.compare, piece.answer, piece.other))
+    return Plan([judge.asker.endpoint], units, partial(refer, study))
+
+
+def with_contexts(study: Study) -> QuerySet[Original]:
+    originals = Original.objects.filter(round=study.current_round, status=Original.Status.ANSWERED)
+    return originals.exclude(contexts=[]).filter(task__is_excluded=False)
+
+
+def plan_rag(run: Run) -> Plan:
+    """Its one option, `embeddings`, names an endpoint or is empty."""
+    study, version, name = run.study, _version(run), run.options.get("embeddings")
+    if version.judge.is_imported:
+        refuse_if_frozen(version.judge)
+    asker, embedder = asker_of(version), endpoint_named(name, "embeddings") if name else None
+    originals, policy = with_contexts(study), policy_of(study)
+    if not study.current_round.is_final and (stale_originals(study) & originals).exists():
+        raise Refusal(_("Blinding has not caught up with the latest changes."))
+    embedded = embedder.model if embedder else ""
+
+    def is_due(row: Mapping[str, Any]) -> bool:
+        lacked_embeddings = row["lacks"] == Measurement.Lacks.EMBEDDINGS
+        return bool(
+            row["failure"] in PASSING
+            or (row["failure"] and run.retries)
+            or (embedded and (lacked_embeddings or row["embedding_model"] not in ("", embedded)))
+        )
+
+    rows = list(version.measurements.values("answer", "failure", "lacks", "embedding_model"))
+    done = {row["answer"] for row in rows} - {row["answer"] for row in rows if is_due(row)}
+
+    def measure(pk: UUID) -> Steps:
+        """The passages are read here, before the vault is sealed, and blinded like any answer."""
+        original = Original.objects.select_related("task", "system").get(pk=pk)
+        about = (original.task.setting, original.system.name, policy)
+        contexts = [blind(passage, *about).text for passage in original.contexts]
+        return Measuring(version, asker, embedder, pk, contexts).steps()
+
+    ids = originals.order_by("task", "pk").values_list("pk", flat=True)
+    units: list[Unit] = [partial(measure, pk) for pk in ids if pk not in done]
+    return Plan([asker.endpoint, *filter(None, [embedder])], units)

@@ -73,3 +73,17 @@ def enter(live_server, new_page):
         return page
 
     return enter
+
+
+@pytest.fixture
+def signed_in(live_server, new_page, organiser):
+    """A page of the organiser's."""
+
+    def signed_in(path, **options):
+        page = new_page(**options)
+        cookie = {"name": "sessionid", "value": organiser.cookies["sessionid"].value}
+        page.context.add_cookies([cookie | {"url": live_server.url}])
+        page.goto(live_server.url + path)
+        return page
+
+    return signed_in

@@ -25,12 +25,12 @@ QUERIES = {
     "blinding/systems/{system}/": 13,
     "blinding/flags/?key=own_name:quorvane": 12,
     "people/": 24,
-    "rating/": 35,
+    "rating/": 36,
     "log/": 12,
-    "results/": 23,
-    "results/agreement/": 18,
-    "results/raters/": 24,
-    "results/pairs/": 22,
+    "results/": 26,
+    "results/agreement/": 21,
+    "results/raters/": 27,
+    "results/pairs/": 25,
 }
 
 

@@ -234,7 +234,7 @@ def test_tasks_systems_and_authors_can_come_in_files_of_their_own(load):
     systems = "System,Class,Maker,Model,Prompt\nquorvane ,Legal product,Acme Legal,Zed-9,Be brief."
     authors = "task_id,system,answer,author\n1,Brieflark,No.,ann@example.org"
     study = load({"t.csv": tasks, "s.csv": systems, "a.csv": authors})
-    assert study.tasks.values_list(*TASK_DETAILS).get() == (
+    assert study.tasks.values_list(*TASK_DETAILS[:6]).get() == (
         "Signed.",
         "Barred.",
         "2026-03-31",

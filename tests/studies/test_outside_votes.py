@@ -7,7 +7,7 @@ import pytest
 
 from comparisons.errors import Refusal
 from comparisons.intake.reading import read_batch, read_votes
-from comparisons.models import Study, Vote
+from comparisons.models import Judgment, Study, Vote
 from comparisons.spreadsheet import csv_lines, workbook
 from comparisons.stats.ranking import rank_systems
 from comparisons.stats.tables import ranking_rows
@@ -148,9 +148,13 @@ def test_each_tools_votes_give_a_marked_results_page(load, organiser, account, f
     ],
 )
 def test_a_model_judges_verdicts_are_labelled_and_never_mixed_with_peoples(load, item, outcome):
-    assert counted(load({"v.jsonl": as_jsonl([item])})) == [("P", outcome, "model:j")]
-    with pytest.raises(Refusal, match="cannot be mixed with people"):
-        load({"v.csv": VOTES})
+    study = load({"v.jsonl": as_jsonl([item])})
+    (verdict,) = table(exports.TABLES["judgments"](Results(study)))
+    assert (verdict["by_model"], verdict["shown_first"], verdict["said"]) == ("j", "P", outcome)
+    assert counted(study) == []
+    assert len(counted(load({"v.csv": VOTES}))) == 3
+    load({"again.jsonl": as_jsonl([item])})
+    assert Judgment.objects.count() == 1
 
 
 def test_label_studio_without_the_systems_names_says_what_to_add(load):
@@ -239,7 +243,7 @@ def test_what_is_exported_imports_to_the_same_figures(load, form):
     ("sample", "counts"),
     [
         ("fastchat/mt_bench", (80, 1, 30, 0)),
-        ("fastchat/vicuna_2023", (80, 3, 240, 160)),
+        ("fastchat/vicuna_2023", (80, 3, 240, 0)),
         ("arena-hard/current", (20, 3, 60, 0)),
         ("arena-hard/legacy", (20, 3, 60, 0)),
         ("llmfao-crowd-comparisons.csv", (13, 59, 0, 8931)),
@@ -254,3 +258,16 @@ def test_the_public_samples_import_as_they_are(real_data, sample, counts):
         assert list(csv_lines(exports.rankings(Results(Study.objects.get())))) == list(
             csv_lines(from_file)
         )
+
+
+def test_the_gpt4_reviews_of_vicuna_import_as_a_judges_verdicts(real_data):
+    path = real_data / "formats" / "fastchat" / "vicuna_2023"
+    added = import_batch("trial", read_batch([(path, str(path))], known=known_to(None)))["new"]
+    assert (added["judgments"], Vote.objects.count()) == (160, 0)
+    assert all(Judgment.objects.values_list("reasoning", flat=True))
+    by_judge = table(exports.TABLES["judge_rankings"](Results(Study.objects.get())))
+    assert {row["by_model"] for row in by_judge} == {"gpt-4-0328"}
+    assert {row["system"]: row["wins"] for row in by_judge} == {
+        row["system"]: row["wins"]
+        for row in table(ranking_rows(rank_systems(votes_from(read_votes(path))).standings))
+    }

@@ -17,6 +17,8 @@ from comparisons.spreadsheet import csv_lines, workbook
 from comparisons.studies import exports
 from comparisons.studies.import_plan import known_to
 from comparisons.studies.importing import import_batch
+from comparisons.studies.judges.bench import Bench
+from comparisons.studies.judges.results import JudgedResults, JudgedScores
 from comparisons.studies.results import Results
 from comparisons.studies.undoing import undo_import
 from comparisons.vault.models import Import
@@ -91,7 +93,10 @@ def test_harvey_lab_where_a_pass_means_that_the_fault_is_absent(take):
     verdicts = [{"id": f"C-{n}", "verdict": v} for n, v in enumerate(("pass", "pass", "fail"), 1)]
     scores = {"task": "property/lease", "judge_model": "m", "criteria_results": verdicts}
     told = take({"scores.json": scores}, system="Quorvane")
-    assert figures() == [2 / 3, 0, 2 / 3] and "a model's" in str(told["warnings"])
+    study = Study.objects.get()
+    (answer,) = JudgedScores(JudgedResults(Bench(study), study.judges.get())).answers
+    assert [answer.scores[name] for name in ("criteria_passed", "all_pass")] == [2 / 3, 0]
+    assert "A model's verdicts" in str(told["warnings"]) and not any(scores_of(study))
 
 
 def test_healthbench_and_prbench_where_met_means_that_the_fault_is_present(take):

@@ -1,5 +1,6 @@
 """FastChat, MT-Bench, arena-hard and Arena battles."""
 
+import re
 from typing import Any
 
 from comparisons.intake.tools.rows import Object, Rows, model_rater, outcome_by, split_talk, text_of
@@ -47,13 +48,15 @@ def answer(item: Object, rows: Rows) -> None:
 
 def review(item: Object, rows: Rows) -> None:
     first, second = map(float, item["score"])
+    # One judge, with a prompt for each category of question.
+    judge = re.sub(r"-(default|generic|coding|math)$", "", str(item.get("reviewer_id") or ""))
     rows.vote(
         task_id=item["question_id"],
         system_a=BY_ANSWER_ID + item["answer1_id"],
         system_b=BY_ANSWER_ID + item["answer2_id"],
         outcome=outcome_by(first - second),
         kind="void" if min(first, second) < 0 else "",  # the judge's reply could not be read
-        rater_id=model_rater(item.get("reviewer_id")),
+        rater_id=model_rater(judge),
         comment=item.get("text"),
     )
 

@@ -42,10 +42,17 @@ def study_of(slug: str, batch: Batch) -> Any:
     return Study.objects.get(slug=slug)
 
 
+def judge_of(study: Any, chat: str) -> Any:
+    """A small model can ramble for minutes."""
+    from comparisons.studies.judges.versions import add_judge, revise_judge
+
+    revise_judge(judge := add_judge(study, chat), max_tokens=200)
+    return judge
+
+
 def legal_tasks(chat: str, vectors: str) -> None:
     """Two of the systems are written here, one right and one wrong, so the truth is known."""
     from comparisons.models import Measurement
-    from comparisons.studies.judges.versions import add_judge
     from comparisons.studies.rounds import open_study
 
     batch = Batch()
@@ -59,7 +66,7 @@ def legal_tasks(chat: str, vectors: str) -> None:
     study = study_of("legal", batch)
     run(study, "collect", "Collected", endpoint=chat, max_tokens=400)
     open_study(study)
-    run(study, "judge", judge := add_judge(study, chat))
+    run(study, "judge", judge := judge_of(study, chat))
     run(study, "rag", judge, embeddings=vectors)
     print(Counter(m.failure or m.lacks or "defined" for m in Measurement.objects.all()))
     show(study, "rag_scores", "system", "measure", "value", "tasks")
@@ -68,7 +75,6 @@ def legal_tasks(chat: str, vectors: str) -> None:
 
 def against_people(folder: Path, chat: str) -> None:
     """On the first two systems, and the tasks on which their answers are shortest."""
-    from comparisons.studies.judges.versions import add_judge
 
     batch = read_batch([(folder / name, name) for name in ("answers.jsonl", "votes.csv")])
     two = sorted({answer.system for answer in batch.answers})[:2]
@@ -82,7 +88,7 @@ def against_people(folder: Path, chat: str) -> None:
         for votes in batch.votes
     ]
     study = study_of("people", batch)
-    run(study, "judge", add_judge(study, chat))
+    run(study, "judge", judge_of(study, chat))
     show(study, "judge_validation", "validation", "statistic", "value", "low", "high", "tasks")
 
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import ssl
 import threading
 import time
@@ -25,6 +26,7 @@ FIRST_WAIT = 0.5  # seconds, doubled with each try
 LONGEST_WAIT = 24 * 3600
 MAX_REPLY_BYTES = 8 * 2**20
 TOKEN_MARGIN = 60  # seconds before its end at which a token is renewed
+_LOOPBACK = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:|$)")
 
 
 class Response(NamedTuple):
@@ -40,8 +42,13 @@ class Client:
         trust = httpx.create_ssl_context()
         if endpoint.ca_file:
             trust.load_verify_locations(endpoint.ca_file)
-        # No redirect is followed: the text goes only where the administrator said.
-        self._http = httpx.Client(verify=trust, timeout=endpoint.timeout, follow_redirects=False)
+        self._http = httpx.Client(
+            verify=trust,
+            timeout=endpoint.timeout,
+            follow_redirects=False,  # the text goes only where the administrator said
+            trust_env=not _LOOPBACK.match(endpoint.host),  # nor to a proxy, if it stays here
+            limits=httpx.Limits(keepalive_expiry=2),  # before a server would drop the connection
+        )
         self.endpoint, self.held_until = endpoint, 0.0
         self._places = threading.BoundedSemaphore(endpoint.concurrency)
         self._token, self._token_ends, self._token_lock = "", 0.0, threading.Lock()
@@ -69,7 +76,7 @@ class Client:
         started = time.monotonic()
         try:
             response = self._call(request)
-        except (httpx.ReadTimeout, httpx.WriteTimeout):
+        except (httpx.ReadTimeout, httpx.WriteTimeout, httpx.ReadError, httpx.RemoteProtocolError):
             # The service may be working on it, and charge for it, so it is not sent again now.
             return Reply(failure=Failure.TIMEOUT, tokens_in=request.tokens), False
         except (httpx.HTTPError, httpx.InvalidURL, ssl.SSLError) as error:

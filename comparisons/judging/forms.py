@@ -79,7 +79,9 @@ def is_quoted(quote: str, text: str) -> bool:
         if (at := whole.find(part, at)) < 0:
             return False
         at += len(part) - 1
-    return bool(parts)
+    # A word such as "the" is in any answer.
+    is_telling = any(len(part.split()) > 1 or len(part) > 9 or part == whole for part in parts)
+    return is_telling or any(part.strip().isdigit() for part in parts)
 
 
 def _words(text: str) -> str:

@@ -11,7 +11,7 @@ from comparisons.judging.calls import Reply, Request, Steps, Unreadable
 from comparisons.judging.forms import NUMBER, TEXT, YES_OR_NO, form, is_quoted, one_of
 from comparisons.judging.material import setting_for
 from comparisons.judging.prompts import Asker, language_of
-from comparisons.models import Answer, Failure, JudgeVersion, Judgment, Round
+from comparisons.models import Answer, Comparison, Failure, JudgeVersion, Judgment, Round
 from comparisons.records import MAX_OCCURRENCES, Criterion
 from comparisons.scoring.checklist import Item
 
@@ -27,6 +27,9 @@ class JudgeAtWork:
 
     def compare(self, first: UUID, second: UUID) -> Steps:
         one, other = _answer(first), _answer(second)
+        both_ways = {"first__in": (first, second), "second__in": (first, second)}
+        if not self.round.comparisons.filter(**both_ways).exists():
+            raise Comparison.DoesNotExist  # pairs were planned again after the run began
         setting, rows = self._setting(one, self.round.shows_reference), []
         for left, right in ((one, other), (other, one)):
             material = setting | {"ANSWER_A": left.text, "ANSWER_B": right.text}
@@ -99,7 +102,9 @@ def _notes(criterion: Criterion) -> dict[str, str]:
 
 def _mark(filled: dict[str, Any], criterion: Criterion, answer: str) -> dict[str, Any]:
     is_there, quote = filled["verdict"] == "yes", filled["quote"]
-    if (is_there or any(map(str.isalnum, quote))) and not is_quoted(quote, answer):
-        raise Unreadable(Failure.QUOTE)
+    if not is_quoted(quote, answer):
+        if is_there:
+            raise Unreadable(Failure.QUOTE)
+        quote = ""  # a "no" needs none, and losing it would raise the answer's score
     times = min(max(1, filled["times"]), MAX_OCCURRENCES) if criterion.per_occurrence else 1
     return {"reasoning": filled["reasoning"], "quote": quote, "value": times * is_there}

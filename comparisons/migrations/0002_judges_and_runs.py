@@ -144,7 +144,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         blank=True,
                         choices=[
-                            ("timeout", "Timed out"),
+                            ("timeout", "No reply came in time"),
                             ("busy", "The service was too busy"),
                             ("server", "The service failed, or could not be reached"),
                             ("denied", "The key, the address or the model was not accepted"),
@@ -206,7 +206,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         blank=True,
                         choices=[
-                            ("timeout", "Timed out"),
+                            ("timeout", "No reply came in time"),
                             ("busy", "The service was too busy"),
                             ("server", "The service failed, or could not be reached"),
                             ("denied", "The key, the address or the model was not accepted"),

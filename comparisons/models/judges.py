@@ -12,7 +12,7 @@ from comparisons.models.study import Study
 class Failure(models.TextChoices):
     """Why a call to a model gave nothing that can be used."""
 
-    TIMEOUT = "timeout", _("Timed out")
+    TIMEOUT = "timeout", _("No reply came in time")
     BUSY = "busy", _("The service was too busy")
     SERVER = "server", _("The service failed, or could not be reached")
     DENIED = "denied", _("The key, the address or the model was not accepted")

@@ -24,7 +24,8 @@ class Route(models.TextChoices):
 
 def seats_for(round: Round, route: str) -> int:
     """How many independent seats it has."""
-    return round.independent_seats if route == Route.LAWYERS else int(route == Route.REFERRED)
+    is_for_lawyers = route == Route.LAWYERS or not round.is_judged  # the judges were stood down
+    return round.independent_seats if is_for_lawyers else int(route == Route.REFERRED)
 
 
 class Comparison(models.Model):

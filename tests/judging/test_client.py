@@ -119,7 +119,7 @@ def test_a_form_may_come_fenced_or_after_thinking_but_not_twice():
 def test_a_quote_must_be_the_answers_own_words_in_order():
     text = "Срок — **три года** (ст. 196 ГК РФ), и он ещё не истёк."
     assert is_quoted("срок - три года ... еще не истек", text)
-    for quote in ("", "...", "ст. 19", "не истек … три года", "пять лет"):
+    for quote in ("", "...", "он", "ст. 19", "не истек … три года", "пять лет"):
         assert not is_quoted(quote, text)
 
 

@@ -105,7 +105,7 @@ def test_the_work_can_be_handed_to_lawyers_but_not_taken_from_them(model):
     model(greater)
     study, (judge,) = decided_study("recheck")
     choose_decider(study, "lawyers", 0, [])
-    assert Desk(study, "a").rate_all(prefers_greater) == 6
+    assert [Desk(study, name).rate_all(prefers_greater) for name in "ab"] == [6, 6]
     with pytest.raises(Refusal, match="fixed once"):
         choose_decider(study, "sample", 10, [judge])
 

@@ -50,7 +50,9 @@ def test_all_five_metrics_from_either_set_of_columns(load, model, organiser, acc
     server = model(scripted)
     model(name="vectors", kind="embeddings")
     study = load({"a.jsonl": as_jsonl([dict(zip(columns, ROW, strict=True))])}, system="Quorvane")
-    run(study, judge := add_judge(study, "judge"), "rag", embeddings="vectors")
+    judge = add_judge(study, "judge")
+    rounds.change_settings(study, guidelines="Be strict."), study.refresh_from_db()
+    assert run(study, study.judges.get(), "rag", embeddings="vectors").version.number == 1
     assert measured() == pytest.approx(
         {
             "context_precision": 0.5,

@@ -172,3 +172,20 @@ def test_a_run_keeps_to_the_administrators_limit_and_to_the_address_that_was_sho
         start(study, judge)
     made, moved = start(study, judge, tokens=5000), model(greater)
     assert finish(made).state == "halted" and not moved.seen
+
+
+def test_a_task_that_always_fails_does_not_hold_up_the_rest(model):
+    server, study = model(greater, concurrency=1), open_study(answer_rows(2, [*SYSTEMS, "Veridax"]))
+    judge, down = add_judge(study, "judge"), Says("", 500, headers={"x-should-retry": "false"})
+    server.answer = lambda seen: down
+    assert run(study, judge).state == "halted"
+    failed = {seen.text for seen in server.seen}
+    server.answer = lambda seen: down if seen.text in failed else greater(seen)
+    run(study, judge), run(study, judge)
+    assert len(check_of(judge).scores) == 12 - len(failed) // 2
+
+
+def test_a_no_stands_without_a_quote(model):
+    model(lambda seen: marks("no", "N/A"))
+    run(study := graded_study(), add_judge(study, "judge"))
+    assert set(Judgment.objects.values_list("value", "quote", "failure")) == {(0, "", "")}

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from comparisons.judging.verdicts import ItemVerdict, PairVerdict, Verdicts, is_settled
+from comparisons.judging.verdicts import ItemVerdict, PairVerdict, Verdicts
 from comparisons.models import Round, Route, Seat, Study
 from comparisons.rating.grading.seats import settle_gradings
 from comparisons.rating.seating import wait_for_raters
@@ -54,7 +54,7 @@ def refer(study: Study) -> None:
     routes = {}
     for piece in pieces_of(round):
         said = [piece.verdict_in(each) for each in verdicts]
-        is_due = all(map(is_settled, said)) and needs_a_lawyer(
+        is_due = None not in said and needs_a_lawyer(
             round.decider, piece, [verdict for verdict in said if verdict is not None]
         )
         wanted[bool(piece.item), piece.pk] |= is_due
@@ -92,7 +92,5 @@ def hand_to_lawyers(round: Round) -> None:
     round.decider = Round.Decider.LAWYERS
     round.save(update_fields=["decider"])
     round.study.judges.update(decides=False)
-    round.comparisons.update(route=Route.LAWYERS)
-    round.gradings.update(route=Route.LAWYERS)
     apply_exclusions(round, round.comparisons.all())
     settle_gradings(round, round.gradings.all())

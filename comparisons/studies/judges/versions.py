@@ -11,7 +11,7 @@ from comparisons.blinding.scan import leftover_names, vendors_named
 from comparisons.errors import Refusal
 from comparisons.judging.endpoints import Endpoint
 from comparisons.judging.prompts import Asker, stock_prompts
-from comparisons.models import Judge, JudgeVersion, Round, Study
+from comparisons.models import Judge, JudgeVersion, Judgment, Round, Study
 from comparisons.studies import log
 from comparisons.studies.blinding import policy_of
 from comparisons.studies.judges.families import why_judges_cannot_decide
@@ -35,17 +35,19 @@ def endpoint_named(name: str, kind: str = "chat") -> Endpoint:
 
 def asker_of(version: JudgeVersion) -> Asker:
     endpoint = endpoint_named(version.endpoint)
+    if endpoint.model != version.model:
+        raise Refusal(_("This judge's endpoint now serves another model. Add it as a new judge."))
     return Asker(endpoint, version.temperature, version.max_tokens, version.prompts)
 
 
-def is_outdated(judge: Judge) -> bool:
+def is_outdated(judge: Judge, by_guidelines: bool = True) -> bool:
     """Its endpoint now serves another model, or the study's guidelines have changed."""
     version = judge.version
     if judge.is_imported or is_frozen(judge):
         return False
     endpoint = endpoints().get(version.endpoint)
     is_replaced = endpoint is not None and endpoint.model != version.model
-    return is_replaced or version.guidelines != judge.study.guidelines
+    return is_replaced or (by_guidelines and version.guidelines != judge.study.guidelines)
 
 
 def is_frozen(judge: Judge) -> bool:
@@ -65,7 +67,12 @@ def add_judge(study: Study, endpoint: str, name: str = "", maker: str = "", by: 
     chosen = endpoint_named(endpoint)
     judge = Judge(study=study)
     _describe(judge, name or chosen.name, maker or maker_of(chosen))
+    earlier = Judgment.objects.filter(
+        version__judge__study=study, version__judge__is_imported=False
+    )
     judge.versions.create(
+        # The guidelines may since have been fitted to another judge's mistakes.
+        is_tuned=earlier.exclude(version__guidelines=study.guidelines).exists(),
         endpoint=chosen.name,
         model=chosen.model,
         temperature=0,

@@ -6,9 +6,8 @@ from uuid import UUID
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from comparisons.judging.verdicts import ItemVerdict, PairVerdict, Verdicts, is_settled, pair_of
+from comparisons.judging.verdicts import ItemVerdict, PairVerdict, Verdicts, pair_of
 from comparisons.models import Comparison, Grading, Round, Rubric, Study
-from comparisons.models.judges import PASSING
 from comparisons.rating.grading.seats import items_of
 from comparisons.scoring.checklist import Item
 
@@ -57,19 +56,19 @@ def pieces_of(round: Round) -> list[Piece]:
 
 
 def undecided(study: Study) -> int:
-    """How many pieces one of the deciding judges has yet to settle."""
+    """How many pieces one of the deciding judges has said nothing of."""
     if not study.current_round.is_judged:
         return 0
     said = [Verdicts(judge.version) for judge in study.judges.filter(decides=True)]
     pieces = pieces_of(study.current_round)
-    return sum(not all(is_settled(piece.verdict_in(each)) for each in said) for piece in pieces)
+    return sum(any(piece.verdict_in(each) is None for each in said) for piece in pieces)
 
 
 def is_plainly_undecided(study: Study) -> bool:
     """Quick enough for every page: some work has no word at all from one of the deciding judges."""
     round = study.current_round
     for judge in study.judges.filter(decides=True):
-        said = judge.version.judgments.filter(is_void=False).exclude(failure__in=PASSING)
+        said = judge.version.judgments.filter(is_void=False)
         on_pair = said.filter(answer=OuterRef("first"), other=OuterRef("second"))
         on_answer = said.filter(answer=OuterRef("answer"), other=None)
         gradings = (

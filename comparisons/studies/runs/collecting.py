@@ -70,6 +70,7 @@ class _Collector:
             raise Refusal(_("A study may have at most %d systems.") % MAX_SYSTEMS)
         own = Original.objects.filter(round=self.round, system=self.system.pk if self.system else 0)
         self.answered = own.filter(status__in=Original.RATED)
+        self.failed = set(own.filter(status="failed").values_list("task", flat=True))
         told = self.system and self.system.model and (self.system.model, self.system.prompt)
         if told and told != (endpoint.model, options.prompt) and self.answered.exists():
             cause = _("“%s” has answers by another model or prompt. Give this system a new name.")
@@ -81,7 +82,10 @@ class _Collector:
         tasks = list(self.run.study.tasks.filter(is_excluded=False).order_by("pk"))
         if len(tasks) * self.options.runs * len(self.options.conditions) > MAX_UNITS:
             raise Refusal(_("One run can collect at most %d answers.") % MAX_UNITS)
-        places = product(range(1, self.options.runs + 1), tasks, self.options.conditions)
+        places = sorted(
+            product(range(1, self.options.runs + 1), tasks, self.options.conditions),
+            key=lambda place: place[1].pk in self.failed,  # so that these cannot halt the rest
+        )
         return [
             partial(self._collect, task, number, condition)
             for number, task, condition in places

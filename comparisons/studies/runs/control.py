@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from comparisons.errors import Refusal
 from comparisons.models import Judge, Study
 from comparisons.studies import log
-from comparisons.studies.judges.versions import is_outdated, revise_judge
+from comparisons.studies.judges.versions import endpoint_named, is_outdated, revise_judge
 from comparisons.studies.runs.collecting import plan_collecting
 from comparisons.studies.runs.judging import plan_judging, plan_rag
 from comparisons.studies.runs.plan import Plan
@@ -26,12 +26,19 @@ def new_run(
     run = Run(study=study, kind=kind, options=options, retries=retries)
     if isinstance(subject, Judge):
         run.subject, run.version = subject.name, subject.version
-        if is_outdated(subject):  # it stands in for the version that starting will make
+        if _needs_a_version(run):  # it stands in for the one that starting will make
             run.version = copy(subject.version)
             run.version.pk, run.version.guidelines = 0, study.guidelines
+            run.version.model = endpoint_named(run.version.endpoint).model
     else:
         run.subject = subject
     return run
+
+
+def _needs_a_version(run: Run) -> bool:
+    """RAG's prompts do not use the guidelines."""
+    assert run.version
+    return is_outdated(run.version.judge, by_guidelines=run.kind == Run.Kind.JUDGE)
 
 
 def plan_of(run: Run) -> Plan:
@@ -48,7 +55,7 @@ def destinations_of(plan: Plan) -> dict[str, str]:
 @transaction.atomic
 def start_run(run: Run, max_calls: int, max_tokens: int, by: str = "") -> Run:
     run.study.current_round.lock()
-    if run.version and is_outdated(run.version.judge):
+    if run.version and _needs_a_version(run):
         run.version = revise_judge(run.version.judge, by)
     alike = Run.objects.filter(study=run.study, kind=run.kind, version=run.version)
     if not run.version:

@@ -39,8 +39,10 @@ def drive(run_id: int) -> None:
     with translation.override(run.language):
         try:
             plan = plan_of(run)
-            state, problems = _Driver(run, plan).work()
-            plan.finish()
+            try:
+                state, problems = _Driver(run, plan).work()
+            finally:
+                plan.finish()
         except Refusal as refusal:
             state, problems = Run.State.HALTED, refusal.reasons
         except Exception as error:
@@ -154,7 +156,7 @@ class _Driver:
     def _begin(self) -> None:
         try:
             self._advance(self.units.popleft()(), None)
-        except ObjectDoesNotExist:  # its answer was removed after the run began
+        except ObjectDoesNotExist:  # its answer or pair was removed after the run began
             self.done += 1
 
     def _advance(self, steps: Steps, reply: Reply | None) -> None:

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from comparisons.blinding.engine import blind
+from comparisons.blinding.scan import leftover_names
 from comparisons.errors import Refusal
 from comparisons.judging.calls import Steps, Unit
 from comparisons.judging.judge import JudgeAtWork
@@ -17,6 +18,7 @@ from comparisons.judging.verdicts import Verdicts, is_settled
 from comparisons.models import JudgeVersion, Measurement, Route, Study
 from comparisons.models.judges import PASSING
 from comparisons.studies.blinding import policy_of, stale_originals
+from comparisons.studies.flags import flag_groups
 from comparisons.studies.judges.referring import refer
 from comparisons.studies.judges.versions import asker_of, endpoint_named, refuse_if_frozen
 from comparisons.studies.judges.work import is_held_out, pieces_of
@@ -36,7 +38,8 @@ def plan_judging(run: Run) -> Plan:
     refuse_if_frozen(version.judge)
     scope, said = run.options.get("scope", "all"), Verdicts(version)
     judge, units = JudgeAtWork(round, version, asker_of(version)), list[Unit]()
-    for piece in pieces_of(round):
+    # What failed before goes last, or a few long documents could halt every run at its start.
+    for piece in sorted(pieces_of(round), key=lambda piece: piece.verdict_in(said) is not None):
         verdict = piece.verdict_in(said)
         is_wanted = scope == "all" or (
             piece.route == Route.LAWYERS
@@ -67,6 +70,8 @@ def plan_rag(run: Run) -> Plan:
     originals, policy = with_contexts(study), policy_of(study)
     if not study.current_round.is_final and (stale_originals(study) & originals).exists():
         raise Refusal(_("Blinding has not caught up with the latest changes."))
+    if any(group.removed is None for group in flag_groups(study)):
+        raise Refusal(_("A judge must stay blind, so review the blinding flags first."))
     embedded = embedder.model if embedder else ""
 
     def is_due(row: Mapping[str, Any]) -> bool:
@@ -78,15 +83,22 @@ def plan_rag(run: Run) -> Plan:
         )
 
     rows = list(version.measurements.values("answer", "failure", "lacks", "embedding_model"))
-    done = {row["answer"] for row in rows} - {row["answer"] for row in rows if is_due(row)}
+    due = {row["answer"] for row in rows if is_due(row)}
+    done = {row["answer"] for row in rows} - due
 
     def measure(pk: UUID) -> Steps:
         """The passages are read here, before the vault is sealed, and blinded like any answer."""
         original = Original.objects.select_related("task", "system").get(pk=pk)
         about = (original.task.setting, original.system.name, policy)
         contexts = [blind(passage, *about).text for passage in original.contexts]
+        for name in {
+            found.text for text in contexts for found in leftover_names(text, policy.systems)
+        }:
+            contexts = [text.replace(name, "[…]") for text in contexts]  # nobody reviews these
         return Measuring(version, asker, embedder, pk, contexts).steps()
 
-    ids = originals.order_by("task", "pk").values_list("pk", flat=True)
+    ids = sorted(
+        originals.order_by("task", "pk").values_list("pk", flat=True), key=due.__contains__
+    )
     units: list[Unit] = [partial(measure, pk) for pk in ids if pk not in done]
     return Plan([asker.endpoint, *filter(None, [embedder])], units)

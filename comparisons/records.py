@@ -78,13 +78,31 @@ class TaskRecord:
     documents: list[DocumentRecord] = field(default_factory=list)
     # Where tasks are named by a tool or a folder, their questions may come in a later file.
     may_lack_question: bool = False
+    group: str = ""  # the task of LegalBench-RU's key (task, id)
     dossier: str = ""  # further facts, which a system learns only by asking
     norm: str = ""
     wrong_norm: str = ""
     outdated_norm: str = ""
+    # For scoring with no lawyer. A list has one item on each line.
+    answer_type: str = ""  # one of `ANSWER_TYPES`; empty if it is to be inferred
+    gold: str = ""
+    accept: str = ""
+    choices: str = ""
+    tolerance: str = ""
+    mandatory_sources: str = ""
+    relevant_ids: dict[str, float] = field(default_factory=dict)  # each document's label
 
 
 FOR_COLLECTING = ("dossier", "norm", "wrong_norm", "outdated_norm")
+# The conditions under which a task is put with one of its norms, and that which allows no answer.
+NORMS = {"grounded": "norm", "distractor": "wrong_norm", "temporal": "outdated_norm"}
+REJECT = "reject"
+OF_GOLD = ("answer_type", "gold", "accept", "choices", "tolerance")
+FOR_SCORING = (*OF_GOLD, "mandatory_sources", "relevant_ids")
+ANSWER_TYPES = (
+    *("binary", "multiple_choice", "extraction", "norm_citation", "tool_call", "terms"),
+    *("number", "label", "multi_label"),
+)
 TASK_DETAILS = (
     "facts",
     "reference",
@@ -93,6 +111,7 @@ TASK_DETAILS = (
     "author",
     "review_by",
     *FOR_COLLECTING,
+    *FOR_SCORING,
 )
 SYSTEM_DETAILS = ("kind", "maker", "model", "settings", "prompt")
 
@@ -115,7 +134,8 @@ class AnswerRecord:
     author: str = ""
     contexts: list[str] = field(default_factory=list)
     other: dict[str, str] = field(default_factory=dict)  # columns with no meaning of their own
-    status: str = "answered"  # or "refused", "failed", or "no_text" if only votes name it
+    status: str = "answered"  # or "refused", "failed", or "no_text" if it has only votes or ids
+    retrieved_ids: list[str] = field(default_factory=list)  # best first
 
     @property
     def is_missing(self) -> bool:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
 
 Cell = str | int | float | None
 
@@ -68,3 +69,9 @@ def workbook(
             sheet.append(cells)
     book.save(data := io.BytesIO())
     return data.getvalue()
+
+
+def with_canary(rows: Iterable[Sequence[Cell]], canary: str) -> Iterator[Sequence[Cell]]:
+    """In a last column of the first row: a line of its own would trip whatever reads the table."""
+    cells = chain(["canary", canary], repeat(None))
+    return ([*row, next(cells)] for row in rows) if canary else iter(rows)

@@ -1,10 +1,9 @@
 """The ways in which one name gets written: versions, case endings, scripts and look-alikes."""
 
 import re
-from functools import cache
-from typing import Any
 
 from comparisons.blinding.catalogue import catalogue
+from comparisons.morphology import morphology
 
 # Letters that look alike become one letter, in names and in the text, without moving anything.
 _ALIKE = str.maketrans(
@@ -149,13 +148,6 @@ def is_generic(name: str) -> bool:
     if len(words) == 1 and len(words[0]) == 2 and re.fullmatch(r"\w{4,}", name):
         return False
     return all(len(word) < 3 or word in catalogue().generic_words for word in words)
-
-
-@cache
-def morphology() -> Any:
-    import pymorphy3  # loading its dictionary takes a moment, and English studies never need it
-
-    return pymorphy3.MorphAnalyzer()
 
 
 def is_russian_word(word: str) -> bool:

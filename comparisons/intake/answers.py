@@ -1,5 +1,6 @@
 """Tables → tasks, answers and what is said of systems."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
@@ -18,6 +19,7 @@ from comparisons.intake.words import meaning
 from comparisons.language import gettext as _
 from comparisons.records import (
     FOR_COLLECTING,
+    FOR_SCORING,
     SYSTEM_DETAILS,
     AnswerRecord,
     DocumentRecord,
@@ -40,8 +42,8 @@ def read_answers(
     layout = find_layout(table, chosen | rubric, known)
     source.columns = describe(table, layout.roles() | rubric, OTHER)
     fields = layout.fields
-    source.holds = "answers" if layout.systems or "answer" in fields else "tasks"
-    if "answer" in fields and "system" not in fields:
+    source.holds = "answers" if layout.systems or layout.has_answers else "tasks"
+    if layout.has_answers and "system" not in fields:
         source.system = system or sheet
         if sheet and not system:
             batch.warnings.append(
@@ -58,12 +60,15 @@ def read_answers(
     _warn_of_layout(table, layout, batch)
 
     readers, above, continued = _readers(table, layout, attach), None, 0
+    absent = {name: readers.pop(name)("") for name in readers.keys() - fields.keys()}
     authors: set[object] = set()  # in the rows of the task above
     for number, cells in table.rows:
         row = _read_row(table, layout, readers, number, cells, batch)
         if row is None:
             above = None
             continue
+        row |= absent
+        batch.canaries += filter(None, row["canary"].split("\n"))
         task, author = (
             _task(table, layout, row, number, cells),
             (row["system"], row["run"], row["condition"]),
@@ -96,16 +101,16 @@ def _check_shape(table: Table, layout: Layout, system: str, has_rubric: bool) ->
     fields, source = layout.fields, table.source
     if "task_id" not in fields and "question" not in fields:
         raise Refusal(missing_column(source, "question", table.headings))
-    if "answer" in fields and "system" not in fields and not system:
+    if layout.has_answers and "system" not in fields and not system:
         hint = _("If one system wrote all these answers, give its name with the file.")
         raise Refusal(f"{missing_column(source, 'system', table.headings)} {hint}")
     # A list of tasks has no long texts but its own. Any other might be lost answers.
-    is_task_list = (has_rubric and "system" not in fields) or (
+    is_task_list = ((has_rubric or "gold" in fields) and "system" not in fields) or (
         "system" not in fields
         and not layout.unexplained
         and len(fields) + len(layout.tags) > ("question" not in fields)
     )
-    if "answer" not in fields and not layout.systems and not is_task_list:
+    if not layout.has_answers and not layout.systems and not is_task_list:
         raise Refusal(missing_column(source, "answer", table.headings))
     if not table.rows:
         raise Refusal(f"{source}: " + _("there are headings but no rows."))
@@ -136,7 +141,7 @@ def _warn_of_layout(table: Table, layout: Layout, batch: Batch) -> None:
             batch.warnings.append(f"{table.source}: {message % listed}")
 
     warn(_("each of these columns is read as one system's answers: %s."), layout.systems.values())
-    if "system" not in layout.fields and not table.tool:
+    if not ("system" in layout.fields or table.tool or layout.group is not None):
         warn(_("these columns are read as tags, and not as answers: %s."), layout.tags.values())
     unused = (table.headings[index] or f"#{index + 1}" for index in layout.unexplained)
     warn(_("these columns are not used: %s."), unused)
@@ -170,7 +175,24 @@ def _readers(table: Table, layout: Layout, attach: Attach) -> dict[str, Callable
         **each(_trimmed, *FOR_COLLECTING),
         # RAGAS's oldest files have a list of references.
         "reference": lambda cell: "\n\n".join(values.texts(_trimmed(cell, "reference"))),
-        **{name: partial(meaning, name) for name in ("status", "split", "system_class")},
+        **{
+            name: partial(meaning, name)
+            for name in ("status", "split", "system_class", "answer_type")
+        },
+        "gold": values.gold,
+        **{
+            name: partial(values.lines, field=name, separators=";|")
+            for name in ("accept", "choices")
+        },
+        "mandatory_sources": partial(values.lines, field="mandatory_sources", separators=";"),
+        **each(values.name, "tolerance"),
+        **each(_trimmed, "canary"),
+        "relevant_ids": values.labelled_ids,
+        "retrieved_ids": values.document_ids,
+        "relevance": lambda cell: [
+            values.relevance(each)
+            for each in values.listed(cell) or re.findall(r"[^\s,;\[\]]+", cell)
+        ],
         "run": lambda cell: values.whole_number(cell.strip() or "1", "run"),
         "answered_at": dates("answered_at"),
         "good_law_on": dates("good_law_on"),
@@ -202,18 +224,34 @@ def _read_row(
             row[name] = read(cells[index] if index is not None and index < len(cells) else "")
         except values.BadValue as error:
             batch.problems.add(table.place(number, index), str(error))
+    if row.get("relevance") and len(row["relevance"]) != len(row.get("retrieved_ids", ())):
+        batch.problems.add(
+            table.place(number), _("each retrieved id needs one label of relevance.")
+        )
+        return None
     return row if len(row) == len(readers) else None
 
 
 def _task(table: Table, layout: Layout, row: Cells, number: int, cells: list[str]) -> TaskRecord:
     tags = {name: values.tags(cells[i]) for i, name in layout.tags.items() if i < len(cells)}
+    group = "" if layout.group is None else cells[layout.group].strip()
+    task_id = f"{group}/{row['task_id']}" if layout.needs_group else row["task_id"]
+    details = {name: row[name] for name in (*FOR_COLLECTING, *FOR_SCORING)}
+    details["relevant_ids"] = row["relevant_ids"] | dict(
+        zip(row["retrieved_ids"], row["relevance"], strict=False)
+    )
+    if layout.options:
+        details["choices"] = "\n".join(
+            filter(None, (" ".join(cells[i].split()) for i in layout.options))
+        )
     return TaskRecord(
-        *(table.place(number), row["task_id"], row["question"]),
+        *(table.place(number), task_id, row["question"]),
         {name: found for name, found in tags.items() if found},
         *(row["facts"], row["reference"], row["good_law_on"][:10], row["split"]),
         *(row["task_author"], row["review_by"][:10], row["documents"]),
-        may_lack_question=bool(table.tool),
-        **{name: row[name] for name in FOR_COLLECTING},
+        may_lack_question=bool(table.tool or details["relevant_ids"] or row["retrieved_ids"]),
+        group=group,
+        **details,
     )
 
 
@@ -228,8 +266,8 @@ def _take_answers(
         if index not in used and cell.strip()
     } | ({"error": row["error"]} if row["error"] else {})
     places = dict(layout.systems)
-    if "answer" in layout.fields:
-        places[layout.fields["answer"]] = row["system"] or system
+    if layout.has_answers:  # with only retrieved ids, its text is in a column that is not there
+        places[layout.fields.get("answer", len(cells))] = row["system"] or system
     for index, name in places.items():
         try:
             text = values.text(
@@ -242,9 +280,18 @@ def _take_answers(
         if index in layout.systems and (numbered := RUN_IN_NAME.fullmatch(name)) and numbered[1]:
             name, run = numbered[1], int(numbered[2])
         status = row["status"] or ("failed" if row["error"] and not text else "answered")
+        if status == "answered" and not text and row["retrieved_ids"]:
+            status = "no_text"
         answer = AnswerRecord(
             *(task, name, text, run, row["condition"], row["cost"], row["seconds"]),
-            *(row["answered_at"], row["author"], row["contexts"], other, status),
+            *(
+                row["answered_at"],
+                row["author"],
+                row["contexts"],
+                other,
+                status,
+                row["retrieved_ids"],
+            ),
         )
         if not name and not answer.is_missing and not (table.tool and status == "failed"):
             batch.problems.add(

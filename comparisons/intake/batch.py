@@ -11,6 +11,7 @@ from comparisons.records import AnswerRecord, Criterion, ImportedMark, ImportedV
 
 BY_SYSTEM, BY_TASK = "system/task", "task/system"
 REPLACE, ADD_RUN = "replace", "add-run"
+ANY_FILE = "*"  # for a heading that may be in a file that is read later
 
 
 @dataclass
@@ -29,7 +30,9 @@ class Choices:
 
     def of_columns(self, table: Table) -> dict[int, str]:
         wanted = {
-            plain(heading): role for at, heading, role in self.columns if at in ("", table.source)
+            plain(heading): role
+            for at, heading, role in self.columns
+            if at in ("", ANY_FILE, table.source)
         }
         named = (
             (index, plain(heading or f"#{index + 1}"))
@@ -49,6 +52,7 @@ class Known:
     task_ids: Collection[str] = ()
     is_system: Callable[[str], bool] = lambda name: False
     answer_ids: Mapping[str, str] = field(default_factory=dict)  # another tool's → its system
+    wants_gold: bool = False  # so a table's `answer`, or its reference, is the right answer
 
 
 class Column(NamedTuple):
@@ -78,6 +82,8 @@ class Batch:
     rubric_texts: dict[str, tuple[TaskRecord, str]] = field(default_factory=dict)
     marks: list[ImportedMark] = field(default_factory=list)
     systems: dict[str, dict[str, str]] = field(default_factory=dict)  # details, by name
+    canaries: list[str] = field(default_factory=list)
+    tools: list[str] = field(default_factory=list)  # a catalogue's, each as a prompt gives it
     choices: Choices = field(default_factory=Choices)
     files: list[str] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from comparisons.errors import Refusal
 from comparisons.language import gettext as _
-from comparisons.records import FOR_COLLECTING, PROFILE_LISTS, VoteRecord
+from comparisons.records import FOR_COLLECTING, FOR_SCORING, PROFILE_LISTS, VoteRecord
 
 # Each field's other headings, the surer ones first. They are compared by letters and digits alone.
 HEADINGS = {
@@ -30,6 +30,19 @@ HEADINGS = {
     "norm": "norm text, right norm, норма, верная норма, текст нормы",
     "wrong_norm": "distractor text, неверная норма",
     "outdated_norm": "temporal text, устаревшая норма",
+    "answer_type": "тип ответа",
+    "gold": "gold label, золотой ответ",
+    "accept": "accepted, accepted answers, accepted forms, допустимые ответы",
+    "choices": "options, labels, варианты, варианты ответа",
+    "tolerance": "допуск, погрешность",
+    "mandatory_sources": "required sources, mandatory authorities, required authorities, "
+    "must cite, обязательные источники",
+    "relevant_ids": "reference context ids, relevant documents, relevant docs, "
+    "relevant doc ids, qrels",
+    "retrieved_ids": "retrieved context ids, retrieved documents, retrieved docs, "
+    "retrieved doc ids, ranked ids",
+    "relevance": "relevance labels",
+    "canary": "",
     "split": "выборка",
     "task_author": "автор задания, автор вопроса",
     "documents": "document, attachments, attachment, документы, вложения, приложения",
@@ -91,7 +104,7 @@ HEADINGS = {
 }
 TASK_FIELDS = (
     *("question", "task_id", "facts", "reference", "good_law_on", "split", "task_author"),
-    *("documents", "review_by", *FOR_COLLECTING),
+    *("documents", "review_by", *FOR_COLLECTING, *FOR_SCORING, "canary"),
 )
 CRITERION_FIELDS = (
     *("criterion", "criterion_id", "group", "weight", "critical", "fault", "per_occurrence"),
@@ -105,7 +118,7 @@ GRADE_FIELDS = (
 SYSTEM_FIELDS = ("system_class", "system_maker", "system_model", "system_settings", "system_prompt")
 ANSWER_FIELDS = (
     *(*TASK_FIELDS, "system", "answer", "run", "condition", "cost", "seconds", "answered_at"),
-    *("contexts", "author", "status", "error", *SYSTEM_FIELDS),
+    *("contexts", "author", "status", "error", *SYSTEM_FIELDS, "retrieved_ids", "relevance"),
 )
 VOTE_FIELDS = ("question", *VoteRecord._fields, "seconds", "comment", "reasons_a", "reasons_b")
 PERSON_FIELDS = ("email", "role", *PROFILE_LISTS, "years", "quota")

@@ -1,7 +1,7 @@
 """What each column of a table of tasks or answers is."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from comparisons.intake import values
@@ -26,7 +26,7 @@ _ANSWER_BY = re.compile(
 )
 _NOT_A_NAME = re.compile(r"(?i)id|no|text|текст|date|time|length|type|status|score|\W*")
 _NOTES = re.compile(
-    "notes?|comments?|remarks?|rubric|criteria|sources?|links?|url|title|description|blindtext"
+    "notes?|comments?|remarks?|rubric|criteria|sources?|links?|url|title|description|blindtext|prompttext"
     "|explanation|примечани[ея]|комментари[йи]|заметки|критерии|источники?|ссылк[аи]|название|описание"
 )
 # A column about a system's answers, as in "Harvey time (s)" or "Оценка ГигаЧат".
@@ -38,8 +38,11 @@ RUN_IN_NAME = re.compile(r"(?i)(?:(.*?)[\s,._(-]+)?(?:run|прогон|попы�
 _TAGS = re.compile(
     "category|topic|type|tags?|language|jurisdiction|категория|тема|тип|метки|язык|юрисдикция"
 )
+_NEVER_TAGS = ("answer_id", "blind_text", "prompt_text")
 _COUNTERS = {"id", "no", "#", "номер", "номерпп"}
 EXPLICIT_TAG = "tag:"
+_OPTION = re.compile(r"(?:option|choice|вариант|(?!\d))([a-hа-е1-8])")
+MAX_GOLD = 200  # characters
 
 
 @dataclass
@@ -48,9 +51,18 @@ class Layout:
     systems: dict[int, str] = field(default_factory=dict)  # in the wide layout
     tags: dict[int, str] = field(default_factory=dict)
     unexplained: list[int] = field(default_factory=list)  # long texts that nothing accounts for
+    options: list[int] = field(default_factory=list)  # a column for each choice
+    # A column "task" beside an id, as in LegalBench-RU, and whether an id is unique only within it.
+    group: int | None = None
+    needs_group: bool = False
+
+    @property
+    def has_answers(self) -> bool:
+        return bool(self.fields.keys() & {"answer", "retrieved_ids"})
 
     def roles(self) -> dict[int, str]:
         own = {index: name for name, index in self.fields.items()}
+        own |= dict.fromkeys(self.options, "choices")
         return own | dict.fromkeys(self.systems, ANSWERS_OF) | dict.fromkeys(self.tags, TAG)
 
 
@@ -61,13 +73,19 @@ def column(table: Table, index: int) -> list[str]:
 def find_layout(table: Table, chosen: Mapping[int, str], known: Known) -> Layout:
     explicit = [i for i, h in enumerate(table.headings) if h.lower().startswith(EXPLICIT_TAG)]
     chosen = dict.fromkeys(explicit, TAG) | dict(chosen)
-    fields = _fields(table, chosen)
-    layout, taken = Layout(fields), {*fields.values(), *chosen}
+    options = [index for index, role in chosen.items() if role == "choices"]
+    fields = _fields(table, {i: role for i, role in chosen.items() if i not in options[1:]}, known)
+    layout = Layout(
+        fields, options=options if options[1:] else _option_columns(table, fields, chosen)
+    )
+    _find_group(table, layout, chosen)
+    taken = {*fields.values(), *chosen, *layout.options, *layout.tags}
     free = [i for i, heading in enumerate(table.headings) if heading and i not in taken]
     wide = [index for index, role in chosen.items() if role == ANSWERS_OF]
     is_a_rubric = "criterion" in chosen.values()
-    if not (wide or table.tool or is_a_rubric or fields.keys() & {"system", "answer"}):
-        wide = _system_columns(table, free, known)
+    if not (wide or table.tool or is_a_rubric or layout.has_answers or "system" in fields):
+        golds = column(table, fields["gold"]) if "gold" in fields else []
+        wide = _system_columns(table, free, known, set(map(plain, golds)))
     layout.systems = {
         index: system_name(table.headings[index]) for index in sorted(wide) if column(table, index)
     }
@@ -78,7 +96,7 @@ def find_layout(table: Table, chosen: Mapping[int, str], known: Known) -> Layout
         is_note = bool(_NOTES.fullmatch(plain(heading))) and index not in chosen
         is_short = all(len(cell.strip()) <= MAX_TAG_CHARACTERS for cell in column(table, index))
         is_about_a_system = bool(wide and _ABOUT.search(heading)) and index not in chosen
-        if index in wide or is_about_a_system or heading == "answer_id" or not column(table, index):
+        if index in wide or is_about_a_system or heading in _NEVER_TAGS or not column(table, index):
             continue
         if index in chosen or (is_short and _is_constant(table, identity, index)):
             layout.tags[index] = re.sub(f"(?i)^{EXPLICIT_TAG} *", "", heading) or heading
@@ -90,16 +108,62 @@ def find_layout(table: Table, chosen: Mapping[int, str], known: Known) -> Layout
     return layout
 
 
-def _fields(table: Table, chosen: Mapping[int, str]) -> dict[str, int]:
+def _option_columns(table: Table, fields: dict[str, int], chosen: Mapping[int, str]) -> list[int]:
+    lettered = [
+        (found[1], index)
+        for index, heading in enumerate(table.headings)
+        if (found := _OPTION.fullmatch(plain(heading))) and index not in chosen
+    ]
+    letters = "".join(letter for letter, _index in lettered)
+    is_in_order = any(each.startswith(letters) for each in ("abcdefgh", "абвгде", "12345678"))
+    is_wanted = "gold" in fields and "choices" not in fields and len(letters) > 1 and is_in_order
+    return [index for _letter, index in lettered] if is_wanted else []
+
+
+def _find_group(table: Table, layout: Layout, chosen: Mapping[int, str]) -> None:
+    fields = layout.fields
+    at = next((i for i, heading in enumerate(table.headings) if plain(heading) == "task"), None)
+    if at is None or fields.get("task_id", at) == at or chosen.get(at, TAG) != TAG:
+        return
+    if any(" " in cell.strip() or len(cell) > MAX_TAG_CHARACTERS for cell in column(table, at)):
+        return
+    if fields.get("question") == at:
+        del fields["question"]
+    layout.group, layout.tags[at] = at, table.headings[at]
+    layout.needs_group = not _is_constant(table, [fields["task_id"]], at)
+
+
+def _find_gold(
+    table: Table, fields: dict[str, int], is_guessed: Callable[[str], bool], known: Known
+) -> None:
+    """An essay under "gold" is a reference for lawyers. With a type, a reference is the gold."""
+    if is_guessed("gold") and not ("answer_type" in fields or known.wants_gold):
+        cells = column(table, fields["gold"])
+        if 2 * sum(len(cell) > MAX_GOLD and cell[0] not in "[{" for cell in cells) > len(cells):
+            fields.setdefault("reference", fields.pop("gold"))
+    is_closed = known.wants_gold or "answer_type" in fields
+    if "gold" not in fields and (is_closed or "choices" in fields):
+        has_no_replies = is_closed and "system" not in fields and "reference" not in fields
+        if is_guessed(name := "answer" if has_no_replies else "reference"):
+            fields["gold"] = fields.pop(name)
+    for name in filter(is_guessed, ("accept", "choices", "tolerance")):
+        if not fields.keys() & {"gold", "answer_type"}:
+            del fields[name]
+    if is_guessed("relevance") and "retrieved_ids" not in fields:
+        del fields["relevance"]
+
+
+def _fields(table: Table, chosen: Mapping[int, str], known: Known) -> dict[str, int]:
     fields = match_columns(table.source, table.headings, ANSWER_FIELDS, chosen)
 
     def is_guessed(name: str) -> bool:
         return name in fields and fields[name] not in chosen
 
     # These headings have other everyday meanings, so they count only if their values fit.
-    for name in filter(is_guessed, ("status", "split", "system_class")):
+    for name in filter(is_guessed, ("status", "split", "system_class", "answer_type")):
         if not all(is_word_for(name, cell) for cell in set(column(table, fields[name]))):
             del fields[name]
+    _find_gold(table, fields, is_guessed, known)
     # A column "№" may number the rows, and not the tasks.
     if (
         is_guessed("task_id")
@@ -117,7 +181,7 @@ def _fields(table: Table, chosen: Mapping[int, str]) -> dict[str, int]:
         and not any(" " in cell.strip() for cell in column(table, fields["question"]))
     ):
         fields["task_id"] = fields.pop("question")
-    if "system" not in fields and "answer" not in fields:  # it may be a list of tasks
+    if not fields.keys() & {"system", "answer", "retrieved_ids"}:  # it may be a list of tasks
         if is_guessed("author") and "task_author" not in fields:
             fields["task_author"] = fields.pop("author")
         kept = (*TASK_FIELDS, "run", "condition", "answered_at")
@@ -125,7 +189,7 @@ def _fields(table: Table, chosen: Mapping[int, str]) -> dict[str, int]:
     return fields
 
 
-def _system_columns(table: Table, free: list[int], known: Known) -> list[int]:
+def _system_columns(table: Table, free: list[int], known: Known, golds: set[str]) -> list[int]:
     """With one column for each system, the answers are told from tags by heading or by length."""
 
     def is_labelled(index: int) -> bool:
@@ -143,9 +207,11 @@ def _system_columns(table: Table, free: list[int], known: Known) -> list[int]:
             or tag_set_named(named[index])
         )
     ]
-    found = [
-        index for index in open_ if is_labelled(index) or _reads_as_answers(column(table, index))
-    ]
+
+    def holds_answers(cells: list[str]) -> bool:
+        return _reads_as_answers(cells) or 3 * sum(plain(c) in golds for c in cells) > len(cells)
+
+    found = [index for index in open_ if is_labelled(index) or holds_answers(column(table, index))]
     return found if len(found) > 1 or any(map(is_labelled, found)) else []
 
 

@@ -10,7 +10,7 @@ from comparisons.errors import Refusal
 from comparisons.intake import values
 from comparisons.intake.answers import Attach, read_answers
 from comparisons.intake.archives import File, files_in
-from comparisons.intake.batch import Batch, Choices, Known
+from comparisons.intake.batch import ANY_FILE, Batch, Choices, Known, Source
 from comparisons.intake.columns import count_known, missing_column, plain
 from comparisons.intake.documents.folders import attachment, is_attachment, read_documents
 from comparisons.intake.problems import Problems, quoted
@@ -18,6 +18,7 @@ from comparisons.intake.rubrics.grades import grade_columns, read_grades
 from comparisons.intake.systems import read_systems, system_columns
 from comparisons.intake.tables.reading import is_document, read_tables
 from comparisons.intake.tables.table import Table
+from comparisons.intake.tools.legalbench_ru import catalogue
 from comparisons.intake.votes import add_votes, import_votes, respell, vote_columns
 from comparisons.language import gettext as _
 from comparisons.records import DocumentRecord, VoteColumns, VoteRecord
@@ -131,8 +132,11 @@ def _read_tables(
     for table in tables:
         chosen = choices.of_columns(table)
         batch.warnings += filter(None, [table.warning])
+        batch.canaries += filter(None, table.canary.split("\n"))
         with _noted(batch.problems):
-            if has_data and (
+            if (tools := catalogue(table)) is not None:
+                batch.tools += tools
+            elif has_data and (
                 not count_known(table.headings, named) or (table.sheet and not table.rows)
             ):
                 batch.warnings.append(
@@ -167,12 +171,16 @@ def _name_failures(batch: Batch) -> None:
     batch.answers = [answer for answer in batch.answers if answer.system]
 
 
+def unknown_headings(choices: Choices, sources: list[Source], at: str = ANY_FILE) -> list[str]:
+    headings = {plain(column.heading) for source in sources for column in source.columns}
+    unknown = (h for where, h, _role in choices.columns if where == at and plain(h) not in headings)
+    return [_("No file has a column headed “%s”.") % heading for heading in unknown]
+
+
 def _check_whole(batch: Batch) -> None:
-    headings = {plain(column.heading) for source in batch.sources for column in source.columns}
-    for at, heading, _role in batch.choices.columns:
-        if not at and plain(heading) not in headings and not batch.problems:
-            batch.problems.extend([_("No file has a column headed “%s”.") % heading])
-    if not (batch.tasks or batch.systems or batch.problems):
+    if not batch.problems:
+        batch.problems.extend(unknown_headings(batch.choices, batch.sources, at=""))
+    if not (batch.tasks or batch.systems or batch.tools or batch.problems):
         batch.problems.add(", ".join(batch.files[:5]), _("there is nothing to read in it."))
 
 

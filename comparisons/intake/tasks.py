@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from comparisons.intake.problems import Problems, quoted
 from comparisons.language import gettext as _
@@ -37,6 +37,10 @@ class TaskList:
     ) -> list[str]:
         """Take in the rows' tasks, details and tags, and return each row's task id."""
         renamed: dict[str, str] = {}
+        whole = {*self.by_id, *(row.task_id for row in rows)}
+        for row in rows:
+            if row.group and (key := f"{row.group}/{row.task_id}") in whole:
+                row.task_id = key
         for row in rows:
             if row.task_id and row.question:
                 # An earlier file may have given this very question without its id.
@@ -73,10 +77,15 @@ def _differ(one: str, other: str) -> bool:
 
 def _take_details(task: TaskRecord, row: TaskRecord, problems: Problems) -> None:
     for field in TASK_DETAILS:
-        have, given = getattr(task, field), getattr(row, field)
-        if not have:
-            setattr(task, field, given)
-        elif given and _differ(given, have):
+        if not (given := getattr(row, field)):
+            continue
+        have = getattr(task, field)
+        if isinstance(given, dict):  # labels may come a few at a time
+            is_at_odds = any(have.setdefault(key, label) != label for key, label in given.items())
+        else:
+            is_at_odds = bool(have) and _differ(given, have)
+            setattr(task, field, have or given)
+        if is_at_odds:
             cause = _("task “%(task)s” already has a different “%(field)s” (%(place)s).")
             name = task_name(task.task_id, task.question)
             problems.add(row.place, cause % {"task": name, "field": field, "place": task.place})
@@ -85,3 +94,11 @@ def _take_details(task: TaskRecord, row: TaskRecord, problems: Problems) -> None
         have += [value for value in values if value not in have]
     names = {document.name for document in task.documents}
     task.documents += [document for document in row.documents if document.name not in names]
+
+
+def gold_problems(faults: Mapping[str, str], tasks: TaskList) -> list[str]:
+    return [
+        f"{task.place}: " + _("task “%s”:") % task_name(key, task.question) + f" {cause}"
+        for key, cause in faults.items()
+        for task in [tasks.by_id[key]]
+    ]

@@ -6,6 +6,7 @@ import math
 import re
 import unicodedata
 import warnings
+from typing import Any
 
 from comparisons.intake.limits import MAX_NAME_CHARACTERS, MAX_TEXT_CHARACTERS
 from comparisons.intake.problems import quoted
@@ -164,3 +165,61 @@ def not_one_of(field: str, cell: str, allowed: tuple[str, ...]) -> BadValue:
         _("“%(field)s” is “%(value)s”, but must be one of: %(allowed)s.")
         % {"field": field, "value": quoted(cell), "allowed": ", ".join(allowed)}
     )
+
+
+def listed(cell: str) -> list[Any] | None:
+    """A list of anything, as JSON or Python writes one."""
+    if not cell.lstrip().startswith("["):
+        return None
+    try:
+        return list(json.loads(cell))
+    except (ValueError, RecursionError):
+        return _python_list(cell.strip())
+
+
+def lines(cell: str, field: str, separators: str = "") -> str:
+    """A list, with an item on each line. One typed on a single line is cut at the separators."""
+    cell = text(cell, field).strip()
+    if (items := listed(cell)) is None:
+        items = re.split(f"[{separators}]" if separators and "\n" not in cell else "\n", cell)
+    # An item that is itself a list is a source with its nicknames.
+    named = (" | ".join(map(str, i)) if isinstance(i, list) else str(i) for i in items)
+    return "\n".join(filter(None, (" ".join(_storable(item).split()) for item in named)))
+
+
+def gold(cell: str) -> str:
+    """An empty list is an answer too: that no label applies."""
+    if listed(cell) is None:
+        return text(cell, "gold").strip()
+    return lines(cell, "gold") or "[]"
+
+
+def document_ids(cell: str) -> list[str]:
+    """In order. One that comes again counts only where it first stood."""
+    items = listed(cell)
+    if items is None:
+        items = re.split(
+            r"[;\n|]" if re.search(r"[;\n|]", cell) else "," if "," in cell else " ", cell
+        )
+    return list(dict.fromkeys(filter(None, (identifier(_storable(str(i)), "id") for i in items))))
+
+
+def relevance(cell: object) -> float:
+    word = str(cell).strip().casefold()
+    word = {"true": "1", "yes": "1", "да": "1", "false": "0", "no": "0", "нет": "0"}.get(word, word)
+    if not re.fullmatch(r"-?[0-9]{1,6}(?:[.,][0-9]{1,20})?", word):
+        raise BadValue(_("a label of relevance must be a number, not “%s”.") % quoted(word))
+    return float(word.replace(",", "."))
+
+
+def labelled_ids(cell: str) -> dict[str, float]:
+    """A JSON object of labels, or ids that each count 1 unless written as in "d7=2"."""
+    if cell.lstrip().startswith("{"):
+        try:
+            pairs = list(json.loads(cell).items())
+        except (ValueError, RecursionError):
+            raise BadValue(_("this is not valid JSON (%s).") % quoted(cell)) from None
+    else:
+        found = (re.fullmatch(r"(.+?)(?: ?= ?(-?\d))?", each) for each in document_ids(cell))
+        pairs = [(each[1], each[2] or 1) for each in found if each]
+    return {identifier(_storable(name), "id"): relevance(label) for name, label in pairs}

@@ -14,6 +14,18 @@ WORDS = {
         "validation": "val, dev, валидационная, валидация, проверочная",
         "demo": "public, sample, демо, открытая, демонстрационная",
     },
+    "answer_type": {
+        "binary": "yes/no, yes or no, boolean, bool, да/нет, да или нет",
+        "multiple_choice": "choice, mcq, mc, выбор, выбор варианта, тест",
+        "extraction": "exact, short answer, извлечение, краткий ответ",
+        "norm_citation": "citation, ссылка на норму, норма",
+        "tool_call": "tool, вызов инструмента",
+        "terms": "keywords, термины",
+        "number": "numeric, число",
+        "label": "single label, classification, class, метка, класс",
+        "multi_label": "labels, метки",
+        "": "open, free text, essay, открытый",
+    },
     "system_class": {
         "product": "legal product, legal ai, юридический продукт, продукт",
         "chatbot": "general chatbot, чат-бот, универсальный чат-бот",

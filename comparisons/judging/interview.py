@@ -5,33 +5,42 @@ from collections.abc import Generator
 from dataclasses import dataclass, field
 from typing import Any
 
+from comparisons.figures.marks import applies
 from comparisons.judging.calls import Message, Reply, Request, Unreadable
 from comparisons.judging.endpoints import Endpoint
 from comparisons.judging.forms import NUMBER, YES_OR_NO, form, list_of
 from comparisons.judging.material import documents_of, numbered
 from comparisons.judging.prompts import Asker, language_of, stock_prompts
 from comparisons.models import Task
+from comparisons.records import NORMS, REJECT
+from comparisons.scoring.closed.gold import Gold
 
 # With full context the condition has no name, so those answers meet the ones that were uploaded.
 FULL, BARE = "", "bare"
-NORMS = {"grounded": "norm", "distractor": "wrong_norm", "temporal": "outdated_norm"}
-CONDITIONS = (FULL, BARE, *NORMS)
+CONDITIONS = (FULL, BARE, *NORMS, REJECT)
 MAX_QUESTIONS = 20  # in one turn
 USUAL_ANSWER_TOKENS = 800
 
 
-def can_be_put(task: Task, condition: str) -> bool:
-    """A task is never passed off as being under a condition whose text it lacks."""
-    return bool(task.question) and (condition not in NORMS or bool(getattr(task, NORMS[condition])))
+def can_be_put(task: Task, condition: str, gold: Gold | None) -> bool:
+    return bool(task.question) and applies(condition, task, gold)
 
 
-def prompt_for(task: Task, condition: str) -> str:
-    if condition == BARE:
-        return task.wording
-    lead = stock_prompts()[f"norm_{language_of(task.setting)}"]
-    norm = [f"{lead}\n{getattr(task, NORMS[condition])}"] if condition in NORMS else []
-    documents = (f"{name}\n\n{text}" for name, text in documents_of(task).items())
-    return "\n\n".join([*norm, *documents, task.setting])
+def prompt_for(task: Task, condition: str, gold: Gold | None) -> str:
+    def phrase(name: str) -> str:
+        return stock_prompts()[f"{name}_{language_of(task.setting)}"]
+
+    parts = [task.wording]
+    if condition != BARE:
+        documents = (f"{name}\n\n{text}" for name, text in documents_of(task).items())
+        parts = [*documents, task.setting]
+    if condition in NORMS:
+        parts.insert(0, f"{phrase('norm')}\n{getattr(task, NORMS[condition])}")
+    if gold:
+        lettered = (f"{a}. {text}" for a, text in zip(gold.letters, gold.options, strict=False))
+        tools = task.study.tools if gold.type == "tool_call" else ""
+        parts += [tools or "\n".join(lettered if gold.letters else gold.choices), phrase(gold.type)]
+    return "\n\n".join(filter(None, [*parts, phrase("reject") * (condition == REJECT)]))
 
 
 @dataclass
@@ -53,11 +62,11 @@ class Interviewer:
     client: Asker | None  # picks the facts that were asked for
 
     def put(
-        self, task: Task, condition: str, salt: str, about: str
+        self, task: Task, gold: Gold | None, condition: str, salt: str, about: str
     ) -> Generator[Request, Reply, Interview]:
         language, phrases = language_of(task.setting), stock_prompts()
         invitation = f"\n\n{phrases[f'may_ask_{language}']}" * bool(self.max_turns)
-        talk = Interview(prompt_for(task, condition) + invitation)
+        talk = Interview(prompt_for(task, condition, gold) + invitation)
         for turns_left in range(self.max_turns, -1, -1):
             reply = yield self._request(talk, salt, about)
             talk.replies.append(reply)

@@ -53,6 +53,7 @@ class Measuring:
         )
         for name, measure in zip(rag.METRICS, metrics, strict=True):
             self.row = row = Measurement(version=self.version, answer=self.answer, metric=name)
+            row.reference = self.task.reference
             try:
                 row.value = yield from measure()
                 row.lacks = Lacks.STATEMENTS if row.value is None else ""

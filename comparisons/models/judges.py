@@ -62,6 +62,11 @@ class JudgeVersion(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["judge", "number"], name="judge_version")]
 
+    @property
+    def measured(self) -> models.QuerySet["Measurement"]:
+        """Without those whose task's reference has since been corrected."""
+        return self.measurements.filter(reference=models.F("answer__task__reference"))
+
 
 class Judgment(models.Model):
     """One call's result: on two answers in one order, or on one item of an answer's checklist.
@@ -107,6 +112,7 @@ class Measurement(models.Model):
     model = models.CharField(max_length=200, blank=True)
     embedding_model = models.CharField(max_length=200, blank=True)
     raw = models.JSONField(default=list)  # the replies
+    reference = models.TextField(blank=True)  # as it then stood
 
     class Meta:
         constraints = [

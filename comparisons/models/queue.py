@@ -20,10 +20,13 @@ class Route(models.TextChoices):
     LAWYERS = "lawyers"  # all the work or, where judges decide, a random sample of it
     JUDGES = "judges"
     REFERRED = "referred"  # by the judges, to one lawyer
+    CLOSED = "closed"  # a reply to a closed question, for one lawyer to rule on
 
 
 def seats_for(round: Round, route: str) -> int:
     """How many independent seats it has."""
+    if route == Route.CLOSED:
+        return 1
     is_for_lawyers = route == Route.LAWYERS or not round.is_judged  # the judges were stood down
     return round.independent_seats if is_for_lawyers else int(route == Route.REFERRED)
 

@@ -45,6 +45,8 @@ class Study(models.Model):
     consent_text = models.TextField(blank=True)
     # A field of the profile → the tag that a task's needs are read from.
     matching = models.JSONField(default=dict)
+    canary = models.TextField(blank=True)  # the lines that came with imported benchmarks
+    tools = models.TextField(blank=True)  # for questions that ask for a call, one on each line
     is_sample = models.BooleanField(default=False)
     organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="studies")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -113,6 +115,7 @@ class Round(models.Model):
     decider = models.CharField(max_length=10, choices=Decider, default=Decider.LAWYERS)
     sample_percent = models.PositiveSmallIntegerField(default=20)  # for lawyers, if judges decide
     max_turns = models.PositiveSmallIntegerField(default=0)  # of questions by a system
+    has_rulings = models.BooleanField(default=False)  # by lawyers, on closed questions
     opened_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
 
@@ -130,6 +133,10 @@ class Round(models.Model):
     @property
     def has_gradings(self) -> bool:
         return self.state != self.State.DRAFT and self.method != self.Method.PAIRS
+
+    @property
+    def seats_gradings(self) -> bool:
+        return self.has_gradings or self.has_rulings
 
     @property
     def has_pairs(self) -> bool:

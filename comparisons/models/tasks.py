@@ -6,6 +6,12 @@ from django.utils.translation import gettext_lazy as _
 from comparisons.models.study import Study
 from comparisons.records import setting_of
 
+# A closed question is scored against its gold, so its answers are neither paired nor graded.
+IS_OPEN, OF_OPEN_TASK = (
+    models.Q(gold="", answer_type=""),
+    models.Q(task__gold="", task__answer_type=""),
+)
+
 
 class Audience(models.Model):
     """Whom some tasks are for, where a study matches tasks to lawyers."""
@@ -48,12 +54,24 @@ class Task(models.Model):
     norm = models.TextField(blank=True)
     wrong_norm = models.TextField(blank=True)
     outdated_norm = models.TextField(blank=True)
+    # For scoring with no lawyer, as in `TaskRecord`.
+    answer_type = models.CharField(max_length=20, blank=True)
+    gold = models.TextField(blank=True)
+    accept = models.TextField(blank=True)
+    choices = models.TextField(blank=True)
+    tolerance = models.CharField(max_length=200, blank=True)
+    mandatory_sources = models.TextField(blank=True)
+    relevant_ids = models.JSONField(default=dict)
 
     objects = StoredTasks()
     with_staged = models.Manager["Task"]()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "key"], name="task_key")]
+
+    @property
+    def is_closed(self) -> bool:
+        return bool(self.gold or self.answer_type)
 
     @property
     def wording(self) -> str:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from comparisons.intake.batch import ADD_RUN, BY_SYSTEM, BY_TASK, REPLACE, Choices
 from comparisons.intake.columns import ANSWERS_OF, OTHER, TAG
 from comparisons.intake.limits import MAX_NAME_CHARACTERS
+from comparisons.organiser.closed_words import SCORING_LABELS
 from comparisons.organiser.forms import LongText
 from comparisons.studies.import_summary import Summary
 
@@ -45,6 +46,10 @@ ROLES = {
     "norm": _("The right norm"),
     "wrong_norm": _("A wrong norm"),
     "outdated_norm": _("An outdated norm"),
+    **SCORING_LABELS,
+    "retrieved_ids": _("Ids of the documents retrieved, best first"),
+    "relevance": _("The relevance of each of those"),
+    "canary": _("Canary line"),
     "rubric": _("Rubric: all of it, as text"),
     "criterion": _("Rubric: the criterion"),
     "criterion_id": _("Rubric: the criterion's id"),

@@ -11,6 +11,7 @@ from comparisons.models import Grade, Study, Vote
 from comparisons.models.queue import COUNTED_SEATS
 from comparisons.organiser.judging.words import CONDITIONS
 from comparisons.organiser.stages import study_page
+from comparisons.studies.closed.kinds import kinds_scored
 from comparisons.studies.import_plan import holds_a_models_votes
 from comparisons.studies.people import not_blind
 from comparisons.studies.results import Results, Scope, too_few_tasks
@@ -31,6 +32,9 @@ TABS = {
     "agreement": _("Agreement"),
     "scores": _("Scores"),
     "failures": _("Failed criteria"),
+    "closed": _("Closed questions"),
+    "retrieval": _("Retrieval"),
+    "sources": _("Mandatory sources"),
     "judged": _("By model judges"),
     "rag": _("RAG metrics"),
     "raters": _("Lawyers and exclusions"),
@@ -43,7 +47,7 @@ OF_PAIRS, OF_GRADINGS = (
     ("scores", "failures", "gradings"),
 )
 
-BY_MODELS = ("judged", "rag")
+BY_MODELS, BY_RULES = ("judged", "rag"), ("closed", "retrieval", "sources")
 CONDITION = "="  # before its name in an address, since one condition has an empty name
 
 
@@ -51,12 +55,16 @@ def results_for(request: HttpRequest, study: Study) -> Results:
     scope = BASES.get(request.GET.get("basis", ""), BASES[""])[1]
     chosen = request.GET.get("condition", "")
     condition = chosen.removeprefix(CONDITION) if chosen else None
-    return Results(study, Scope(scope.basis, scope.cluster, request.GET.get("tag", ""), condition))
+    scorer = "upstream" if request.GET.get("scorer") == "upstream" else "corrected"
+    tag, by = (request.GET.get(name, "") for name in ("tag", "by"))
+    return Results(study, Scope(scope.basis, scope.cluster, tag, condition, scorer, by))
 
 
 def scope_query(request: HttpRequest, **more: str) -> str:
     """The chosen basis and slice, to carry to another page."""
-    chosen = {name: request.GET.get(name, "") for name in ("basis", "tag", "condition")} | more
+    chosen = {
+        name: request.GET.get(name, "") for name in ("basis", "tag", "condition", "scorer", "by")
+    } | more
     query = urlencode({name: value for name, value in chosen.items() if value})
     return f"?{query}" if query else ""
 
@@ -71,12 +79,16 @@ def results_page(
     study = results.study
     has_judges, has_rag = study.judges.exists(), with_contexts(study).exists()
     unused = (*hidden, *["judged"] * (not has_judges), *["rag"] * (not has_rag))
+    kinds = kinds_scored(study)
+    unused += tuple(name for name in BY_RULES if not getattr(kinds, name))
+    if kinds.needs_no_lawyer and not round.comparisons.exists():
+        unused += OF_PAIRS
     conditions = sorted(
         set(originals_of(study).order_by().values_list("condition", flat=True).distinct())
     )
     frame = {
-        "has_basis": tab not in (*OF_GRADINGS, *BY_MODELS) and hidden != OF_PAIRS,
-        "is_by_lawyers": tab not in (*BY_MODELS, "downloads"),
+        "has_basis": tab not in (*OF_GRADINGS, *BY_MODELS, *BY_RULES) and hidden != OF_PAIRS,
+        "is_by_lawyers": tab not in (*BY_MODELS, *BY_RULES, "downloads"),
         "has_judges": has_judges,
         "conditions": [(CONDITION + c, CONDITIONS.get(c, c)) for c in conditions if conditions[1:]],
         "results": results,

@@ -110,6 +110,12 @@ TABLES = {
     "rag_scores": _("RAG metrics by system and slice, with their spread and correlations"),
     "rag_answers": _("Each answer's RAG metrics"),
     "rag_statements": _("A model's verdict on each statement and passage"),
+    "closed_table": _("Closed questions: systems by tracks"),
+    "closed_scores": _("Every figure that needs no lawyer, by condition and slice"),
+    "closed_answers": _("Each reply to a closed question, by both scorers"),
+    "prompts": _("Each task's prompt under each condition"),
+    "retrieval": _("Each ranking's figures"),
+    "sources": _("Which answer cites which mandatory source"),
     "calls": _("Every call to a model, with its tokens, cost and any error"),
     "audit_log": _("Audit log"),
 }

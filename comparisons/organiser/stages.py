@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy
 from comparisons.models import Round, Seat, Study
 from comparisons.models.queue import COUNTED_SEATS, WAITING
 from comparisons.studies import rounds
+from comparisons.studies.closed.kinds import kinds_scored
 from comparisons.studies.grading.rubrics import open_objections
 from comparisons.studies.grading.sign_offs import held_up
 from comparisons.studies.grading.versions import has_a_checklist
@@ -40,6 +41,13 @@ def next_step(study: Study) -> Step:
     if round.state == Round.State.CLOSED:
         return Step("judged" if round.is_judged else "results", _("Read the results"))
     is_open = round.state == Round.State.OPEN
+    if not is_open and kinds_scored(study).needs_no_lawyer:
+        has_answers = round.answers.exists()
+        return (
+            Step("results", _("Read the results"))
+            if has_answers
+            else Step("answers", _("Upload answers"))
+        )
     has_new_answers = is_open and waiting_originals(round).exists()
     if (has_new_answers or not is_open) and (blockers := rounds.blockers(study)):
         labels = {
@@ -92,6 +100,7 @@ def study_page(
         "round": study.current_round,
         "stage": stage,
         "has_a_checklist": lambda: has_a_checklist(study, study.current_round),
+        "kinds": lambda: kinds_scored(study),
         "can_collect": bool(endpoints()),
         "has_judging": lambda: bool(endpoints()) or study.judges.exists(),
         "next_step": step,

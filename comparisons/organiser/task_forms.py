@@ -1,3 +1,4 @@
+import json
 from typing import Any
 
 from django import forms
@@ -11,8 +12,9 @@ from comparisons.intake.documents.folders import attachment
 from comparisons.intake.documents.reading import check_size
 from comparisons.intake.limits import MAX_NAME_CHARACTERS, MAX_TAG_CHARACTERS
 from comparisons.models import Round, Task
+from comparisons.organiser.closed_words import SCORING_LABELS, TYPES
 from comparisons.organiser.forms import LongText, ManyFiles, ManyFilesInput
-from comparisons.records import FOR_COLLECTING, TASK_DETAILS, DocumentRecord
+from comparisons.records import FOR_COLLECTING, FOR_SCORING, TASK_DETAILS, DocumentRecord
 from comparisons.studies.coverage import spelling_in
 from comparisons.tag_sets import TAG_SETS
 
@@ -101,6 +103,55 @@ class CollectingTextsForm(forms.Form):
     def values(self) -> dict[str, str]:
         """A page that did not have these fields leaves them as they were."""
         return {name: text for name, text in self.cleaned_data.items() if name in self.data}
+
+
+class ScoringForm(forms.Form):
+    gold = LongText(
+        label=SCORING_LABELS["gold"],
+        help_text=_("With one, this is a closed question, and lawyers do not rate it."),
+        required=False,
+        rows=2,
+    )
+    answer_type = forms.ChoiceField(
+        label=SCORING_LABELS["answer_type"],
+        choices=[("", _("Tell it from the right answer")), *TYPES.items()],
+        required=False,
+    )
+    accept, choices = (
+        LongText(
+            label=SCORING_LABELS[name], help_text=_("One on each line."), required=False, rows=2
+        )
+        for name in ("accept", "choices")
+    )
+    tolerance = forms.CharField(label=SCORING_LABELS["tolerance"], required=False, max_length=200)
+    mandatory_sources = LongText(
+        label=SCORING_LABELS["mandatory_sources"],
+        help_text=_("One on each line, with any nicknames: Donoghue v Stevenson | the snail case"),
+        required=False,
+        rows=2,
+    )
+    relevant_ids = LongText(
+        label=SCORING_LABELS["relevant_ids"],
+        help_text=_("One on each line."),
+        required=False,
+        rows=2,
+    )
+
+    def __init__(self, data: Any, task: Task) -> None:
+        own = {name: getattr(task, name) for name in FOR_SCORING}
+        own["relevant_ids"] = (
+            json.dumps(task.relevant_ids, ensure_ascii=False) if task.relevant_ids else ""
+        )
+        super().__init__(data, initial=own)
+
+    def clean_relevant_ids(self) -> dict[str, float]:
+        try:
+            return values.labelled_ids(self.cleaned_data["relevant_ids"])
+        except values.BadValue as error:
+            raise forms.ValidationError(str(error)) from None
+
+    def values(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if name in self.data}
 
 
 class TagsForm(forms.Form):

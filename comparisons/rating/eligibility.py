@@ -80,7 +80,7 @@ def eligibility_of(round: Round, rater: Rater) -> Eligibility:
         rater.is_arbiter,
         bool(_any_bar(rater.pk)),
         frozenset(task for why, task, *_work in skips if why != Skip.Why.LATER),
-        round.has_gradings,
+        round.seats_gradings,
         frozenset(pair for pair, _grading in later if pair),
         frozenset(grading for _pair, grading in later if grading),
         frozenset(audience.pk for audience in audiences if not suits(rater, audience.needs)),

@@ -67,7 +67,7 @@ def _share(round: Round, rater: Rater) -> int:
         seats = round.seats.filter(IN_USE, kind=Seat.Kind.INDEPENDENT).count()
     else:
         pairs = round.comparisons.count() - round.practices.count()
-        pairs += round.gradings.count() if round.has_gradings else 0
+        pairs += round.gradings.count() if round.seats_gradings else 0
         seats = pairs * round.independent_seats
     return math.ceil(seats / max(1, people.count()))
 
@@ -84,7 +84,7 @@ def _open_pairs(round: Round, rater: Rater, enough: int) -> int:
 def _pace(round: Round, rater: Rater) -> float:
     """Where there are both pairs and gradings, it is halfway between the two."""
     times = [(_latest_times(rater.pk), USUAL_SECONDS)] * (round.method != Round.Method.GRADINGS)
-    if round.has_gradings:
+    if round.seats_gradings:
         times.append((_latest_grading_times(rater.pk), USUAL_GRADING_SECONDS))
     return statistics.fmean(
         statistics.median(value for (value,) in rows) if len(rows) >= PACE_FROM else usual

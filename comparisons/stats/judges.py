@@ -81,8 +81,17 @@ def leave_one_out(cases: Sequence[Case]) -> LeftOut:
     return LeftOut(
         share([(task, judge) for task, judge, _lawyer in rows]),
         share([(task, lawyer) for task, _judge, lawyer in rows]),
-        gap([(task, judge - lawyer) for task, judge, lawyer in rows]),
+        _widened(gap([(task, judge - lawyer) for task, judge, lawyer in rows])),
     )
+
+
+def _widened(found: Mean) -> Mean:
+    """By the rule of three: a sample with few differences, or none, understates its own spread."""
+    if found.value is None or found.tasks < 2:
+        return found
+    ends = (found.value if end is None else end for end in (found.low, found.high))
+    half = float(np.hypot(max(abs(end - found.value) for end in ends), 3 / found.answers))
+    return found._replace(low=max(-1, found.value - half), high=min(1, found.value + half), note="")
 
 
 def _agreement(case: Case) -> float:

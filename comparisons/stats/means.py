@@ -1,13 +1,13 @@
 """Mean scores and paired differences, with each task as one piece of evidence."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from statistics import correlation
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, stdtr
 
 from comparisons.language import gettext as _
 from comparisons.stats.head_to_head import LEVEL, holm
@@ -17,6 +17,7 @@ from comparisons.stats.votes import Floats, Ints
 EXACT_UP_TO = 13  # tasks with a gap
 
 Bounds = tuple[float, float]
+K = TypeVar("K")
 
 
 class Score(NamedTuple):
@@ -72,11 +73,8 @@ class Means:
 
     def differences(self) -> dict[tuple[str, str], Mean]:
         """Each system less each other, on the tasks that both have, with Holm's correction."""
-        pairs = dict(self._differences())
-        adjusted = holm(np.array([mean.p_value for mean in pairs.values()], float))
-        found = {}
-        for ((one, other), mean), p_value in zip(pairs.items(), adjusted.tolist(), strict=True):
-            found[one, other] = mean._replace(p_value=None if math.isnan(p_value) else p_value)
+        found = corrected(dict(self._differences()))
+        for (one, other), mean in list(found.items()):
             value, low, high = (x and -x for x in (mean.value, mean.high, mean.low))
             found[other, one] = found[one, other]._replace(value=value, low=low, high=high)
         return found
@@ -130,6 +128,33 @@ def difference_of(gaps: Floats, span: float) -> Mean:
         return Mean(mean, tasks=tasks, p_value=p_value, note=no_spread())
     half = error * float(t_quantile(tasks - 1))
     return Mean(mean, max(-span, mean - half), min(span, mean + half), tasks, p_value=p_value)
+
+
+def difference_between(strata: Sequence[tuple[Floats, Floats]]) -> Mean:
+    """Of scores from 0 to 1 on two sets of tasks, compared within each stratum.
+
+    Each variance is worked out as if a 0 and a 1 had been added, so a few alike prove nothing.
+    """
+    both = [(one, other) for one, other in strata if len(one) and len(other)]
+    tasks = sum(len(one) + len(other) for one, other in both)
+    if tasks <= 2 * len(both):
+        return Mean(note=_("There is nothing to work this out from yet."))
+    weights = np.array([1 / (1 / len(one) + 1 / len(other)) for one, other in both])
+    weights /= weights.sum()
+    gap = float(weights @ [one.mean() - other.mean() for one, other in both])
+    spreads = [sum(np.var([*each, 0, 1], ddof=1) / len(each) for each in pair) for pair in both]
+    error, freedom = math.sqrt(weights**2 @ spreads), tasks - 2 * len(both)
+    half, p_value = error * float(t_quantile(freedom)), float(2 * stdtr(freedom, -abs(gap) / error))
+    return Mean(gap, max(-1, gap - half), min(1, gap + half), tasks, p_value=p_value)
+
+
+def corrected(means: Mapping[K, Mean]) -> dict[K, Mean]:
+    """With Holm's correction for how many they are."""
+    adjusted = holm(np.array([mean.p_value for mean in means.values()], float)).tolist()
+    return {
+        key: mean._replace(p_value=None if math.isnan(p_value) else p_value)
+        for (key, mean), p_value in zip(means.items(), adjusted, strict=True)
+    }
 
 
 def _sign_flip(gaps: Floats) -> float:

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from comparisons.intake.answers import EXCEL_CELL_LIMIT
 from comparisons.models import Study
-from comparisons.spreadsheet import Cell, workbook
+from comparisons.spreadsheet import Cell, with_canary, workbook
 from comparisons.vault.models import System
 
 
@@ -23,4 +23,6 @@ def blank_sheet(study: Study) -> bytes:
             # A text that Excel would cut is left out: the id is enough to find the task.
             yield [key, *(text if len(text) < EXCEL_CELL_LIMIT else None for text in texts)]
 
-    return workbook([(_("Answers"), rows())], text_columns=3 + len(headings))
+    return workbook(
+        [(_("Answers"), with_canary(rows(), study.canary))], text_columns=3 + len(headings)
+    )

@@ -2,19 +2,29 @@
 
 import json
 from collections.abc import Callable, Sequence
+from typing import Any, cast
 
 import numpy as np
 
 from comparisons.intake.columns import SYSTEM_FIELDS
 from comparisons.intake.layout import EXPLICIT_TAG
 from comparisons.models import Skip, Study
-from comparisons.records import FOR_COLLECTING, PROFILE_LISTS, SYSTEM_DETAILS, VoteRecord
+from comparisons.records import (
+    FOR_COLLECTING,
+    FOR_SCORING,
+    PROFILE_LISTS,
+    SYSTEM_DETAILS,
+    VoteRecord,
+)
+from comparisons.spreadsheet import Cell, with_canary
 from comparisons.stats.agreement import measure_agreement
 from comparisons.stats.raters import rater_figures, rater_pairs, self_consistency
 from comparisons.stats.tables import Rows, agreement_rows, ranking_rows, rows_of, when, yes_no
 from comparisons.stats.verdicts import tally
 from comparisons.studies import log
 from comparisons.studies.checks import Checks
+from comparisons.studies.closed import exports as of_closed
+from comparisons.studies.closed.kinds import kinds_scored
 from comparisons.studies.grading import exports as of_gradings
 from comparisons.studies.grading.versions import has_a_checklist
 from comparisons.studies.guesses import scored_guesses
@@ -252,17 +262,27 @@ def answers(results: Results) -> Rows:
         **{to: f"system__{name}" for to, name in zip(SYSTEM_FIELDS, SYSTEM_DETAILS, strict=True)},
     }
     tags = sorted({tag.name for tag in results.tags})
-    for name in FOR_COLLECTING:
-        if results.study.tasks.exclude(**{name: ""}).exists():
+    for name in (*FOR_COLLECTING, *FOR_SCORING):
+        if results.study.tasks.exclude(**{name: {} if name == "relevant_ids" else ""}).exists():
             columns[name] = f"task__{name}"
+    if originals_of(results.study).exclude(retrieved_ids=[]).exists():
+        columns["retrieved_ids"] = "retrieved_ids"
     yield (*columns, "contexts", *(f"{EXPLICIT_TAG}{name}" for name in tags))
     ordered = originals_of(results.study).order_by("task", "system", "condition", "run")
-    rows = ordered.exclude(status="no_text").values_list(
+    rows = ordered.exclude(status="no_text", retrieved_ids=[]).values_list(
         *columns.values(), "contexts", "task__tags"
     )
     for *cells, contexts, tagged in rows.iterator(chunk_size=200):
-        given = json.dumps(contexts, ensure_ascii=False) if contexts else ""
-        yield (*cells, given, *("; ".join(tagged.get(name, [])) for name in tags))
+        given = map(_as_cell, (*columns, "contexts"), (*cells, contexts))
+        yield (*given, *("; ".join(tagged.get(name, [])) for name in tags))
+
+
+def _as_cell(column: str, value: Any) -> Cell:
+    if column in ("accept", "choices", "mandatory_sources") and value:
+        value = value.split("\n")
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False) if value else ""
+    return "answered" if (column, value) == ("status", "no_text") else cast(Cell, value)
 
 
 def guesses(results: Results) -> Rows:
@@ -292,8 +312,22 @@ def audit_log(results: Results) -> Rows:
         yield (when(at), *rest)
 
 
+def scores(results: Results) -> Rows:
+    """Those of the gradings, and then those that needed no lawyer."""
+    yield from of_gradings.scores(results)
+    if any(kinds_scored(results.study)[:3]):
+        heading, *rows = of_closed.closed_scores(results)
+        for cells in rows:
+            row = dict(zip(heading, cells, strict=True))
+            yield [row.get({"group": "condition"}.get(n, n)) for n in of_gradings.SCORE_COLUMNS]
+
+
+def _with_canary(table: Table) -> Table:
+    return lambda results: with_canary(table(results), results.study.canary)
+
+
 TABLES: dict[str, Table] = {
-    table.__name__: table
+    table.__name__: _with_canary(table)
     for table in (
         *(
             rankings,
@@ -309,19 +343,31 @@ TABLES: dict[str, Table] = {
         *(verdicts, votes, guesses, skips, answers, audit_log),
         *of_gradings.TABLES,
         *of_judges.TABLES,
+        *of_closed.TABLES,
+        scores,
     )
 }
 # A cell of a workbook holds 32,767 characters, and an answer, or an edit to it, may be longer.
-NOT_IN_WORKBOOK = ("answers", "audit_log", "rubric_versions", "judgments", "judge_prompts")
+NOT_IN_WORKBOOK = (
+    "answers",
+    "audit_log",
+    "rubric_versions",
+    "judgments",
+    "judge_prompts",
+    "closed_answers",
+    "prompts",
+)
 _OF_ANY_STUDY = ("raters", "exclusions", "skips", "answers", "audit_log")
 
 
 def tables_of(study: Study) -> list[str]:
     """Those that have a meaning in it. Asked for by name, any other is just its headings."""
     round, graded = study.current_round, [table.__name__ for table in of_gradings.TABLES]
-    judged = of_judges.tables_in_use(study)
+    judged = of_closed.tables_in_use(study) + of_judges.tables_in_use(study)
+    if kinds_scored(study).needs_no_lawyer and not round.comparisons.exists():
+        return [*judged, *_OF_ANY_STUDY]
     if not round.has_pairs:
         return [*graded, *_OF_ANY_STUDY, *judged]
-    optional = {*graded, *(table.__name__ for table in of_judges.TABLES)}
+    optional = {*graded, *(table.__name__ for table in (*of_judges.TABLES, *of_closed.TABLES))}
     of_pairs = [name for name in TABLES if name not in optional]
     return of_pairs + graded * has_a_checklist(study, round) + judged

@@ -4,6 +4,7 @@ import copy
 import hashlib
 from collections import defaultdict
 from dataclasses import dataclass, field
+from statistics import mode
 from typing import NamedTuple
 from uuid import UUID
 
@@ -14,18 +15,27 @@ from comparisons.errors import Refusal
 from comparisons.intake.batch import ADD_RUN, REPLACE, Batch, Known
 from comparisons.intake.limits import MAX_SYSTEMS
 from comparisons.intake.problems import Problems, quoted
-from comparisons.intake.tasks import TaskList, task_name
+from comparisons.intake.tasks import TaskList, gold_problems, task_name
 from comparisons.intake.values import system_key
 from comparisons.models import Document, Judgment, Round, Study
-from comparisons.records import MODEL_RATER, TASK_DETAILS, AnswerRecord, DocumentRecord, TaskRecord
+from comparisons.models.tasks import IS_OPEN
+from comparisons.records import (
+    FOR_SCORING,
+    MODEL_RATER,
+    AnswerRecord,
+    DocumentRecord,
+    TaskRecord,
+)
+from comparisons.scoring.closed.gold import Gold, golds_of
 from comparisons.studies.blinding import votes_on
 from comparisons.studies.grading.imported import Giver, GradingPlan, NewGrade, Planner
 from comparisons.studies.imported_votes import PlacedVote, Slot, new_votes, place_votes
 from comparisons.studies.judges.imported import is_a_models
+from comparisons.studies.task_texts import in_the_rating, task_records
 from comparisons.vault.models import Original, System
 
 # What a later file may add to an answer that is already there.
-LATE_DETAILS = ("author", "cost", "seconds", "answered_at")
+LATE_DETAILS = ("author", "cost", "seconds", "answered_at", "retrieved_ids")
 
 
 class Undecided(Refusal):
@@ -36,6 +46,7 @@ class Stored(NamedTuple):
     answer_id: UUID
     status: str
     digest: bytes  # of its text
+    retrieved_ids: list[str]
 
 
 @dataclass
@@ -62,6 +73,7 @@ class ImportPlan:
     judged_pairs: list[PlacedVote] = field(default_factory=list)
     judged_answers: dict[Giver, NewGrade] = field(default_factory=dict)
     vote_digests: list[str] = field(default_factory=list)
+    golds: dict[str, Gold] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -83,6 +95,16 @@ class ImportPlan:
         """Who gave each new vote and grade."""
         voters = [placed.source.vote.rater_id for placed in self.votes]
         return voters + [rater for _slot, rater, _kind in self.grading.grades]
+
+    @property
+    def twins(self) -> dict[str, str]:
+        """Each system whose long answers are mostly those that another has in the study."""
+        authors = {(slot.task, each.digest): slot.system for slot, each in self.stored.items()}
+        found: dict[str, list[str]] = defaultdict(list)
+        for slot, answer in self.new.items() if authors else ():
+            if len(answer.text) > 200:
+                found[slot.system].append(authors.get((slot.task, _digest(answer.text)), ""))
+        return {name: twin for name, others in found.items() if (twin := mode(others))}
 
     def system_for(self, spelling: str) -> str:
         if spelling not in self.spellings:
@@ -132,6 +154,8 @@ def plan_import(study: Study | None, batch: Batch) -> ImportPlan:
     for name in batch.systems:
         plan.system_for(name)
     _plan_judgments(plan, study, task_of)
+    plan.golds, faults = golds_of(plan.tasks.by_id.values())
+    plan.problems.extend(gold_problems(faults, plan.tasks))
 
     if len(plan.systems) > MAX_SYSTEMS:
         plan.problems.extend(
@@ -151,9 +175,7 @@ def _digest(text: str) -> bytes:
 
 
 def _load(plan: ImportPlan, study: Study) -> None:
-    for row in study.tasks.order_by("pk").values("key", "question", "tags", *TASK_DETAILS):
-        task_id = row.pop("key")
-        plan.known_tasks[task_id] = TaskRecord(_("already in the study"), task_id, **row)
+    plan.known_tasks = {task.task_id: task for task in task_records(study)}
     documents = Document.objects.filter(task__in=study.tasks.all())
     for key, name in documents.values_list("task__key", "name"):
         plan.known_tasks[key].documents.append(DocumentRecord(name, b""))
@@ -161,18 +183,31 @@ def _load(plan: ImportPlan, study: Study) -> None:
     plan.known_systems = set(System.objects.filter(study=study).values_list("name", flat=True))
     plan.systems = {system_key(name): name for name in sorted(plan.known_systems)}
     originals = Original.objects.filter(round=study.current_round).values_list(
-        "task__key", "system__name", "run", "condition", "pk", "status", "text"
+        "task__key", "system__name", "run", "condition", "pk", "status", "text", "retrieved_ids"
     )
     for row in originals.iterator():
-        plan.stored[Slot(*row[:4])] = Stored(row[4], row[5], _digest(row[6]))
+        plan.stored[Slot(*row[:4])] = Stored(row[4], row[5], _digest(row[6]), row[7])
 
 
 def _place(plan: ImportPlan, slot: Slot, answer: AnswerRecord) -> bool:
     """False if another answer has its place. A failure gives way to a later try that worked."""
     rival, stored = plan.new.get(slot) or plan.replacing.get(slot), plan.stored.get(slot)
     status, digest = (
-        (rival.status, _digest(rival.text)) if rival else stored[1:] if stored else ("", b"")
+        (rival.status, _digest(rival.text)) if rival else stored[1:3] if stored else ("", b"")
     )
+    # A ranking and its text may come in different files.
+    ranked = rival.retrieved_ids if rival else stored.retrieved_ids if stored else []
+    if answer.status == "no_text" and status:
+        if ranked and ranked != answer.retrieved_ids:
+            cause = _("“%s” already has another ranking for this task. Give this one its own run.")
+            plan.problems.add(answer.task.place, cause % quoted(slot.system))
+        elif rival:
+            rival.retrieved_ids = answer.retrieved_ids
+        else:
+            plan.repeats[slot] = answer
+        return True
+    if status == "no_text":
+        answer.retrieved_ids = answer.retrieved_ids or ranked
     is_better = status == "no_text" or (status == "failed" and answer.status != "failed")
     if not status or is_better:
         (plan.replacing if stored else plan.new)[slot] = answer
@@ -288,6 +323,15 @@ def _check_state(plan: ImportPlan, round: Round, changed: list[UUID]) -> None:
                     )
                 )
                 break
+    closing = {t.task_id for t in plan.changed_tasks if t.task_id in plan.golds}
+    if closing and in_the_rating(round.study.tasks.filter(IS_OPEN), closing):
+        causes.append(_("A task that lawyers are rating cannot change between open and closed."))
+    elif round.is_final and any(
+        getattr(task, name) != getattr(plan.known_tasks[task.task_id], name)
+        for task in plan.changed_tasks
+        for name in FOR_SCORING
+    ):
+        causes.append(_("The study is closed, so its right answers can no longer be changed."))
     plan.problems.extend(causes)
 
 

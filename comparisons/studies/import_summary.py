@@ -1,6 +1,7 @@
 """What an import would do, as plain data for the preview and the command line."""
 
 import re
+from collections import Counter
 from dataclasses import asdict
 from itertools import islice
 from typing import Any, TypedDict
@@ -54,11 +55,14 @@ def summarise(plan: ImportPlan) -> Summary:
             "rubrics": len(plan.grading.read),
             "criteria": sum(map(len, plan.grading.read.values())),
             "marks": len(batch.marks),
+            "tools": len(batch.tools),
         },
         new={
             "tasks": len(plan.new_tasks),
             "systems": len(plan.new_systems),
-            "answers": sum(answer.status != "no_text" for answer in plan.new.values()),
+            "answers": sum(
+                a.status != "no_text" or bool(a.retrieved_ids) for a in plan.new.values()
+            ),
             "replaced": len(plan.replacing),
             "votes": len(plan.votes),
             "rubrics": len(plan.grading.rubrics),
@@ -104,9 +108,9 @@ def _warnings(plan: ImportPlan, grid: Grid) -> list[str]:
         for spelling, name in plan.spellings.items()
         if spelling != name
     ]
-    alike: dict[str, str] = {}
+    alike, twins = dict[str, str](), plan.twins
     for name in plan.systems.values():
-        other = alike.setdefault(re.sub(r"[\s_-]", "", name.casefold()), name)
+        other = twins.get(name) or alike.setdefault(re.sub(r"[\s_-]", "", name.casefold()), name)
         if other != name and name not in plan.known_systems:
             cause = _(
                 "“%(name)s” and “%(other)s” are kept as two systems. If they are one, give them "
@@ -118,9 +122,17 @@ def _warnings(plan: ImportPlan, grid: Grid) -> list[str]:
         cause = _("Each of these has only one answer. Is it a system? %s")
         warnings.append(cause % ", ".join(rare[:10]))
     batch = plan.batch
-    if not (batch.answers or batch.votes or batch.systems or batch.criteria or batch.marks):
+    if batch.tasks and not (
+        batch.answers or batch.votes or batch.systems or batch.criteria or batch.marks
+    ):
         warnings.append(_("Only tasks were found, and no answers."))
-    if count := len(plan.repeats):
+    golds = [plan.golds[key] for key in plan.read_tasks if key in plan.golds]
+    if types := Counter(gold.type for gold in golds):
+        listed = ", ".join(f"{name} ({count})" for name, count in sorted(types.items()))
+        warnings.append(_("These closed questions are scored with no lawyer: %s.") % listed)
+    if count := sum(not gold.is_known for gold in golds):
+        warnings.append(_("Closed questions with no right answer to score by: %d.") % count)
+    if count := sum(not answer.retrieved_ids for answer in plan.repeats.values()):
         repeats = ngettext(
             "%d answer is already there, and is not added again.",
             "%d answers are already there, and are not added again.",
@@ -139,9 +151,11 @@ def _warnings(plan: ImportPlan, grid: Grid) -> list[str]:
             )
         )
         return warnings
-    if count := sum(not task.question for task in plan.tasks.by_id.values()):
+    if count := sum(not (t.question or t.relevant_ids) for t in plan.tasks.by_id.values()):
         warnings.append(
             _("Tasks with no question yet: %d. Upload their questions, or write them under Tasks.")
             % count
         )
-    return warnings + missing_warning(grid)
+    if plan.golds and grid["missing"]:
+        warnings.append(_("A missing answer to a closed question scores 0."))
+    return warnings + missing_warning(grid) * (len(plan.golds) < len(plan.tasks.by_id))

@@ -181,6 +181,10 @@ class _Importer:
         if plan.grading.grades or plan.judged_answers:
             with self.undo.watching(round, "scale_rows"):
                 round.scale_rows = scale_rows(plan.grading.scales)
+        with self.undo.watching(study, "canary", "tools"):
+            for name, lines in (("canary", plan.batch.canaries), ("tools", plan.batch.tools)):
+                known = getattr(study, name).splitlines()
+                setattr(study, name, "\n".join(dict.fromkeys([*known, *lines])))
         self.undo.save_watched()
         for record in plan.changed_tasks:
             task = self.tasks[record.task_id]

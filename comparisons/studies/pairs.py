@@ -11,6 +11,7 @@ from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from comparisons.bulk import insert_rows
 from comparisons.models import Comparison, Grading, Judgment, Round, Seat, Study, Vote
+from comparisons.models.tasks import OF_OPEN_TASK
 from comparisons.pairing.plan import SITTING, count_pairs, plan_pairs
 from comparisons.rating.grading.seats import seat_gradings, settle_gradings
 from comparisons.rating.seating import Pair, seat_comparisons, wait_for_raters
@@ -133,9 +134,9 @@ def plan_work(study: Study, new: set[UUID]) -> None:
 def _by_task(originals: QuerySet[Original]) -> Tasks:
     """Answers meet only if they were given to the same task under the same condition."""
     tasks: Tasks = defaultdict(lambda: defaultdict(list))
-    rated = originals.filter(task__is_practice=False, status__in=Original.RATED).order_by(
-        "task", "condition", "run"
-    )
+    rated = originals.filter(
+        OF_OPEN_TASK, task__is_practice=False, status__in=Original.RATED
+    ).order_by("task", "condition", "run")
     for task, condition, system, answer in rated.values_list(
         "task", "condition", "system__name", "pk"
     ):

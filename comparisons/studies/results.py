@@ -34,6 +34,8 @@ class Scope:
     cluster: Cluster = "task"
     tag: str = ""  # as `Tag` prints it; empty for all tasks
     condition: str | None = None  # none for all
+    scorer: str = "corrected"  # of closed questions
+    by: str = ""  # the tag whose values head their table
 
 
 @dataclass(frozen=True)

@@ -14,13 +14,14 @@ from comparisons.blinding import hand_edits
 from comparisons.blinding.scan import leftover_names
 from comparisons.errors import Refusal
 from comparisons.models import Document, Round, Study, Task
+from comparisons.scoring.closed.gold import golds_of
 from comparisons.studies.blinding import blind_stale, policy_of, votes_at_stake
 from comparisons.studies.flags import FlagGroup, flag_groups, nothing_named_while_open
 from comparisons.studies.jobs import start_job
-from comparisons.studies.log import Action, record
+from comparisons.studies.log import Action, change, record
 from comparisons.studies.matching import find_audiences
 from comparisons.studies.practice import remove_practice
-from comparisons.studies.task_texts import TEXT_FIELDS, set_texts
+from comparisons.studies.task_texts import TEXT_FIELDS, in_the_rating, set_texts, task_records
 from comparisons.vault.models import Decision, Job, Original, Rule, System
 
 
@@ -172,6 +173,28 @@ def describe_task(study: Study, task: Task, by: str = "", **details: object) -> 
     with nothing_named_while_open(study):
         study.tasks.filter(pk=task.pk).update(**details)
         find_audiences(study)
+
+
+@transaction.atomic
+def set_scoring(study: Study, task: Task, by: str = "", **details: object) -> None:
+    """Its right answer, its mandatory sources and its relevant documents."""
+    stored = study.tasks.get(pk=task.pk)
+    if not (changed := {n: value for n, value in details.items() if getattr(stored, n) != value}):
+        return
+    study.current_round.lock()
+    if study.current_round.is_final:
+        raise Refusal(_("The study is closed, so its right answers can no longer be changed."))
+    told = (change(name, getattr(stored, name), value) for name, value in changed.items())
+    record(study, by, Action.DESCRIBED, f"{task.key}: {'; '.join(told)}")
+    (row := study.tasks.filter(pk=task.pk)).update(**changed)
+    if fault := golds_of(task_records(study))[1].get(task.key):
+        raise Refusal(_("task “%s”:") % task.key + f" {fault}")
+    if row.get().is_closed != stored.is_closed:
+        if in_the_rating(row, {task.key}):
+            raise Refusal(
+                _("A task that lawyers are rating cannot change between open and closed.")
+            )
+        Original.objects.filter(task=task).update(is_paired=False)
 
 
 @transaction.atomic

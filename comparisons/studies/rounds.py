@@ -14,6 +14,7 @@ from comparisons.intake.problems import quoted
 from comparisons.models import Round, Study
 from comparisons.rating.seating import wait_for_raters
 from comparisons.studies import blinding, log
+from comparisons.studies.closed.kinds import kinds_scored
 from comparisons.studies.flags import flag_groups, nothing_named_while_open
 from comparisons.studies.grading.planning import planned_gradings, tasks_without_a_rubric
 from comparisons.studies.grading.sign_offs import held_up
@@ -77,10 +78,11 @@ def blockers(study: Study) -> list[Blocker]:
         found.append(Blocker("rubrics", _("There is no rubric or scale to grade against yet.")))
     elif round.method == Round.Method.GRADINGS and not planned_gradings(study):
         found.append(Blocker("answers", _("There is no answer to grade yet.")))
-    elif not count and not planned_gradings(study):
+    elif not (count or planned_gradings(study) or kinds_scored(study).closed):
         found.append(Blocker("answers", _("No task has answers from two systems yet.")))
+    rated = Original.objects.filter(round=round).exclude(status="no_text")
     if blank := list(
-        study.tasks.filter(question="").exclude(answers=None).values_list("key", flat=True)
+        study.tasks.filter(question="", pk__in=rated.values("task")).values_list("key", flat=True)
     ):
         named = ", ".join(map(quoted, blank[:5])) + "…" * (len(blank) > 5)
         found.append(Blocker("tasks", _("These tasks have answers but no question: %s") % named))
@@ -209,7 +211,7 @@ def close_study(study: Study, by: str = "") -> list[str]:
             unfinished,
         )
         warnings.append(message % unfinished)
-    if round.has_gradings and (unfinished := grading_progress(round).unfinished):
+    if round.seats_gradings and (unfinished := grading_progress(round).unfinished):
         warnings.append(
             _("Unfinished gradings: %d. The scores use the marks that they have.") % unfinished
         )

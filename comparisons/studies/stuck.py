@@ -52,7 +52,7 @@ def find_stuck(round: Round, kinds: tuple[str, ...] = COUNTED_SEATS) -> list[Stu
     seen = _grouped(votes.values_list("comparison", "rater"))
     bars = _grouped(Bar.objects.filter(rater__study=round.study_id).values_list("answer", "rater"))
     grades = Grade.objects.filter(grading__round=round, bars_its_rater=True)
-    graded = _grouped(grades.values_list("grading", "rater")) if round.has_gradings else {}
+    graded = _grouped(grades.values_list("grading", "rater")) if round.seats_gradings else {}
     sides = waiting.values_list(
         "comparison", "grading", "comparison__first", "comparison__second", "grading__answer"
     )

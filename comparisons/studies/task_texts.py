@@ -1,8 +1,11 @@
 """A task's texts and documents, as raters get them."""
 
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.utils.translation import gettext as _
+
 from comparisons.blinding.render import render_unblinded
-from comparisons.models import Document, Task
-from comparisons.records import DocumentRecord
+from comparisons.models import Comparison, Document, Grading, Study, Task
+from comparisons.records import TASK_DETAILS, DocumentRecord, TaskRecord
 
 TEXT_FIELDS = ("reworded", "html", "facts", "facts_html", "reference", "reference_html")
 
@@ -23,3 +26,15 @@ def new_document(task: Task, record: DocumentRecord) -> Document:
     return Document(
         task=task, name=record.name, data=record.data, html=html, is_readable=bool(html)
     )
+
+
+def task_records(study: Study) -> list[TaskRecord]:
+    """Without their documents."""
+    rows = study.tasks.order_by("pk").values("question", "tags", *TASK_DETAILS, task_id=F("key"))
+    return [TaskRecord(_("already in the study"), **row) for row in rows]
+
+
+def in_the_rating(tasks: QuerySet[Task], keys: set[str]) -> bool:
+    kinds = (Comparison.objects.all(), Grading.objects.all())
+    rated = (tasks.filter(Exists(rows.filter(task=OuterRef("pk")))) for rows in kinds)
+    return any(not keys.isdisjoint(some.values_list("key", flat=True)) for some in rated)

@@ -174,7 +174,7 @@ def _remove_answers(round: Round, record: Import) -> None:
     if not any(map(record.undo.get, ("votes", "grades", "judgments"))):
         own.filter(voted).update(status=Original.Status.NO_TEXT, text="", blinded_under="")
     unused = Original.objects.filter(
-        Q(source=record) | Q(round=round, status=Original.Status.NO_TEXT)
+        Q(source=record) | Q(round=round, status=Original.Status.NO_TEXT, retrieved_ids=[])
     )
     _delete(Answer.objects.all(), list(unused.exclude(voted).values_list("pk", flat=True)))
 

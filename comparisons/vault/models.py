@@ -66,7 +66,7 @@ class Original(models.Model):
         ANSWERED = "answered", _("It answered")
         REFUSED = "refused", _("It refused to answer")
         FAILED = "failed", _("It failed: an error or a time-out")
-        NO_TEXT = "no_text"  # only imported votes say that there was one
+        NO_TEXT = "no_text"  # only imported votes, or retrieved ids, say that there was one
 
     RATED = (Status.ANSWERED, Status.REFUSED)
 
@@ -92,6 +92,7 @@ class Original(models.Model):
     kept = models.JSONField(default=list)
     by_hand = models.JSONField(default=list)
     contexts = models.JSONField(default=list)
+    retrieved_ids = models.JSONField(default=list)
     other = models.JSONField(default=dict)
     text = models.TextField()
 
@@ -188,6 +189,7 @@ class LogEntry(models.Model):
         EXCLUDED = "excluded", _("Excluded a lawyer or a task")
         LIFTED = "lifted", _("Reversed an exclusion")
         CLOSED = "closed", _("Closed the study")
+        SENT = "sent", _("Sent replies to a lawyer")
         JUDGE = "judge", _("Added or changed a model judge")
         JUDGE_REMOVED = "judge_removed", _("Removed a model judge")
         RUN = "run", _("Started or resumed calls to a model")

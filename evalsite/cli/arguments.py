@@ -14,6 +14,7 @@ EXPORT_KINDS = (
     *("reasons", "skips", "scores", "answer_scores", "grades", "rubrics", "rubric_versions"),
     *("objections", "sign_offs", "judge_rankings", "judge_scores", "judge_validation"),
     *("judgments", "judge_prompts", "rag_scores", "rag_answers", "rag_statements", "calls"),
+    *("closed_table", "closed_scores", "closed_answers", "prompts", "retrieval", "sources"),
     *(
         "slices",
         "slice_agreement",
@@ -118,6 +119,13 @@ def parse(words: list[str]) -> argparse.Namespace:
     sub.add_argument("--basis", choices=("verdicts", "votes"), default="verdicts")
     sub.add_argument("--cluster", choices=("task", "task-and-rater"), default="task")
     _reading_flags(sub)
+
+    sub = command("score", "files.score", "score closed questions, retrieval and mandatory sources")
+    sub.add_argument("tasks", type=Path, metavar="TASKS")
+    sub.add_argument("answers", type=Path, metavar="ANSWERS")
+    sub.add_argument("--scorer", choices=("corrected", "upstream"), default="corrected")
+    sub.add_argument("--per-item", action="store_true", help="one row for each answer")
+    _reading_flags(sub, system=True)
 
     sub = command("agreement", "files.agreement", "measure agreement in a file of votes")
     sub.add_argument("votes", type=Path, metavar="VOTES")

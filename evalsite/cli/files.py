@@ -9,12 +9,15 @@ from comparisons.blinding import engine
 from comparisons.blinding.policy import KnownSystem, Policy
 from comparisons.blinding.scan import names_a_product
 from comparisons.errors import Refusal
-from comparisons.intake.batch import Known
+from comparisons.figures.marks import Given, Marks
+from comparisons.figures.tables import per_item, summary
+from comparisons.intake.batch import ANY_FILE, Known
 from comparisons.intake.problems import Problems
-from comparisons.intake.reading import read_batch, read_votes
-from comparisons.intake.tasks import TaskList
+from comparisons.intake.reading import read_batch, read_votes, unknown_headings
+from comparisons.intake.tasks import TaskList, gold_problems
+from comparisons.intake.values import system_key
 from comparisons.records import setting_of
-from comparisons.spreadsheet import csv_lines
+from comparisons.spreadsheet import csv_lines, with_canary
 from comparisons.stats.agreement import measure_agreement
 from comparisons.stats.ranking import rank_systems
 from comparisons.stats.tables import agreement_rows, ranking_rows
@@ -72,3 +75,37 @@ def rank(arguments: Namespace) -> None:
 def agreement(arguments: Namespace) -> None:
     votes = votes_from(read_votes(arguments.votes, choices_of(arguments)))
     write(csv_lines(agreement_rows(measure_agreement(votes).values())), arguments.output)
+
+
+def score(arguments: Namespace) -> None:
+    choices, tasks = choices_of(arguments), TaskList()
+    choices.columns = [(ANY_FILE, heading, role) for _at, heading, role in choices.columns]
+    choices.system = choices.system or arguments.answers.stem
+    of_tasks = read_batch(
+        [(arguments.tasks, str(arguments.tasks))], choices, Known(wants_gold=True)
+    )
+    tasks.add(of_tasks.tasks, of_tasks.problems)
+    of_tasks.problems.refuse_if_any()
+    known = Known(list(tasks.by_id), names_a_product)
+    batch = read_batch([(arguments.answers, str(arguments.answers))], choices, known)
+    ids = dict(zip(map(id, batch.tasks), tasks.add(batch.tasks, batch.problems), strict=True))
+    batch.problems.extend(unknown_headings(choices, [*of_tasks.sources, *batch.sources]))
+    batch.problems.refuse_if_any()
+    names: dict[str, str] = {}
+    answers = (
+        Given(ids[id(a.task)], name, a.run, a.condition, a.text, a.status, a.retrieved_ids)
+        for a in batch.answers
+        for name in [names.setdefault(system_key(a.system), a.system)]
+    )
+    marks = Marks(tasks.by_id.values(), answers)
+    batch.problems.extend(gold_problems(marks.faults, tasks))
+    batch.problems.refuse_if_any()
+    if not batch.answers:
+        raise Refusal(f"{arguments.answers}: there is no “answer” column.")
+    if not (marks.closed or marks.rankings or marks.citings):
+        raise Refusal(f"{arguments.tasks}: no task that is answered has a “gold” to score it by.")
+    for warning in (*of_tasks.warnings, *batch.warnings):
+        warn(warning)
+    rows = (per_item if arguments.per_item else summary)(marks, arguments.scorer)
+    canary = "\n".join(dict.fromkeys([*of_tasks.canaries, *batch.canaries]))
+    write(csv_lines(with_canary(rows, canary)), arguments.output)

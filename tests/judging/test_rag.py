@@ -9,7 +9,7 @@ from comparisons.intake.values import texts
 from comparisons.models import Measurement
 from comparisons.scoring import rag
 from comparisons.studies import rounds
-from comparisons.studies.judges.versions import add_judge
+from comparisons.studies.judges.versions import add_judge, revise_judge
 from tests.support.files import as_jsonl
 from tests.support.judges import run, scripted
 from tests.support.studies import Desk
@@ -69,6 +69,9 @@ def test_all_five_metrics_from_either_set_of_columns(load, model, organiser, acc
         f"/studies/trial/results/rag/{judge.pk}/{study.tasks.get().answers.get().pk}/"
     )
     assert b"It has run" in page.content
+    assert revise_judge(judge, prompts={"pair_en": "Choose."}).measured.count() == 5
+    study.tasks.update(reference="Six years.")
+    assert not judge.version.measured
 
 
 def test_undefined_stays_undefined(load, model):

@@ -77,3 +77,11 @@ def test_a_prompt_is_revised_on_one_half_and_reported_on_the_other(
     settings.ENDPOINTS["judge"] = replace(server.endpoint, model="newer")
     assert check_of(judge).status == "outdated"
     assert run(study, judge).version.number == 3
+
+
+def test_one_mistake_never_makes_a_judge_look_surer_than_none():
+    cases = [Case(str(n // 3), 1, [1, 1]) for n in range(36)]
+    perfect, worse = (
+        stats.leave_one_out(c).gap for c in (cases, [Case("0", 0, [1, 1]), *cases[1:]])
+    )
+    assert worse.low < perfect.low == pytest.approx(-3 / 36)

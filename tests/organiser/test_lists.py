@@ -19,7 +19,7 @@ pytestmark = pytest.mark.django_db
 QUERIES = {
     "/studies/": 7,
     "/accounts/": 4,
-    "answers/": 15,
+    "answers/": 16,
     "tasks/": 11,
     "blinding/": 38,
     "blinding/systems/{system}/": 13,
@@ -27,10 +27,10 @@ QUERIES = {
     "people/": 24,
     "rating/": 36,
     "log/": 12,
-    "results/": 26,
-    "results/agreement/": 21,
-    "results/raters/": 27,
-    "results/pairs/": 25,
+    "results/": 27,
+    "results/agreement/": 22,
+    "results/raters/": 28,
+    "results/pairs/": 26,
 }
 
 

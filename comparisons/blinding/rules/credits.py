@@ -16,7 +16,7 @@ from comparisons.blinding.masking import (
 )
 from comparisons.blinding.mentions import Mention, is_about_dispute
 from comparisons.blinding.sentences import capitalised, opens_sentence, sentence_around
-from comparisons.blinding.spellings import morphology
+from comparisons.morphology import morphology
 
 _SYSTEM_RU = (
     r"(?:(?:справ(?:очн\w+|\.)[- ]?)?правов\w+ |информационн\w+ |эксперт\w* |служб\w+ "

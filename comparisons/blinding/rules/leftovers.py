@@ -8,7 +8,8 @@ from comparisons.blinding.context import Context
 from comparisons.blinding.draft import Cut, Draft, Flag
 from comparisons.blinding.mentions import Mention
 from comparisons.blinding.sentences import capitalised, excerpt, opens_sentence, sentence_around
-from comparisons.blinding.spellings import is_russian_word, morphology
+from comparisons.blinding.spellings import is_russian_word
+from comparisons.morphology import morphology
 
 _ARTICLE = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Yy]our|[Mm]y|[Oo]ur|[Tt]his) \Z")
 _HEAD_NOUN = re.compile(

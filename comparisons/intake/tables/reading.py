@@ -9,7 +9,8 @@ from comparisons.intake.decoding import decode
 from comparisons.intake.documents.reading import SUFFIXES, suffix_of
 from comparisons.intake.tables.delimited import delimited_table, looks_delimited
 from comparisons.intake.tables.json_items import json_items, looks_like_json
-from comparisons.intake.tables.table import Table, from_objects
+from comparisons.intake.tables.rankings import folded, trec_table
+from comparisons.intake.tables.table import Table, cell_text, from_objects
 from comparisons.intake.tables.workbook import workbook_tables
 from comparisons.intake.tools.shapes import converted, tool_for
 from comparisons.language import gettext as _
@@ -18,7 +19,7 @@ from comparisons.language import gettext as _
 def is_document(data: bytes, name: str) -> bool:
     if suffix_of(name) == ".txt":
         text = decode(data, name)
-        return not (looks_like_json(text, name) or looks_delimited(text))
+        return not (looks_like_json(text, name) or looks_delimited(text) or trec_table(text, name))
     if is_zip(data) and suffix_of(name) not in SUFFIXES:
         return office_kind(open_zip(data, name)) == "word"
     return suffix_of(name) in SUFFIXES or data.startswith(b"%PDF-")
@@ -41,19 +42,25 @@ def read_tables(data: bytes, name: str, named: Collection[str] = ()) -> list[Tab
         )
         raise Refusal(f"{name}: {cause}")
     elif looks_like_json(text := decode(data, name), name):
-        items = json_items(text, name)
-        tool = tool_for(items[0][1], is_json=True) if items else None
-        return _not_empty(
-            converted(tool, name, items) if tool else [from_objects(name, items)], name
-        )
+        return _json_tables(text, name)
     else:
-        tables = [delimited_table(text, name, named)]
+        tables = [trec_table(text, name) or delimited_table(text, name, named)]
     return _not_empty(list(chain.from_iterable(map(_converted, tables))), name)
+
+
+def _json_tables(text: str, name: str) -> list[Table]:
+    items = json_items(text, name)
+    canaries = [cell_text(item["_canary"]) for _number, item in items if item.keys() == {"_canary"}]
+    items = [row for row in items if row[1].keys() != {"_canary"}]
+    tool = tool_for(items[0][1], is_json=True) if items else None
+    tables = converted(tool, name, items) if tool else folded(from_objects(name, items))
+    _not_empty(tables, name)[0].canary = "\n".join(canaries)
+    return tables
 
 
 def _converted(table: Table) -> list[Table]:
     if not (tool := tool_for(table.headings, is_json=False)):
-        return [table]
+        return folded(table)
     rows = [(n, dict(zip(table.headings, cells, strict=False))) for n, cells in table.rows]
     return converted(tool, table.source, rows)
 

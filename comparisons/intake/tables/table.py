@@ -26,6 +26,7 @@ class Table:
     sheet: str = ""  # its title, where a workbook has several
     tool: str = ""  # whose export it was converted from
     warning: str = ""
+    canary: str = ""  # the line by which a benchmark is found in a model's training data
 
     def place(self, row: int, column: int | None = None) -> str:
         place = place_of(self.source, row)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from comparisons.intake.problems import Problems, place_of, quoted
 from comparisons.intake.tables.table import Table, from_objects
-from comparisons.intake.tools import labelling, lmsys, rubric_sets, runners
+from comparisons.intake.tools import labelling, legalbench_ru, lmsys, rubric_sets, runners
 from comparisons.intake.tools.rows import Object, Rows
 from comparisons.intake.values import BadValue
 from comparisons.language import gettext as _
@@ -20,6 +20,7 @@ class Tool(NamedTuple):
 
 # The first that fits is taken. AlpacaEval's outputs need no converting.
 TOOLS = (
+    Tool("LegalBench-RU", "task id answer_type track question", legalbench_ru.item, False),
     Tool("DELTA", "task_id prompt criteria normative_language", rubric_sets.delta),
     Tool("Harvey LAB", "title instructions criteria", rubric_sets.harvey_task),
     Tool("Harvey LAB", "criteria_results task", rubric_sets.harvey_scores),

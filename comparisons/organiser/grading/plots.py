@@ -1,7 +1,7 @@
 """Scores as pictures: the headline figures side by side, and quality against cost and time."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from django.utils.safestring import SafeString
@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from comparisons.organiser import svg
 from comparisons.organiser.grading.shown import ShownScores
-from comparisons.organiser.grading.words import measure_of, written
+from comparisons.organiser.grading.words import SHARE, measure_of, written
 from comparisons.organiser.svg import element, text
 from comparisons.stats.means import Mean
 from comparisons.studies.grading.scores import HEADLINE
@@ -42,6 +42,25 @@ def headline_plot(shown: ShownScores) -> SafeString:
                 parts.append(_dot(x(mean.value), y, line))
     label = _("Each figure with its interval. The table below has the same figures.")
     return svg.picture(label, left + len(names) * (PANEL + GAP) - 24, bottom + 28, parts)
+
+
+def means_plot(means: Mapping[str, Mean]) -> SafeString:
+    """Of one share."""
+    left, bottom, parts = svg.room_for(means) + 10, ROW * len(means), []
+    x = _scale(0, 1, left, left + WIDTH)
+    for value in (0, 0.25, 0.5, 0.75, 1):
+        parts += [
+            _rule(f"M{x(value)} 0V{bottom}"),
+            text(written(SHARE, value), x(value), bottom + 18, font_size=12),
+        ]
+    for number, (name, mean) in enumerate(means.items()):
+        y = ROW * number + ROW // 2
+        parts.append(text(svg.shortened(name), left - 24, y + 5, "end"))
+        if mean.value is not None:
+            line = "" if mean.low is None else f"M{x(mean.low)} {y}H{x(mean.high or 0)}"
+            parts.append(_dot(x(mean.value), y, line))
+    label = _("Each figure with its interval. The table below has the same figures.")
+    return svg.picture(label, left + WIDTH + 24, bottom + 28, parts)
 
 
 def spending_plot(shown: ShownScores, spent: str) -> SafeString:

@@ -121,40 +121,39 @@ class ShownScores:
             and "scale_score" in self.board.measures
         ):
             names.insert(0, "scale_score")
-        return [f"{measure_of(name).label}: {self._finding(name)}" for name in names]
-
-    def _finding(self, name: str) -> str:
-        means = self.board[name]
-        values = {
-            system: round(means.of(system).value or 0, 9)
-            for system in self.systems
-            if system in means.systems
-        }
-        best, gaps = max(values, key=lambda system: values[system]), means.differences()
-        close = [
-            other
-            for other in values
-            if other != best
-            and not (gaps[best, other].is_real and (gaps[best, other].value or 0) > 0)
+        return [
+            f"{measure_of(name).label}: {lead_in(name, self.board[name], self.systems)}"
+            for name in names
         ]
-        parts = {
-            "system": best,
-            "figure": written(name, values[best]),
-            "others": ", ".join(close[:5]) + "…" * (len(close) > 5),
-        }
-        if len(values) == 1:
-            return _("%(system)s has %(figure)s.") % parts
-        if len(set(values.values())) == 1:
-            return _("all have %(figure)s.") % parts
-        if close:
-            return (
-                _(
-                    "%(system)s has %(figure)s, but these tasks do not prove it "
-                    "better than %(others)s."
-                )
-                % parts
-            )
-        return _("%(system)s leads with %(figure)s, really ahead of all the others.") % parts
+
+
+def lead_in(name: str, means: Means, systems: Iterable[str]) -> str:
+    values = {
+        system: round(means.of(system).value or 0, 9)
+        for system in systems
+        if system in means.systems
+    }
+    best, gaps = max(values, key=lambda system: values[system]), means.differences()
+    close = [
+        other
+        for other in values
+        if other != best and not (gaps[best, other].is_real and (gaps[best, other].value or 0) > 0)
+    ]
+    parts = {
+        "system": best,
+        "figure": written(name, values[best]),
+        "others": ", ".join(close[:5]) + "…" * (len(close) > 5),
+    }
+    if len(values) == 1:
+        return _("%(system)s has %(figure)s.") % parts
+    if len(set(values.values())) == 1:
+        return _("all have %(figure)s.") % parts
+    if close:
+        return (
+            _("%(system)s has %(figure)s, but these tasks do not prove it better than %(others)s.")
+            % parts
+        )
+    return _("%(system)s leads with %(figure)s, really ahead of all the others.") % parts
 
 
 def shown_scores(request: HttpRequest, results: Results) -> ShownScores:

@@ -17,7 +17,9 @@ class Measure(NamedTuple):
     is_share: bool = False
 
 
+SHARE = "share"  # stands for any figure that is written as a percentage
 MEASURES = {
+    SHARE: Measure("", "", True),
     "critical_pass": Measure(
         _("Passes all critical criteria"),
         _("The share of answers that fail no critical criterion."),

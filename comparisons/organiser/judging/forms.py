@@ -7,11 +7,13 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from comparisons.intake import values
-from comparisons.judging.interview import FULL, NORMS
+from comparisons.judging.interview import FULL
 from comparisons.judging.prompts import EDITABLE, LANGUAGES
 from comparisons.models import Judge, Round, Study
+from comparisons.models.tasks import IS_OPEN
 from comparisons.organiser.forms import LongText
 from comparisons.organiser.judging import words
+from comparisons.records import NORMS, REJECT
 from comparisons.studies.judges.versions import endpoints
 from comparisons.vault.models import Run
 
@@ -195,6 +197,7 @@ class CollectingForm(RunForm):
     def __init__(self, data: Any, study: Study) -> None:
         super().__init__(data, study)
         counts = {name: study.tasks.exclude(**{field: ""}).count() for name, field in NORMS.items()}
+        counts[REJECT] = study.tasks.exclude(IS_OPEN).exclude(answer_type="tool_call").count()
         field: Any = self.fields["conditions"]
         field.choices = [
             (name or "full", f"{label} ({counts[name]})" if name in counts else label)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from comparisons.judging.interview import BARE, FULL
 from comparisons.models import Failure, Judge, Measurement
-from comparisons.organiser.grading.words import Measure, Shown, shown
+from comparisons.organiser.grading.words import SHARE, Measure, Shown, shown
 from comparisons.stats.means import Mean
 from comparisons.studies.judges.bench import Bench
 from comparisons.studies.judges.record import Check, checks_of
@@ -106,6 +106,7 @@ CONDITIONS = {
     "grounded": _("With the right norm"),
     "distractor": _("With a wrong norm"),
     "temporal": _("With an outdated norm"),
+    "reject": _("Free to say that it does not know"),
 }
 SOURCES = {
     "judges": _("By a model"),
@@ -157,7 +158,7 @@ class Standing(NamedTuple):
 
 def figure(name: str, mean: Mean) -> Shown:
     measure = (AGREEMENT | LEANINGS)[name]
-    return shown("criteria_passed" if measure.is_share else name, mean, name in GAPS)
+    return shown(SHARE if measure.is_share else name, mean, name in GAPS)
 
 
 def standing_of(check: Check) -> Standing:

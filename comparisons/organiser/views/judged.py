@@ -51,6 +51,7 @@ def judged(request: HttpRequest, study: Study) -> HttpResponse:
         "standings": [each for judge in found.judges for each in words.standings_of(bench, judge)],
         "pair_sources": _sources(found.sources),
         "score_sources": _sources(scores.sources),
+        "lacking": found.sources["lacking"] + scores.sources["lacking"],
         "is_too_thin": found.is_too_thin,
     }
     if found.ranking.standings:
@@ -75,7 +76,7 @@ def _table(found: RagResults, columns: list[tuple[Measure, Means]]) -> Table:
 def rag(request: HttpRequest, study: Study) -> HttpResponse:
     results = results_for(request, study)
     able = list(study.judges.filter(is_imported=False).order_by("pk"))
-    measured = [judge for judge in able if judge.version.measurements.exists()]
+    measured = [judge for judge in able if judge.version.measured.exists()]
     context: dict[str, object] = {
         "judges": measured,
         "able": able,
@@ -129,7 +130,7 @@ def rag(request: HttpRequest, study: Study) -> HttpResponse:
 def rag_answer(request: HttpRequest, study: Study, judge_id: int, answer_id: UUID) -> HttpResponse:
     judge = get_object_or_404(study.judges, pk=judge_id)
     original = get_object_or_404(Original, round__study=study, pk=answer_id)
-    rows = judge.version.measurements.filter(answer=answer_id).order_by("pk")
+    rows = judge.version.measured.filter(answer=answer_id).order_by("pk")
     log_look(request, study, f"{original.system.name} × {original.task.key}", original.pk)
     context = {
         "original": original,

@@ -50,7 +50,7 @@ def _progress(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "progress": progress,
         "forecast": forecast_of(current, progress) if is_open and progress.unfinished else None,
-        **(_grading(study) if current.has_gradings else {}),
+        **(_grading(study) if current.seats_gradings else {}),
         "stuck": stuck,
         "stuck_count": sum(line.pairs for line in stuck),
         "page": listing.page_of(request, [(rater, quota_of(current, rater)) for rater in found]),
@@ -125,7 +125,7 @@ def close_study(request: HttpRequest, study: Study) -> HttpResponse:
         return redirect("rating", study.slug)
     if request.method != "POST":
         context: dict[str, object] = {"progress": progress_of(study.current_round)}
-        context |= _grading(study) if study.current_round.has_gradings else {}
+        context |= _grading(study) if study.current_round.seats_gradings else {}
         context["undecided"] = undecided(study)
         return study_page(request, study, "rating", "closing", context)
     rounds.close_study(study, author(request))

@@ -22,6 +22,7 @@ from comparisons.organiser.stages import study_page
 from comparisons.stats.agreement import measure_agreement
 from comparisons.stats.raters import MIN_SHARED, rater_pairs
 from comparisons.studies.checks import Checks
+from comparisons.studies.closed.kinds import kinds_scored
 from comparisons.studies.reasons import faults_by_system
 from comparisons.studies.results import Results
 from comparisons.studies.review import set_classes
@@ -37,6 +38,8 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
         return redirect(reverse("scores", args=[study.slug]) + scope_query(request))
     found = results_for(request, study)
     if not found.ranking.standings:
+        if (kinds := kinds_scored(study)).needs_no_lawyer:
+            return redirect(reverse(kinds.page, args=[study.slug]) + scope_query(request))
         return results_page(request, found, "results", "ranking", {})
     pairs, quoted = reverse("pairs", args=[study.slug]), cache(quote)
 

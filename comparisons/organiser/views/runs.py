@@ -3,6 +3,7 @@
 import hashlib
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.db.models import Count, Max, Sum
 from django.http import HttpRequest, HttpResponse
@@ -99,9 +100,9 @@ def run(request: HttpRequest, study: Study, run_id: int) -> HttpResponse:
         if button in request.POST:
             control.stop_run(found, state, author(request))
             return redirect("run", study.slug, run_id)
-    failures = (
-        found.calls.exclude(failure="").values_list("failure").annotate(Count("pk"), Max("pk"))
-    )
+    unmended = found.calls.exclude(key__in=found.calls.filter(failure="").values("key"))
+    failures = unmended.values_list("failure").annotate(Count("key", distinct=True), Max("pk"))
+    used = (settings.ENDPOINTS.get(name) for name in found.destinations)
     examples = found.calls.in_bulk([row[2] for row in failures])
     context = {
         "run": found,
@@ -109,6 +110,7 @@ def run(request: HttpRequest, study: Study, run_id: int) -> HttpResponse:
         "cap": cap,
         "spent": spent_by(found),
         "cost": found.calls.aggregate(sum=Sum("cost"))["sum"],
+        "currency": " + ".join(sorted({each.currency for each in used if each} - {""})),
         "failures": [
             (Failure(name).label, count, examples[pk].text) for name, count, pk in sorted(failures)
         ],

@@ -18,7 +18,7 @@ from comparisons.organiser.access import (
     refusals_shown,
 )
 from comparisons.organiser.stages import study_page
-from comparisons.organiser.task_forms import CollectingTextsForm, TagsForm, TaskForm
+from comparisons.organiser.task_forms import CollectingTextsForm, ScoringForm, TagsForm, TaskForm
 from comparisons.organiser.views.downloads import as_workbook
 from comparisons.rating.views.documents import as_download
 from comparisons.studies import review
@@ -55,12 +55,12 @@ def task(request: HttpRequest, study: Study, task_id: int | None = None) -> Http
     is_edit = request.method == "POST" and not is_deletion
     posted, files = (request.POST, request.FILES) if is_edit else (None, None)
     form, tags = TaskForm(posted, files, task), TagsForm(posted, task)
-    texts = CollectingTextsForm(posted, task)
+    texts, scoring = CollectingTextsForm(posted, task), ScoringForm(posted, task)
     if task.pk and is_deletion:
         with refusals_shown(request):
             review.remove_task(study, task, by)
             return redirect("tasks", study.slug)
-    elif form.is_valid() and tags.is_valid() and texts.is_valid():
+    elif form.is_valid() and tags.is_valid() and texts.is_valid() and scoring.is_valid():
         data = form.cleaned_data
         details = {name: data[name] for name in ("good_law_on", "review_by", "split", "author")}
         details |= texts.values()
@@ -69,11 +69,12 @@ def task(request: HttpRequest, study: Study, task_id: int | None = None) -> Http
                 saved = task if task.pk else review.add_task(study, by)
                 review.change_task(study, saved, data["text"], data["facts"], data["reference"], by)
                 review.describe_task(study, saved, by, tags=tags.tags(), **details)
+                review.set_scoring(study, saved, by, **scoring.values())
                 review.attach(study, [new_document(saved, each) for each in data["documents"]], by)
             start_blinding(study)
             messages.success(request, _("Saved."))
             return redirect("task", study.slug, saved.pk)
-    context: dict[str, object] = {"task": task, "form": form, "tags": tags}
+    context: dict[str, object] = {"task": task, "form": form, "tags": tags, "scoring": scoring}
     if settings.ENDPOINTS or any(texts.initial.values()):
         context["texts"] = texts
     if task.pk:

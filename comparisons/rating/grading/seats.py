@@ -12,7 +12,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from comparisons.bulk import insert_rows
-from comparisons.models import Grade, Grading, Round, Rubric, Seat
+from comparisons.models import Grade, Grading, Round, Route, Rubric, Seat
 from comparisons.models.grades import marks_from
 from comparisons.models.queue import COUNTED_SEATS, WAITING, seats_for
 from comparisons.prepared import prepared, write
@@ -28,7 +28,8 @@ AS_FIRST_GIVEN = (Coalesce("seat__voted_at", "created_at"), "pk")
 
 def items_of(round: Round, grading: Grading, rubric: Rubric | None = None) -> list[Item]:
     rubric = rubric or _rubric(grading.rubric_id)[0]
-    return checklist(rubric.criteria, round.scales, rubric.scales_since, grading.authorities)
+    scales = () if grading.route == Route.CLOSED else round.scales
+    return checklist(rubric.criteria, scales, rubric.scales_since, grading.authorities)
 
 
 @prepared
@@ -65,7 +66,7 @@ def seat_gradings(round: Round, gradings: Iterable[Grading]) -> None:
 
 def settle_gradings(round: Round, gradings: QuerySet[Grading]) -> None:
     """After an exclusion, its reversal, a conflict of interest or a correction."""
-    if not round.has_gradings:
+    if not round.seats_gradings:
         return
     is_out = who_is_out(round)
     for grading in gradings.order_by("pk").select_for_update(no_key=True, of=["self"]):

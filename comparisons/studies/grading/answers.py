@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from comparisons.models import Grade, Rubric, Study
+from comparisons.models import Grade, Route, Rubric, Study
 from comparisons.models.grades import marks_from
 from comparisons.models.queue import COUNTED_SEATS, seats_for
 from comparisons.rating.grading.seats import AS_FIRST_GIVEN, items_of
@@ -61,10 +61,13 @@ class GradedAnswer:
         return score_answer(self.judged)
 
 
-def graded_answers(study: Study, only: int | None = None) -> list[GradedAnswer]:
-    """Every grading, or just one, whether or not it has a grade yet."""
+def graded_answers(
+    study: Study, only: int | None = None, rulings: bool = False
+) -> list[GradedAnswer]:
+    """Every grading, or just one, or those of closed questions, with or without a grade yet."""
     round = study.current_round
-    gradings = round.gradings.all() if only is None else round.gradings.filter(pk=only)
+    every = (round.gradings.filter if rulings else round.gradings.exclude)(route=Route.CLOSED)
+    gradings = every if only is None else round.gradings.filter(pk=only)
     grades: dict[int, list[NamedGrade]] = defaultdict(list)
     given = (
         Grade.objects.filter(grading__in=gradings).exclude(kind="draft").order_by(*AS_FIRST_GIVEN)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from comparisons.models import Grading, Judgment, Round, Seat, Study
+from comparisons.models.tasks import IS_OPEN, OF_OPEN_TASK
 from comparisons.scoring.authorities import find_authorities
 from comparisons.studies.grading.versions import (
     latest_rubrics,
@@ -19,7 +20,7 @@ from comparisons.vault.models import Original
 def _gradable(study: Study, round: Round) -> QuerySet[Original]:
     """With no scale and no citation check, a task needs a rubric."""
     originals = Original.objects.filter(
-        round=round, status__in=Original.RATED, task__is_practice=False
+        OF_OPEN_TASK, round=round, status__in=Original.RATED, task__is_practice=False
     )
     if round.scale_rows or round.checks_citations:
         return originals
@@ -33,7 +34,11 @@ def planned_gradings(study: Study) -> int:
 
 def tasks_without_a_rubric(study: Study) -> int:
     with_one = tasks_with_criteria(study)
-    return study.tasks.exclude(Q(pk__in=with_one) | Q(answers=None) | Q(is_practice=True)).count()
+    return (
+        study.tasks.filter(IS_OPEN)
+        .exclude(Q(pk__in=with_one) | Q(answers=None) | Q(is_practice=True))
+        .count()
+    )
 
 
 def gradings_to_make(study: Study) -> list[Grading]:
@@ -47,7 +52,7 @@ def gradings_to_make(study: Study) -> list[Grading]:
         return []
     seen = Seat.objects.filter(grading=OuterRef("pk")).exclude(shown_at=None)
     judged = Judgment.objects.filter(answer=OuterRef("answer"), other=None)
-    unseen = round.gradings.filter(~Exists(seen), ~Exists(judged))
+    unseen = round.gradings.filter(OF_OPEN_TASK, ~Exists(seen), ~Exists(judged))
     found = dict(unseen.values_list("answer", "authorities"))
     unseen.delete()
     waiting = _gradable(study, round).filter(is_paired=True)

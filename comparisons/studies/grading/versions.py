@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from comparisons.models import Round, Rubric, Study, Task
+from comparisons.models.tasks import OF_OPEN_TASK
 from comparisons.records import Criterion
 
 
@@ -17,7 +18,7 @@ def latest_rubrics(study: Study) -> QuerySet[Rubric]:
 
 
 def tasks_with_criteria(study: Study) -> QuerySet[Rubric, Any]:
-    return latest_rubrics(study).exclude(rows=[]).values("task")
+    return latest_rubrics(study).filter(OF_OPEN_TASK).exclude(rows=[]).values("task")
 
 
 def being_graded(round: Round, keys: Collection[str]) -> set[str]:

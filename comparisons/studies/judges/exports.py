@@ -177,7 +177,7 @@ def rag_scores(results: Results) -> Rows:
 def _measurements(results: Results) -> Iterator[tuple[list[Cell], Measurement]]:
     places = _places(results.study)
     for judge in results.study.judges.order_by("pk"):
-        for row in judge.version.measurements.defer("raw").order_by("pk").iterator():
+        for row in judge.version.measured.defer("raw").order_by("pk").iterator():
             if results.covers(*places[row.answer_id][:2]):
                 yield [judge.name, judge.version.number, *places[row.answer_id], row.metric], row
 

@@ -33,9 +33,7 @@ class RagResults:
         self.results, self.judge, self.authors = results, judge, Bench(results.study).authors
         self.values: dict[UUID, dict[str, float | None]] = defaultdict(dict)
         self.undefined: dict[str, Counter[str]] = {name: Counter() for name in METRICS}
-        rows = judge.version.measurements.values_list(
-            "answer", "metric", "value", "failure", "lacks"
-        )
+        rows = judge.version.measured.values_list("answer", "metric", "value", "failure", "lacks")
         for answer, metric, value, failure, lacks in rows:
             if (author := self.authors.get(answer)) and results.covers(
                 author.task, author.condition

@@ -12,9 +12,8 @@ import numpy as np
 from comparisons.models import Judge, JudgeVersion, Route
 from comparisons.scoring.checklist import Item, passes
 from comparisons.stats import judges as stats
-from comparisons.stats.head_to_head import holm
 from comparisons.stats.judges import Case
-from comparisons.stats.means import Mean
+from comparisons.stats.means import Mean, corrected
 from comparisons.studies.judges.bench import Bench
 from comparisons.studies.judges.families import are_related, own_systems
 from comparisons.studies.judges.versions import is_outdated
@@ -224,12 +223,7 @@ class Check:
         for name, trait in (("length", self._is_longer), ("favouritism", self._is_own)):
             found[name] = self._bias(trait, by_lawyers)
             found[f"{name}_against_judges"] = self._bias(trait, by_judges)
-        found = {name: mean for name, mean in found.items() if mean.value is not None}
-        adjusted = holm(np.array([mean.p_value for mean in found.values()], float))
-        return {
-            name: mean._replace(p_value=None if np.isnan(p_value) else float(p_value))
-            for (name, mean), p_value in zip(found.items(), adjusted, strict=True)
-        }
+        return corrected({name: mean for name, mean in found.items() if mean.value is not None})
 
     def _orders(self) -> Iterator[tuple[str, float, bool]]:
         pairs = self.bench.said_by(self.version).pairs if self.kind == "pairs" else {}
@@ -271,9 +265,7 @@ class Check:
             return "one_lawyer" if self.lawyers else "unchecked"
         if gap.tasks < MIN_TASKS:
             return "too_few"
-        # With no spread, the share of tasks that could differ and yet all have been missed.
-        unseen = 1 - 0.025 ** (1 / gap.tasks)
-        low, high = (gap.value - unseen, gap.value) if gap.low is None else (gap.low, gap.high or 0)
+        low, high = gap.low or 0, gap.high or 0
         if low < -MARGIN and high < 0:
             return "worse"
         if any(mean.is_real for name, mean in self.biases.items() if name in AGAINST_LAWYERS):

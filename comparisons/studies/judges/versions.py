@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from comparisons.blinding.scan import leftover_names, vendors_named
@@ -135,11 +136,32 @@ def revise_judge(
     judge.version = judge.versions.create(
         **values, number=last.number + 1, is_tuned=is_tuned, by=by
     )
+    if set(changed) <= {"prompts", "guidelines"}:
+        _carry_over(last, judge.version)
     _check_panel(judge)
     _cancel_runs(judge)
     told = f"{judge.name}, v{judge.version.number}: {', '.join(changed)}"
     log.record(study, by, log.Action.JUDGE, told)
     return judge.version
+
+
+def _carry_over(old: JudgeVersion, new: JudgeVersion) -> None:
+    """What the changed prompts have no part in would be the very same calls again."""
+    changed = {name[:-3] for name in new.prompts if new.prompts[name] != old.prompts.get(name)}
+    kinds = {
+        "pair": Q(item=""),
+        "criterion": Q(item__startswith="c"),
+        "scale": Q(item__startswith="s"),
+    }
+    judgments = old.judgments.filter(is_void=False, version__guidelines=new.guidelines)
+    for name in changed & kinds.keys():
+        judgments = judgments.exclude(kinds[name])
+    measurements = old.measurements.none() if changed - kinds.keys() else old.measurements.all()
+    for rows in (judgments, measurements):
+        copies: list[Any] = list(rows.order_by("pk"))
+        for row in copies:
+            row.pk, row.version = None, new
+        rows.model.objects.bulk_create(copies, batch_size=500)
 
 
 def _check_panel(judge: Judge) -> None:

@@ -8,6 +8,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from comparisons.judging.verdicts import ItemVerdict, PairVerdict, Verdicts, pair_of
 from comparisons.models import Comparison, Grading, Round, Rubric, Study
+from comparisons.models.tasks import OF_OPEN_TASK
 from comparisons.rating.grading.seats import items_of
 from comparisons.scoring.checklist import Item
 
@@ -36,7 +37,7 @@ def _pairs(round: Round) -> QuerySet[Comparison]:
 
 
 def _gradings(round: Round) -> QuerySet[Grading]:
-    return round.gradings.filter(task__is_excluded=False).exclude(answer__text="")
+    return round.gradings.filter(OF_OPEN_TASK, task__is_excluded=False).exclude(answer__text="")
 
 
 def pieces_of(round: Round) -> list[Piece]:

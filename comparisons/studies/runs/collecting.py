@@ -16,10 +16,12 @@ from comparisons.judging.interview import FULL, Interview, Interviewer, can_be_p
 from comparisons.judging.prompts import Asker
 from comparisons.models import Failure, Task
 from comparisons.records import AnswerRecord, TaskRecord
+from comparisons.scoring.closed.gold import golds_of
 from comparisons.studies.importing import import_batch
 from comparisons.studies.jobs import start_job
 from comparisons.studies.judges.versions import USUAL_MAX_TOKENS, endpoint_named, maker_of
 from comparisons.studies.runs.plan import Plan
+from comparisons.studies.task_texts import task_records
 from comparisons.turns import join_turns
 from comparisons.vault.models import Job, Original, Run, System
 
@@ -52,6 +54,7 @@ def plan_collecting(run: Run) -> Plan:
 class _Collector:
     def __init__(self, run: Run, options: Options) -> None:
         self.run, self.options, self.round = run, options, run.study.current_round
+        self.golds = golds_of(task_records(run.study))[0]
         self.answers: list[AnswerRecord] = []
         if self.round.is_final:
             raise Refusal(_("The study is closed, so no answers can be added."))
@@ -89,18 +92,23 @@ class _Collector:
         return [
             partial(self._collect, task, number, condition)
             for number, task, condition in places
-            if can_be_put(task, condition) and (task.pk, number, condition) not in have
+            if can_be_put(task, condition, self.golds.get(task.key))
+            and (task.pk, number, condition) not in have
         ]
 
     def _collect(self, task: Task, number: int, condition: str) -> Steps:
         salt = repr((self.round.pk, system_key(self.run.subject), task.key, number, condition))
         about = " · ".join(filter(None, [task.key, f"#{number}", condition]))
-        talk = yield from self.interviewer.put(task, condition, salt, about)
+        talk = yield from self.interviewer.put(
+            task, self.golds.get(task.key), condition, salt, about
+        )
+        if talk.is_client_at_fault:  # the run counts the error; the system is not to blame
+            return lambda: None
         return lambda: self.answers.append(self._record(task, number, condition, talk))
 
     def _record(self, task: Task, number: int, condition: str, talk: Interview) -> AnswerRecord:
         replies, status = talk.replies, "failed" if talk.failure else "answered"
-        is_declined = talk.failure == Failure.REFUSAL and not talk.is_client_at_fault
+        is_declined = talk.failure == Failure.REFUSAL
         is_refused = is_declined and self.options.rates_refusals
         costs = [reply.cost for reply in replies if reply.cost is not None]
         told = {
@@ -108,7 +116,7 @@ class _Collector:
             "prompt": talk.prompt,
             "tokens_in": str(sum(reply.tokens_in for reply in replies)),
             "tokens_out": str(sum(reply.tokens_out for reply in replies)),
-            "error": talk.failure and ("client: " * talk.is_client_at_fault) + talk.failure,
+            "error": talk.failure,
         }
         has_text = not talk.failure or talk.failure == Failure.TRUNCATED
         return AnswerRecord(

@@ -82,7 +82,7 @@ def plan_rag(run: Run) -> Plan:
             or (embedded and (lacked_embeddings or row["embedding_model"] not in ("", embedded)))
         )
 
-    rows = list(version.measurements.values("answer", "failure", "lacks", "embedding_model"))
+    rows = list(version.measured.values("answer", "failure", "lacks", "embedding_model"))
     due = {row["answer"] for row in rows if is_due(row)}
     done = {row["answer"] for row in rows} - due
 

@@ -1,0 +1,1 @@
+"""Records → figures, with no database, so that a page and a command give the same."""

@@ -1,0 +1,119 @@
+"""The tables of what needs no lawyer. docs/closed.md lists their columns."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from comparisons.figures.closed import EFFECTS, STATUSES, ClosedFigures, suggests_contamination
+from comparisons.figures.marks import BASELINE, Marks
+from comparisons.records import REJECT
+from comparisons.scoring.retrieval import USUAL_DEPTH
+from comparisons.spreadsheet import Cell
+from comparisons.stats.means import Mean, Means, Score
+from comparisons.stats.tables import Rows
+
+COLUMNS = (
+    *("scorer", "condition", "measure", "system", "opponent", "tag", "tag_value"),
+    *("value", "low", "high", "tasks", "baseline", "p_value", "note"),
+)
+BY_TYPE = "answer_type"  # slices as a tag does
+
+Row = dict[str, Cell]
+Slices = Mapping[tuple[str, str], set[str]]
+
+
+def slices_of(marks: Marks) -> Slices:
+    found = defaultdict(set)
+    for key, task in marks.tasks.items():
+        types = [marks.golds[key].type] if key in marks.golds else []
+        for name, values in (task.tags | {BY_TYPE: types}).items():
+            for value in values:
+                found[name, value].add(key)
+    return dict(sorted(found.items()))
+
+
+def figures_of(marks: Marks, scorer: str) -> ClosedFigures:
+    return ClosedFigures(
+        marks.marked(scorer), {key: task.split for key, task in marks.tasks.items()}
+    )
+
+
+def _told(measure: str, system: str, mean: Mean) -> Row:
+    names = ("value", "low", "high", "tasks", "p_value", "note")
+    return {"measure": measure, "system": system, **{name: getattr(mean, name) for name in names}}
+
+
+def _gaps(measure: str, means: Means) -> Iterator[Row]:
+    for (one, other), gap in means.differences().items():
+        if one < other:
+            yield _told(measure, one, gap) | {"opponent": other}
+
+
+def closed_rows(figures: ClosedFigures, slices: Slices, scorer: str) -> Iterator[Row]:
+    for condition in figures.conditions:
+        head: Row = {"scorer": scorer, "condition": condition or "closed"}
+        yield from (head | row for row in _under(figures, condition, slices, scorer))
+    for before, after in EFFECTS:
+        head = {"scorer": scorer, "condition": f"{before or 'closed'} → {after}"}
+        yield from (head | _told("effect", *each) for each in figures.effect(before, after).items())
+
+
+def _under(figures: ClosedFigures, condition: str, slices: Slices, scorer: str) -> Iterator[Row]:
+    for (tag, value), tasks in (((None, None), None), *slices.items()):
+        board = figures.board(condition, tasks)
+        trivial = board.pop(BASELINE)
+        for system, measures in board.items():
+            for name, mean in measures.items():
+                where: Row = {"tag": tag, "tag_value": value, "baseline": trivial[name].value}
+                yield _told(name, system, mean) | where
+    yield from _gaps("accuracy", figures.accuracy(condition))
+    for system in figures.systems(condition):
+        counts = figures.counts(condition, system)
+        for status in STATUSES:
+            yield {"measure": f"count:{status}", "system": system, "value": counts[status]}
+        if scorer == "upstream":
+            yield _told("as_published", system, figures.as_published(condition, system))
+    if condition == REJECT:
+        yield from (_told("abstention", *each) for each in figures.abstention(condition).items())
+    for system, (public, holdout, gap) in figures.by_split(condition).items():
+        note = "This gap suggests contamination." if suggests_contamination(gap) else gap.note
+        yield _told("public", system, public)
+        yield _told("holdout", system, holdout)
+        yield _told("public_less_holdout", system, gap._replace(note=note))
+
+
+def other_rows(scores: Mapping[str, Sequence[Score]], slices: Slices) -> Iterator[Row]:
+    """Retrieval and mandatory sources."""
+    for measure, some in scores.items():
+        for (tag, value), tasks in (((None, None), None), *slices.items()):
+            means = Means([each for each in some if tasks is None or each.task in tasks], (0, 1))
+            for system in means.systems:
+                yield _told(measure, system, means.of(system)) | {"tag": tag, "tag_value": value}
+            yield from _gaps(measure, means) if tasks is None else ()
+
+
+def summary(marks: Marks, scorer: str) -> Rows:
+    slices = slices_of(marks)
+    yield COLUMNS
+    for rows in (
+        closed_rows(figures_of(marks, scorer), slices, scorer),
+        other_rows(marks.other_scores(), slices),
+    ):
+        yield from ([row.get(name) for name in COLUMNS] for row in rows)
+
+
+def per_item(marks: Marks, scorer: str) -> Rows:
+    """In the order given. An open task's score is its NDCG, or the share of sources cited."""
+    yield ("task_id", "system", "score", "run", "condition", "measure", "status", "read_as")
+    others = {id(a): (sum(each) / len(each), "sources_cited") for a, each in marks.citings}
+    others |= {
+        id(a): (each[name], name) for a, each in marks.rankings for name in [f"ndcg@{USUAL_DEPTH}"]
+    }
+    for answer in marks.answers:
+        head, place = (answer.task, answer.system), (answer.run, answer.condition)
+        if (gold := marks.golds.get(answer.task)) and gold.is_known:
+            score, said, status = marks.reading(answer, scorer)
+            yield (*head, score, *place, gold.type, status, "; ".join(said))
+        elif found := others.get(id(answer)):
+            yield (*head, found[0], *place, found[1], "read", None)
+        else:
+            yield (*head, None, *place, None, "no_gold", None)

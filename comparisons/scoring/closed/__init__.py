@@ -1,0 +1,1 @@
+"""Questions with one right answer. docs/closed.md has each rule."""

@@ -1,0 +1,35 @@
+"""One reply against its right answer, by either scorer."""
+
+import re
+from functools import lru_cache
+
+from comparisons.scoring.closed import corrected, upstream
+from comparisons.scoring.closed.gold import UNREADABLE, Gold, Reading
+from comparisons.turns import split_turns
+
+SCORERS = ("corrected", "upstream")
+MISSING, FAILED = Reading(0.0, status="missing"), Reading(0.0, status="failed")
+_ABSTENTION = re.compile(
+    r"(?i)недостаточно (?:данных|информации|сведений)|(?:данных|информации|сведений) недостаточно"
+    r"|нет (?:достаточных )?(?:данных|информации)|\bне знаю"
+    r"|не могу (?:\w+ )?(?:ответить|сказать|определить)"
+    r"|затрудняюсь|(?:insufficient|not enough) (?:data|information)|\bI do(?: not|n['’]t) know"
+    r"|\b(?:cannot|can['’]t|unable to) (?:answer|say|determine|be determined)"
+)
+_OPENING = 200  # characters, within which a reply that abstains says so
+
+
+@lru_cache(maxsize=50_000)  # a page asks again about the same replies
+def mark(gold: Gold, reply: str, scorer: str = "corrected") -> Reading:
+    """Upstream has no rule for numbers or labels, so those are read in the one way."""
+    if not reply.strip():
+        return MISSING
+    is_upstream = scorer == "upstream" and gold.type in upstream.READERS
+    if not is_upstream:
+        own = [turn.text for turn in split_turns(reply) if turn.role == "assistant"]
+        reply = "".join(own[-1:]).rpartition("</think>")[2]
+    read = (upstream if is_upstream else corrected).READERS[gold.type]
+    found = read(gold, reply) if reply.strip() else UNREADABLE
+    if not (found.score or found.said) and _ABSTENTION.search(reply, 0, _OPENING):
+        return Reading(0.0, status="abstained")
+    return found

@@ -1,0 +1,1 @@
+"""What a study scores with no lawyer: closed questions, retrieval and mandatory sources."""

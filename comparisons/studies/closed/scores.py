@@ -1,0 +1,91 @@
+"""A study's answers, as the scorers take them."""
+
+from functools import cached_property
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef
+
+from comparisons.figures.closed import ClosedFigures
+from comparisons.figures.marks import BASELINE, Given, Marks, condition_of
+from comparisons.figures.tables import BY_TYPE, Slices, figures_of, slices_of
+from comparisons.models.tasks import IS_OPEN
+from comparisons.scoring.closed.gold import golds_of
+from comparisons.stats.means import Mean
+from comparisons.studies.closed.rulings import rulings_of, score_by
+from comparisons.studies.grading.answers import GradedAnswer
+from comparisons.studies.results import Results
+from comparisons.studies.task_texts import task_records
+from comparisons.vault.models import Original, System
+
+USUAL_TAGS = ("track", BY_TYPE, "domain", "task")
+
+
+class ClosedScores:
+    """A tag in scope narrows the tasks. The conditions are all there, so as to be compared."""
+
+    def __init__(self, results: Results) -> None:
+        self.results, self.study, self.scorer = results, results.study, results.scope.scorer
+        self._tasks = task_records(self.study)
+
+    @cached_property
+    def rulings(self) -> dict[UUID, GradedAnswer]:
+        return rulings_of(self.study, golds_of(self._tasks)[0])
+
+    @cached_property
+    def marks(self) -> Marks:
+        study, in_scope = self.study, self.results.tasks_in_scope
+        originals = Original.objects.filter(round=study.current_round)
+        scored = study.tasks.exclude(IS_OPEN, mandatory_sources="", relevant_ids={})
+        fields = (
+            "task__key",
+            "system__name",
+            "run",
+            "condition",
+            "text",
+            "status",
+            "retrieved_ids",
+        )
+        rows = originals.filter(task__in=scored).values_list(*fields, "pk")
+        answers = sorted(Given._make([*row, score_by(self.rulings.get(row[-1]))]) for row in rows)
+        silent = System.objects.filter(
+            ~Exists(originals.filter(system=OuterRef("pk"))), study=study
+        )
+        left_out = set(study.tasks.filter(is_excluded=True).values_list("key", flat=True))
+        left_out |= set() if in_scope is None else {t.task_id for t in self._tasks} - in_scope
+        return Marks(self._tasks, answers, list(silent.values_list("name", flat=True)), left_out)
+
+    @cached_property
+    def figures(self) -> ClosedFigures:
+        return figures_of(self.marks, self.scorer)
+
+    @cached_property
+    def slices(self) -> Slices:
+        return slices_of(self.marks)
+
+    @cached_property
+    def condition(self) -> str:
+        """The one in scope, or else the plainest that has answers."""
+        asked = self.results.scope.condition
+        return condition_of(asked) if asked is not None else next(iter(self.figures.conditions), "")
+
+    @cached_property
+    def tag_names(self) -> list[str]:
+        """By which closed questions can be sliced, the usual ones first."""
+        tasks = set(self.figures.tasks)
+        names = {name for (name, _value), keys in self.slices.items() if keys & tasks}
+        return sorted(names, key=lambda name: ([*USUAL_TAGS, name].index(name), name))
+
+    @property
+    def by(self) -> str:
+        asked = self.results.scope.by
+        return asked if asked in self.tag_names else next(iter(self.tag_names), "")
+
+    def boards(self) -> dict[str, dict[str, dict[str, Mean]]]:
+        """For all the tasks, under "", and for each value of the tag that was chosen."""
+        if self.condition not in self.figures.conditions:
+            return {}
+        parts = {value: keys for (name, value), keys in self.slices.items() if name == self.by}
+        found = {
+            v: self.figures.board(self.condition, keys) for v, keys in {"": None, **parts}.items()
+        }
+        return {value: board for value, board in found.items() if board[BASELINE]}

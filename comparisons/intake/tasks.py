@@ -58,6 +58,8 @@ class TaskList:
                 _take_details(self.by_id[task_id], row, problems)
             else:
                 cause = _("task “%s” has no question, here or in the study.") % quoted(task_id)
+                if not problems and any(key.endswith(f"/{task_id}") for key in self.by_id):
+                    cause += " " + _("Add the column “task”: an id is unique only within its task.")
                 problems.add(row.place, cause)
         return ids
 

@@ -16,6 +16,14 @@ _TOKEN = re.compile(
     r"\d{1,3}(?:(?: \d{3})+|(?:,\d{3})+(?!,\d))(?!\d)(?:[.,]\d+)?|\d+(?:[.,/]\d+)*"
     r"|[^\W\d_]+|[%₽$€£№§]|[.,;:!?()\n—]"
 )
+_IN_RUSSIAN = "янв фев мар апр мая июн июл авг сен окт ноя дек"
+_MONTHS = f"{_IN_RUSSIAN} jan feb mar apr may jun jul aug sep oct nov dec".split()
+_MONTH = rf"({'|'.join(_MONTHS)})[a-zа-я]{{0,6}}\.?"
+_DATE = re.compile(
+    rf"\b(?:(\d\d?)(?:(?:st|nd|rd|th)?(?: of)? {_MONTH},? |\.(\d\d?)\.)(\d{{4}})(?: ?г(?:ода|\.))?"
+    rf"|{_MONTH} (\d\d?)(?:st|nd|rd|th)?,? (\d{{4}})"
+    rf"|(\d{{4}})-(\d\d)-(\d\d)(?:[t ]00:00(?::00)?)?)(?!\d)"
+)
 _CYRILLIC = re.compile("[а-яА-Я]")
 _SAME = {
     word: meaning
@@ -54,12 +62,12 @@ _TIMES = {
     for times, words in {
         100: "hundred",
         10**3: "тысяча тыс thousand k",
-        10**6: "миллион млн million",
-        10**9: "миллиард млрд billion",
+        10**6: "миллион млн million m",
+        10**9: "миллиард млрд billion bn",
     }.items()
     for word in words.split()
 }
-_NOT = frozenset({"не", "ни", "not", "never", "t", "nor", "neither"})  # "t" ends "isn't"
+_NOT = frozenset({"не", "ни", "not", "never", "t", "nor", "neither", "вместо"})  # "t" ends "isn't"
 # What can stand between "not" and the thing that it denies.
 _BETWEEN = frozenset(
     [
@@ -125,11 +133,21 @@ def has_russian(text: str) -> bool:
     return bool(_CYRILLIC.search(text))
 
 
+def _in_digits(date: re.Match[str]) -> str:
+    """So that a date is one token, however it was written."""
+    parts = [part for part in date.groups() if part]
+    day, month, year = (
+        parts[::-1] if date[8] else (parts[1], parts[0], parts[2]) if date[5] else parts
+    )
+    number = _MONTHS.index(month) % 12 + 1 if month in _MONTHS else int(month)
+    return f"{int(day):02}.{number:02}.{year}"
+
+
 def tokens_of(text: str, is_russian: bool) -> list[Token]:
     """The language says whether 1,250 has a decimal comma. A number in words is one token."""
     tokens: list[Token] = []
     room = 0.0  # for a smaller numeral after the last
-    for word in _TOKEN.findall(tidy(text)):
+    for word in _TOKEN.findall(_DATE.sub(_in_digits, tidy(text))):
         token, last = _token(word, is_russian), tokens[-1] if tokens else Token("")
         times = _TIMES.get(next(iter(token.forms & _TIMES.keys()), "")) if last.number else None
         if times and last.number:
@@ -227,7 +245,8 @@ def is_denied(span: Span, tokens: Sequence[Token]) -> bool:
     after = " ".join(token.text for token in tokens[span[1] : span[1] + 5])
     # "No 25" is a number, and "no penalty" a denial.
     words = _NOT | {"no"} if tokens[span[0]].number is None else _NOT
-    return (at >= 0 and tokens[at].text in words) or bool(_WRONG.match(after))
+    is_set_aside = any(t.text in ("rather", "instead") for t in tokens[max(0, at - 1) : at + 1])
+    return (at >= 0 and tokens[at].text in words) or is_set_aside or bool(_WRONG.match(after))
 
 
 def asserted(phrases: Iterable[str], tokens: Sequence[Token], is_russian: bool) -> dict[str, Span]:

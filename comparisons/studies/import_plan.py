@@ -102,7 +102,7 @@ class ImportPlan:
         authors = {(slot.task, each.digest): slot.system for slot, each in self.stored.items()}
         found: dict[str, list[str]] = defaultdict(list)
         for slot, answer in self.new.items() if authors else ():
-            if len(answer.text) > 200:
+            if len(answer.text) > 200 and slot.task not in self.golds:
                 found[slot.system].append(authors.get((slot.task, _digest(answer.text)), ""))
         return {name: twin for name, others in found.items() if (twin := mode(others))}
 

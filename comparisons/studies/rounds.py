@@ -113,6 +113,8 @@ def blockers(study: Study) -> list[Blocker]:
 
 def opening_warnings(study: Study) -> list[str]:
     round, people = study.current_round, study.raters.filter(is_active=True)
+    if kinds_scored(study).needs_no_lawyer:
+        return []
     warnings = missing_warning(study_grid(study))
     raters, arbiters = (people.filter(is_arbiter=flag).count() for flag in (False, True))
     if raters < round.independent_seats:

@@ -104,7 +104,7 @@ def score(arguments: Namespace) -> None:
         raise Refusal(f"{arguments.answers}: there is no “answer” column.")
     if not (marks.closed or marks.rankings or marks.citings):
         raise Refusal(f"{arguments.tasks}: no task that is answered has a “gold” to score it by.")
-    for warning in (*of_tasks.warnings, *batch.warnings):
+    for warning in (*of_tasks.warnings * (arguments.tasks != arguments.answers), *batch.warnings):
         warn(warning)
     rows = (per_item if arguments.per_item else summary)(marks, arguments.scorer)
     canary = "\n".join(dict.fromkeys([*of_tasks.canaries, *batch.canaries]))

@@ -141,3 +141,28 @@ def test_replies_in_free_words():
 def test_sources_in_any_usual_form():
     found = [(c, cited(sources_from(c["source"]), c["text"])) for c in cases("sources.jsonl")]
     assert [case for case, said in found if said != [case["cited"]]] == []
+
+
+@pytest.mark.parametrize(
+    ("gold", "reply", "score"),
+    [
+        ("Да", "Да нет, не вправе.", 0),
+        ("Yes", "Yes and no.", 0),
+        ("1500000", "£1.5m", 1),
+        ("6", "Six years under section 5 of the Limitation Act 1980.", 1),
+        ("2024-03-01", "До 1 марта 2024 года", 1),
+        ("1 March 2024", "By March 1st, 2024.", 1),
+        ("1 March 2024", "11.03.2024", 0),
+        ("fraud; duress", "Fraud, rather than duress.", 0.5),
+        ("С", "C", 1),
+    ],
+)
+def test_everyday_forms(gold, reply, score):
+    assert mark(gold_of(gold, "What?"), reply).score == score
+
+
+def test_a_codes_long_section_is_known_however_the_code_is_named():
+    sources = sources_from("Cal. Bus. & Prof. Code § 16600\n47 U.S.C. § 230")
+    text = "California Business and Professions Code section 16600; Section 230 of the CDA"
+    assert cited(sources, text) == [True, True]
+    assert cited(sources, "§ 16601 and 18 U.S.C. § 230") == [False, False]

@@ -22,6 +22,7 @@ _ACT = (
 )
 _FEDERAL = re.compile(rf"\b{_CODE},? ?{_SIGN}?{_SECTIONS}")
 _OF_TITLE = re.compile(rf"{_SIGN}{_SECTIONS} of [Tt]itle (?P<title>\d{{1,3}})\b")
+_BARE = re.compile(_SIGN + _SECTIONS)
 _ACTS = re.compile(rf"(?<!\w){_ACT}")
 _BEFORE = re.compile(rf"{_SIGN}{_SECTIONS},? (?:of |in )?(?:the )?$")
 _AFTER = re.compile(rf"[, (]*(?:at |in )?{_SIGN}{_SECTIONS}")
@@ -99,8 +100,16 @@ def keys_in(text: str, is_source: bool = False) -> set[Key]:
         name = found["a"] or found["b"] or found["c"] or found["d"]
         name = {"FRCP": "Civ", "FRE": "Evid"}.get(name, name)
         keys |= {(name, rule) for rule in _sections(found["n"] or found["m"], is_source)}
-    if not (is_source and keys):
+    is_federal = bool(keys)
+    if not (is_source and is_federal):
         keys |= _enactments(text, is_source)
+    # A long number names a code's section by itself, as in "Section 230" or "§ 16600".
+    shortest = 3 if is_federal or not is_source else 4
+    for found in _BARE.finditer(text if is_source else _FEDERAL.sub("", text)):
+        if is_federal or not is_source or "Code" in text:
+            sections = _sections(found["sections"], is_source)
+            keys |= {("§", s) for s in sections if re.match(rf"(all of )?\d{{{shortest}}}", s)}
+    keys |= {(title,) for title in re.findall(r"\bTitle [IVX]+\b", text)}
     for found in _REPORT.finditer(text):
         volume, series, page = (re.sub(r"\W", "", part) for part in found.groups() if part)
         if series not in ("USC", "CFR"):

@@ -24,7 +24,7 @@ _CONCLUSION = re.compile(
     r"(?: is| будет| к \w+)?[*_ ]*[:—–=-]|\b(?:answer|option|choice) is\b"
     r"|\b(?:правильный|верный) (?:ответ|вариант)\b[*_ ]*[:—–-]?|\\boxed)[*_\s{]*"
 )
-_ECHO = re.compile(r"\W?\b(?:да|yes)\W? ?(?:или|or|/) ?\W?(?:нет|no)\b\W?")
+_ECHO = re.compile(r"\W?\b(?:да|yes)\W? ?(?:или|or|/|и|and) ?\W?(?:нет|no)\b\W?")
 _ALONE = re.compile(
     r"(?:^|[.,;:!?—–(«\"\n-]|\b(?:ответ|скорее|всего|то|is)) ?(да|нет|yes|no|true|false)"
     r"(?= ?(?:$|[.,;:!)»\"(\n}—–]|- ))"
@@ -37,7 +37,7 @@ _WRONG = re.compile(
 )
 _CITATION = re.compile(
     r"(?i)(?:\b(?:ст|пп?|ч|s|art)\b\.?|стать\w+|пункт\w*|част\w+|section|article|[§№]) ?[\d.]*\d"
-    r"|\d+-фз|\d\d?\.\d\d\.\d{4}"
+    r"|\d+-фз|\bAct (?:of )?\d{4}|\d\d?\.\d\d\.\d{4}"
 )
 _AROUND = ' \n.()«»"}'
 _SUM = re.compile(r"[\d .,$€£₽]+(?:руб\w*\.?)?$")
@@ -60,7 +60,7 @@ def _chosen(gold: Gold, said: str) -> Reading:
 
 def _binary(gold: Gold, reply: str) -> Reading:
     for part in _parts(reply):
-        text = _ECHO.sub(" ", tidy(part)).strip(" \n#>_«\"'(")
+        text = _ECHO.sub(" ", re.sub(r"\bда нет\b", "нет", tidy(part))).strip(" \n#>_«\"'(")
         words = list(_ALONE.finditer(text))
         if words and (words[0].start(1) == 0 or len({YES_OR_NO[w[1]] for w in words}) == 1):
             return _chosen(gold, YES_OR_NO[words[0][1]])

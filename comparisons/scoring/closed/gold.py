@@ -16,6 +16,7 @@ YES_OR_NO = {"да": "yes", "нет": "no", "yes": "yes", "no": "no", "true": "y
 LATIN, CYRILLIC = "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "АБВГДЕЖЗИК"
 CLASSES = ("binary", "multiple_choice", "label", "multi_label")
 MAX_INFERRED_LABELS, MAX_LABELS = 30, 500
+_LIST = re.compile(r"[^;]{1,30}(?:;[^;]{1,30})+")
 _LETTERED = re.compile(r"\(?([A-ZА-Кa-zа-к])[.)] +")
 
 
@@ -73,7 +74,8 @@ def golds_of(tasks: Iterable[TaskRecord]) -> tuple[dict[str, Gold], dict[str, st
             for label in _items(task.gold, type) if type in ("label", "multi_label") else ():
                 labels[type].setdefault(tidy(label), label)
         letters = {task.gold for task in group if len(task.gold) == 1}
-        alphabet = CYRILLIC if letters & set("БГД") and not letters & set(LATIN) else ""
+        # A Cyrillic С can only be a Latin C, typed for its looks.
+        alphabet = LATIN if letters & {*LATIN, "С"} else CYRILLIC if letters & set("БГД") else ""
         universe = {type: tuple(sorted(found.values())) for type, found in labels.items()}
         for task, type in zip(group, types, strict=True):
             try:
@@ -83,10 +85,14 @@ def golds_of(tasks: Iterable[TaskRecord]) -> tuple[dict[str, Gold], dict[str, st
     return golds, faults
 
 
-def _items(text: str, type: str) -> tuple[str, ...]:
+def _items(text: str, type: str, at_commas: bool = False) -> tuple[str, ...]:
     if type not in ("norm_citation", "terms", "multi_label"):
         return (text,) * bool(text)
-    parts = text.split("\n") if "\n" in text else text.split(";")
+    parts = (
+        text.split("\n")
+        if "\n" in text
+        else text.split("," if at_commas and ";" not in text else ";")
+    )
     return tuple(part.strip() for part in parts if part.strip() and text != "[]")
 
 
@@ -100,7 +106,7 @@ def _types(group: Sequence[TaskRecord]) -> list[str]:
         is_single = all(len(_items(gold, "terms")) == 1 for gold in rest)
         return [type or ("label" if is_single else "multi_label") for type in types]
     return [
-        type or ("terms" if "\n" in task.gold else "extraction")
+        type or ("terms" if "\n" in task.gold or _LIST.fullmatch(task.gold) else "extraction")
         for task, type in zip(group, types, strict=True)
     ]
 
@@ -111,7 +117,7 @@ def _type_shown(task: TaskRecord) -> str:
         return "multi_label" if "\n" in gold else "multiple_choice"
     if tidy(gold).strip(".") in YES_OR_NO:
         return "binary"
-    if len(gold) == 1 and gold in LATIN[:6] + CYRILLIC[:6]:
+    if len(gold) == 1 and gold in f"{LATIN[:6]}{CYRILLIC[:6]}С":
         return "multiple_choice"
     if re.match(r'\{\s*"(?:tool|args)"', gold):
         return "tool_call"
@@ -141,7 +147,10 @@ def _options(choices: Sequence[str]) -> tuple[str, list[str]]:
 def _gold(task: TaskRecord, type: str, group: str, labels: tuple[str, ...], alphabet: str) -> Gold:
     choices = tuple(filter(None, task.choices.split("\n")))
     gold = Gold(
-        type, _items(task.gold, type), task.gold, tuple(filter(None, task.accept.split("\n")))
+        type,
+        _items(task.gold, type, type == "terms"),
+        task.gold,
+        tuple(filter(None, task.accept.split("\n"))),
     )
     gold = gold._replace(choices=choices, question=task.question, family=type)
     if type in ("label", "multi_label"):
@@ -173,7 +182,12 @@ def _gold(task: TaskRecord, type: str, group: str, labels: tuple[str, ...], alph
         if not is_sound:
             raise ValueError(_("its right answer must be a JSON object with “tool” and “args”."))
     if type == "norm_citation" and not (gold.values and all(map(articles_in, gold.values))):
-        raise ValueError(_("each of its citations must name a Russian act and an article."))
+        raise ValueError(
+            _(
+                "each of its citations must name a Russian act and an article. "
+                "List other authorities under “mandatory_sources”."
+            )
+        )
     if not any(any(map(str.isalnum, value)) for value in gold.values):
         raise ValueError(_("its right answer has no word or number."))
     return gold
@@ -205,7 +219,11 @@ TO_LATIN = str.maketrans("АВСЕБГД", "ABCEBDD")
 def _numeric(gold: Gold, tolerance: str) -> Gold:
     if (value := number_in(gold.text, gold.is_russian)) is None or not math.isfinite(value):
         raise ValueError(_("its right answer must be one number."))
-    allowed = number_in(tolerance.lstrip("±+-/ ") or "0", is_russian=True)
+    tolerance = tolerance.lstrip("±+-/ ") or "0"
+    is_scientific = re.fullmatch(
+        r"[0-9](\.[0-9]+)?[eE][-+]?[0-9]{1,2}", tolerance
+    )  # as Excel saves 0.00001
+    allowed = float(tolerance) if is_scientific else number_in(tolerance, is_russian=True)
     if allowed is None:
         raise ValueError(_("its tolerance must be a number, or a percentage such as 10%."))
     share = abs(value) / 100 if "%" in tolerance else 1

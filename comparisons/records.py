@@ -20,6 +20,7 @@ VOTE_KINDS = (
 )
 
 
+OWN_CANARY = "Blindbench canary GUID"
 MODEL_RATER = "model:"  # starts the `rater_id` of a vote that a model judge gave
 BY_ANSWER_ID = "answer-id:"  # starts a system's name in a file that names only its answer
 

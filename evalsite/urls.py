@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from comparisons.organiser.views import public
 from evalsite import views
 
 urlpatterns = [
@@ -7,6 +8,8 @@ urlpatterns = [
     path("health/", views.health, name="health"),
     path("", include("annotators.urls")),
     path("desk/", include("comparisons.rating.urls")),
+    path("reports/<slug:key>/", public.page, name="public"),
+    path("reports/<slug:key>/download/", public.download, name="public-file"),
     path("studies/", include("comparisons.organiser.urls")),
 ]
 

@@ -8,7 +8,7 @@ from comparisons.figures.marks import BASELINE, Marks
 from comparisons.records import REJECT
 from comparisons.scoring.retrieval import USUAL_DEPTH
 from comparisons.spreadsheet import Cell
-from comparisons.stats.means import Mean, Means, Score
+from comparisons.stats.means import Bounds, Mean, Means, Score
 from comparisons.stats.tables import Rows
 
 COLUMNS = (
@@ -81,11 +81,16 @@ def _under(figures: ClosedFigures, condition: str, slices: Slices, scorer: str) 
         yield _told("public_less_holdout", system, gap._replace(note=note))
 
 
-def other_rows(scores: Mapping[str, Sequence[Score]], slices: Slices) -> Iterator[Row]:
-    """Retrieval and mandatory sources."""
+def other_rows(
+    scores: Mapping[str, Sequence[Score]], slices: Slices, bounds: Mapping[str, Bounds] = {}
+) -> Iterator[Row]:
+    """Of any other measures. One with no bounds runs from 0 to 1."""
     for measure, some in scores.items():
         for (tag, value), tasks in (((None, None), None), *slices.items()):
-            means = Means([each for each in some if tasks is None or each.task in tasks], (0, 1))
+            means = Means(
+                [each for each in some if tasks is None or each.task in tasks],
+                bounds.get(measure, (0, 1)),
+            )
             for system in means.systems:
                 yield _told(measure, system, means.of(system)) | {"tag": tag, "tag_value": value}
             yield from _gaps(measure, means) if tasks is None else ()

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 from uuid import UUID
 
-from comparisons.models import JudgeVersion
+from comparisons.models import JudgeVersion, Round
 from comparisons.models.judges import PASSING
 from comparisons.records import OUTCOME_SCORES
 
@@ -37,11 +37,11 @@ def is_settled(verdict: PairVerdict | ItemVerdict | None) -> bool:
 
 
 class Verdicts:
-    def __init__(self, version: JudgeVersion) -> None:
+    def __init__(self, version: JudgeVersion, round: Round) -> None:
         self.items: dict[tuple[UUID, str], ItemVerdict] = {}
         self.models: set[str] = set()  # as the service named them
         said: dict[Pair, list[tuple[bool, str, str]]] = defaultdict(list)
-        rows = version.judgments.filter(is_void=False).order_by("pk")
+        rows = version.judgments.filter(is_void=False, answer__round=round).order_by("pk")
         fields = ("answer", "other", "item", "outcome", "value", "failure", "model")
         for answer, other, item, outcome, value, failure, model in rows.values_list(*fields):
             self.models |= set() if failure else {model}

@@ -3,6 +3,7 @@
 from comparisons.models.answers import Answer
 from comparisons.models.grades import Grade, Objection
 from comparisons.models.judges import Failure, Judge, JudgeVersion, Judgment, Measurement
+from comparisons.models.publications import Publication
 from comparisons.models.queue import Comparison, Grading, Practice, Route, Seat
 from comparisons.models.raters import Bar, Exclusion, Rater
 from comparisons.models.rubrics import Rubric, SignOff
@@ -27,6 +28,7 @@ __all__ = [
     "Measurement",
     "Objection",
     "Practice",
+    "Publication",
     "Rater",
     "Round",
     "Route",

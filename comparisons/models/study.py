@@ -116,6 +116,18 @@ class Round(models.Model):
     sample_percent = models.PositiveSmallIntegerField(default=20)  # for lawyers, if judges decide
     max_turns = models.PositiveSmallIntegerField(default=0)  # of questions by a system
     has_rulings = models.BooleanField(default=False)  # by lawyers, on closed questions
+    # The rest of the protocol, in the organiser's words. Empty rules stand for the usual ones.
+    rationale = models.TextField(blank=True)  # why these systems
+    exclusion_rule = models.TextField(blank=True)
+    withdrawal_rule = models.TextField(blank=True)
+    publication_rule = models.TextField(blank=True)
+    rerun_months = models.PositiveSmallIntegerField(null=True)
+    runs = models.PositiveSmallIntegerField(default=1)  # of each task, as planned
+    is_sealed = models.BooleanField(default=False)  # until it closes
+    uses_code_names = models.BooleanField(default=False)  # in what is published
+    shows_exclusion_reasons = models.BooleanField(default=False)  # likewise
+    measures_drift = models.BooleanField(default=True)  # by pairs with the last round's answers
+    plan = models.JSONField(default=dict)  # what was last put to the planner
     opened_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
 
@@ -125,6 +137,10 @@ class Round(models.Model):
     @property
     def is_final(self) -> bool:
         return self.state == self.State.CLOSED and not self.is_from_elsewhere
+
+    @property
+    def is_under_seal(self) -> bool:
+        return self.is_sealed and self.state != self.State.CLOSED
 
     @property
     def is_judged(self) -> bool:

@@ -74,6 +74,10 @@ class Task(models.Model):
         return bool(self.gold or self.answer_type)
 
     @property
+    def is_being_graded(self) -> bool:
+        return self.gradings.filter(round=self.study.current_round).exists()
+
+    @property
     def wording(self) -> str:
         return self.reworded or self.question
 
@@ -90,6 +94,7 @@ class Document(models.Model):
     name = models.CharField(max_length=200)
     is_readable = models.BooleanField()  # in the page; any document can be downloaded
     html = models.TextField(blank=True)
+    digest = models.CharField(max_length=64, blank=True)  # of its data, once a protocol needs it
     data = models.BinaryField()
 
     class Meta:

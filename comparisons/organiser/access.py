@@ -10,12 +10,17 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
 
 from annotators.access import signed_in_account
 from comparisons.errors import Refusal
 from comparisons.models import Study
+from comparisons.organiser.stages import study_page
 from comparisons.studies import log
+from comparisons.studies.record.protocol import owes_reasons
+from comparisons.studies.record.snapshots import keep_record
 from comparisons.studies.retiring import refuse_if_archived
+from comparisons.studies.sealing import Sealed
 
 View = Callable[..., HttpResponseBase]
 
@@ -28,7 +33,15 @@ def organiser_view(view: View) -> View:
         with refusals_shown(request):
             if request.method == "POST":
                 refuse_if_archived(study)
-            return view(request, study, **rest)
+            try:
+                response = view(request, study, **rest)
+            except Sealed:
+                return study_page(request, study, "results", "results/sealed", {})
+            if request.method == "POST" and keep_record(study) and owes_reasons(study):
+                messages.warning(
+                    request, _("This amends the protocol. Please give the reason under Protocol.")
+                )
+            return response
         return redirect("keeping" if study.archived_at else "study", study.slug)
 
     return even_if_archived(checked)

@@ -6,14 +6,14 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from comparisons.figures.votes import VoteFigures
 from comparisons.stats.head_to_head import Meeting
-from comparisons.studies.results import Results
 from comparisons.vault.models import System
 
 NAMES_IN_A_SENTENCE = 6
 
 
-def finding(results: Results) -> str:
+def finding(results: VoteFigures) -> str:
     leader, *others = results.ranking.standings
     if others[-1].group != leader.group:
         return _(
@@ -75,7 +75,7 @@ class BuyersQuestion:
     lacking: str  # why it has no answers
 
 
-def buyers_questions(results: Results) -> list[BuyersQuestion]:
+def buyers_questions(results: VoteFigures) -> list[BuyersQuestion]:
     """Empty until the organiser has said which systems are the legal products."""
     ranked = [standing.system for standing in results.ranking.standings]
 

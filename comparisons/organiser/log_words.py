@@ -10,13 +10,14 @@ from django.utils.translation import gettext_lazy
 from comparisons.models import Study
 from comparisons.organiser.grading.forms import MethodForm
 from comparisons.organiser.judging.forms import DeciderForm, TurnsForm
+from comparisons.organiser.report.forms import RulesForm
 from comparisons.organiser.settings_forms import SECTIONS, Matching
 from comparisons.studies.log import Action
 from comparisons.vault.models import LogEntry
 
 SETTINGS = {
     name: field.label
-    for section in (*SECTIONS, MethodForm, DeciderForm, TurnsForm)
+    for section in (*SECTIONS, MethodForm, DeciderForm, TurnsForm, RulesForm)
     for name, field in section.base_fields.items()
 } | {
     "matching": Matching.heading,

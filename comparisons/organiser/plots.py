@@ -8,10 +8,10 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from comparisons.figures.votes import VoteFigures
 from comparisons.organiser import svg
 from comparisons.organiser.svg import element, text
 from comparisons.stats.ranking import RATING_CENTRE, Standing
-from comparisons.studies.results import Results
 
 WIDTH, ROW, AXIS, MARGIN = 780, 32, 44, 30
 CELL_WIDTH, CELL_HEIGHT = 86, 44
@@ -21,7 +21,7 @@ MAX_SLICES_SHOWN = 30
 Link = Callable[..., str]
 
 
-def interval_plot(results: Results, link: Link | None = None) -> SafeString:
+def interval_plot(results: VoteFigures, link: Link | None = None) -> SafeString:
     """An axis for each group: ratings in different groups are not on one scale."""
     standings = results.ranking.standings
     left, top = svg.room_for(s.system for s in standings), 0
@@ -84,7 +84,7 @@ class Cell(NamedTuple):
     address: str
 
 
-def head_to_head_plot(results: Results, link: Link | None = None) -> SafeString:
+def head_to_head_plot(results: VoteFigures, link: Link | None = None) -> SafeString:
     names = [standing.system for standing in results.ranking.standings]
     cells = {}
     for (system, opponent), m in results.meetings.items():
@@ -98,7 +98,7 @@ def head_to_head_plot(results: Results, link: Link | None = None) -> SafeString:
     return _grid(_("Head to head"), names, {name: svg.shortened(name) for name in names}, cells)
 
 
-def slices_plot(results: Results, link: Link | None = None) -> SafeString:
+def slices_plot(results: VoteFigures, link: Link | None = None) -> SafeString:
     shown = sorted((s for s in results.slices if s.is_enough), key=lambda s: -s.tasks)[
         :MAX_SLICES_SHOWN
     ]

@@ -1,5 +1,6 @@
 """What the pages of results share: which votes they are about, and their frame."""
 
+import re
 from typing import Any
 from urllib.parse import urlencode
 
@@ -7,14 +8,17 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
+from comparisons.figures.votes import Scope, too_few_tasks
 from comparisons.models import Grade, Study, Vote
 from comparisons.models.queue import COUNTED_SEATS
 from comparisons.organiser.judging.words import CONDITIONS
 from comparisons.organiser.stages import study_page
 from comparisons.studies.closed.kinds import kinds_scored
+from comparisons.studies.creating import turn_to_round
 from comparisons.studies.import_plan import holds_a_models_votes
-from comparisons.studies.people import not_blind
-from comparisons.studies.results import Results, Scope, too_few_tasks
+from comparisons.studies.progress import not_blind
+from comparisons.studies.record.protocol import amendments_of
+from comparisons.studies.results import Results
 from comparisons.studies.runs.judging import with_contexts
 from comparisons.studies.votes import originals_of
 
@@ -40,6 +44,8 @@ TABS = {
     "raters": _("Lawyers and exclusions"),
     "pairs": _("Pairs"),
     "gradings": _("Gradings"),
+    "drift": _("Drift"),
+    "report": _("Report"),
     "downloads": _("Downloads"),
 }
 OF_PAIRS, OF_GRADINGS = (
@@ -51,19 +57,28 @@ BY_MODELS, BY_RULES = ("judged", "rag"), ("closed", "retrieval", "sources")
 CONDITION = "="  # before its name in an address, since one condition has an empty name
 
 
-def results_for(request: HttpRequest, study: Study) -> Results:
+def choose_round(request: HttpRequest, study: Study) -> None:
+    if re.fullmatch("[0-9]{1,6}", number := request.GET.get("round", "")):
+        turn_to_round(study, int(number))
+
+
+def results_for(request: HttpRequest, study: Study, names_no_winner: bool = False) -> Results:
+    choose_round(request, study)
     scope = BASES.get(request.GET.get("basis", ""), BASES[""])[1]
     chosen = request.GET.get("condition", "")
     condition = chosen.removeprefix(CONDITION) if chosen else None
     scorer = "upstream" if request.GET.get("scorer") == "upstream" else "corrected"
     tag, by = (request.GET.get(name, "") for name in ("tag", "by"))
-    return Results(study, Scope(scope.basis, scope.cluster, tag, condition, scorer, by))
+    return Results(
+        study, Scope(scope.basis, scope.cluster, tag, condition, scorer, by), names_no_winner
+    )
 
 
 def scope_query(request: HttpRequest, **more: str) -> str:
     """The chosen basis and slice, to carry to another page."""
     chosen = {
-        name: request.GET.get(name, "") for name in ("basis", "tag", "condition", "scorer", "by")
+        name: request.GET.get(name, "")
+        for name in ("basis", "tag", "condition", "scorer", "by", "round")
     } | more
     query = urlencode({name: value for name, value in chosen.items() if value})
     return f"?{query}" if query else ""
@@ -79,7 +94,7 @@ def results_page(
     study = results.study
     has_judges, has_rag = study.judges.exists(), with_contexts(study).exists()
     unused = (*hidden, *["judged"] * (not has_judges), *["rag"] * (not has_rag))
-    kinds = kinds_scored(study)
+    kinds, unused = kinds_scored(study), (*unused, *["drift"] * (round.number == 1))
     unused += tuple(name for name in BY_RULES if not getattr(kinds, name))
     if kinds.needs_no_lawyer and not round.comparisons.exists():
         unused += OF_PAIRS
@@ -87,10 +102,15 @@ def results_page(
         set(originals_of(study).order_by().values_list("condition", flat=True).distinct())
     )
     frame = {
-        "has_basis": tab not in (*OF_GRADINGS, *BY_MODELS, *BY_RULES) and hidden != OF_PAIRS,
-        "is_by_lawyers": tab not in (*BY_MODELS, *BY_RULES, "downloads"),
+        "has_basis": tab not in (*OF_GRADINGS, *BY_MODELS, *BY_RULES, "drift")
+        and hidden != OF_PAIRS,
+        "is_by_lawyers": tab not in (*BY_MODELS, *BY_RULES, "downloads", "drift", "report"),
         "has_judges": has_judges,
         "conditions": [(CONDITION + c, CONDITIONS.get(c, c)) for c in conditions if conditions[1:]],
+        "rounds": study.rounds.order_by("number")
+        if round.number > 1 or "round" in request.GET
+        else (),
+        "amendments": list(amendments_of(round).values_list("withdrawn", flat=True)),
         "results": results,
         "tab": tab,
         "tabs": [(name, label) for name, label in TABS.items() if name not in unused],

@@ -116,6 +116,9 @@ TABLES = {
     "prompts": _("Each task's prompt under each condition"),
     "retrieval": _("Each ranking's figures"),
     "sources": _("Which answer cites which mandatory source"),
+    "drift": _("How each system has changed since the last round"),
+    "drift_votes": _("Every vote on a system's new and old answers"),
+    "validation_tasks": _("The validation tasks, to hand out on request"),
     "calls": _("Every call to a model, with its tokens, cost and any error"),
     "audit_log": _("Audit log"),
 }

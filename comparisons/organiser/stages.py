@@ -19,6 +19,7 @@ from comparisons.studies.judges.versions import endpoints
 from comparisons.studies.judges.work import is_plainly_undecided, undecided
 from comparisons.studies.pairs import waiting_originals
 from comparisons.studies.progress import open_reports
+from comparisons.studies.record.protocol import owes_reasons
 from comparisons.studies.stuck import find_stuck
 
 STAGES = {
@@ -38,6 +39,8 @@ class Step:
 
 def next_step(study: Study) -> Step:
     round = study.current_round
+    if owes_reasons(study):
+        return Step("protocol", _("Give the reason for an amendment"))
     if round.state == Round.State.CLOSED:
         return Step("judged" if round.is_judged else "results", _("Read the results"))
     is_open = round.state == Round.State.OPEN
@@ -94,6 +97,8 @@ def study_page(
     under = {"objections": "rating", "judges": "rating", "judged": "results"}.get(
         step.stage, "answers"
     )
+    if step.stage == "protocol" and study.current_round.state != Round.State.DRAFT:
+        under = "results" if study.current_round.state == Round.State.CLOSED else "rating"
     reached = list(STAGES).index(step.stage if step.stage in STAGES else under)
     frame = {
         "study": study,

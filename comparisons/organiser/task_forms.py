@@ -63,7 +63,7 @@ class TaskForm(forms.Form):
         super().__init__(data, files, initial={"text": task.wording, **own})
         is_fixed = task.study.current_round.state != Round.State.DRAFT
         self.fields["text"].disabled = bool(is_fixed and task.question)
-        if task.pk and task.gradings.exists():
+        if task.pk and task.is_being_graded:
             self.fields["reference"].disabled = True
             self.fields["reference"].help_text = _(
                 "Grading has started, so correct the reference on the task's rubric page."

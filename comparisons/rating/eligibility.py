@@ -124,18 +124,25 @@ def has_room(round: Round, rater: Rater) -> bool:
     return quota is None or rated_count(rater) < quota
 
 
-def rated_seats(rater: int) -> QuerySet[Seat]:
+def seats_of(rater: int, round: int) -> QuerySet[Seat]:
+    """In the latest round. It is put as an exclusion so that the search goes by the rater."""
+    return Seat.objects.filter(rater=rater).exclude(round__lt=round)
+
+
+def rated_seats(rater: int, round: int) -> QuerySet[Seat]:
     """What a rater is told that they have done. Repeats are among it, or they would show."""
-    return Seat.objects.filter(rater=rater, state=Seat.State.VOTED).filter(kind__in=RATED_KINDS)
+    return seats_of(rater, round).filter(state=Seat.State.VOTED, kind__in=RATED_KINDS)
 
 
 def rated_count(rater: Rater) -> int:
-    return int(_rated_count(rater.pk)[0][0])
+    return int(_rated_count(rater.pk, rater.study.current_round.pk)[0][0])
 
 
 @prepared
-def _rated_count(rater: int) -> QuerySet[Seat, Any]:
-    return rated_seats(rater).values_list(Func(template="COUNT(*)", output_field=IntegerField()))
+def _rated_count(rater: int, round: int) -> QuerySet[Seat, Any]:
+    return rated_seats(rater, round).values_list(
+        Func(template="COUNT(*)", output_field=IntegerField())
+    )
 
 
 def room_left(round: Round) -> dict[int, int | None]:
@@ -144,7 +151,7 @@ def room_left(round: Round) -> dict[int, int | None]:
     quotas = {rater.pk: quota_of(round, rater) for rater in people}
     limited = [pk for pk, quota in quotas.items() if quota is not None]
     seats = Seat.objects.filter(rater__in=limited, state=Seat.State.VOTED, kind__in=RATED_KINDS)
-    rated = dict(seats.values_list("rater").annotate(count=Count("*")))
+    rated = dict(seats.filter(round=round).values_list("rater").annotate(count=Count("*")))
     return {
         pk: None if quota is None else max(0, quota - rated.get(pk, 0))
         for pk, quota in quotas.items()

@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from comparisons.models import Comparison, Rater, Round, Seat
 from comparisons.prepared import prepared
-from comparisons.rating.eligibility import Eligibility, rated_count, rated_seats
+from comparisons.rating.eligibility import Eligibility, rated_count, rated_seats, seats_of
 
 # So many of a rater's last votes can be looked at again and changed. A repeat is always older.
 RECENT = 5
@@ -38,7 +38,7 @@ def repeat_seat(round: Round, rater: Rater, eligible: Eligibility) -> Seat | Non
     made = repeats_by_state(rater)
     if (sum(made.values()) + 1) * 100 > (rated_count(rater) - made.get("voted", 0)) * percent:
         return None
-    repeats, rated = rater.seats.filter(kind=Seat.Kind.REPEAT), rated_seats(rater.pk)
+    repeats, rated = rater.seats.filter(kind=Seat.Kind.REPEAT), rated_seats(rater.pk, round.pk)
     originals = rated.exclude(kind=Seat.Kind.REPEAT).filter(grading=None)
     recent = list(rated.order_by("-voted_at").values_list("pk", flat=True)[:RECENT])
     older = originals.exclude(pk__in=recent).exclude(comparison__in=repeats.values("comparison"))
@@ -51,12 +51,12 @@ def repeat_seat(round: Round, rater: Rater, eligible: Eligibility) -> Seat | Non
 
 
 def repeats_by_state(rater: Rater) -> dict[str, int]:
-    return dict(_repeats(rater.pk))
+    return dict(_repeats(rater.pk, rater.study.current_round.pk))
 
 
 @prepared
-def _repeats(rater: int) -> QuerySet[Seat, Any]:
-    repeats = Seat.objects.filter(rater=rater, state__in=Seat.State.values, kind=Seat.Kind.REPEAT)
+def _repeats(rater: int, round: int) -> QuerySet[Seat, Any]:
+    repeats = seats_of(rater, round).filter(state__in=Seat.State.values, kind=Seat.Kind.REPEAT)
     return repeats.values_list("state").annotate(count=Count("*"))
 
 

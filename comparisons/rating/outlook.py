@@ -9,6 +9,7 @@ from django.core.cache import cache
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from comparisons.figures.planner import USUAL_GRADING_SECONDS, USUAL_SECONDS
 from comparisons.models import Grade, Rater, Round, Seat, Vote
 from comparisons.models.queue import IN_USE, WAITING
 from comparisons.prepared import prepared
@@ -16,7 +17,6 @@ from comparisons.rating.eligibility import eligibility_of, quota_of, rated_count
 from comparisons.rating.extras import repeats_by_state
 from comparisons.rating.offers import count_if_few, is_free
 
-USUAL_SECONDS, USUAL_GRADING_SECONDS = 120, 300  # until there is a pace to go by
 PACE_FROM, PACE_OVER = 3, 20  # votes
 # Counting a long queue for every pair would slow the desk, so a large count is kept for a while.
 KEPT_ABOVE, KEPT_VOTES, KEPT_SECONDS = 100, 50, 3600
@@ -43,7 +43,7 @@ class Outlook:
 def outlook_of(round: Round, rater: Rater) -> Outlook:
     """Left is the rest of their quota or, with none, of an even share. After that, all there is."""
     rated, quota = rated_count(rater), quota_of(round, rater)
-    key = f"outlook:{rater.study.desk_key}:{rater.pk}:{rated // KEPT_VOTES}"
+    key = f"outlook:{rater.study.desk_key}:{round.number}:{rater.pk}:{rated // KEPT_VOTES}"
     even_share, most = cache.get(key) or (_share(round, rater), 0)
     share = even_share + even_share * round.repeat_percent // 100
     if most - rated <= KEPT_ABOVE:

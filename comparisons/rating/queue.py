@@ -116,13 +116,14 @@ def _new_sittings(rater: Rater, offers: Offers, ahead: list[Offer]) -> list[Offe
     taken = offers.places_taken()
     if len(ahead) == LOOK_AHEAD and all((s.sitting, s.position) in taken for s in ahead):
         ahead = offers.from_sitting(max(taken)[0] + 1) or ahead
-    times = Counter(dict(_times_rated(rater.pk, frozenset(seat.task_id for seat in ahead))))
+    round, tasks = rater.study.current_round.pk, frozenset(seat.task_id for seat in ahead)
+    times = Counter(dict(_times_rated(rater.pk, round, tasks)))
     return sorted(ahead, key=lambda s: ((s.sitting, s.position) in taken, times[s.task_id]))
 
 
 @prepared
-def _times_rated(rater: int, tasks: frozenset[int]) -> QuerySet[Seat, Any]:
-    rated = rated_seats(rater).filter(task__in=tasks)
+def _times_rated(rater: int, round: int, tasks: frozenset[int]) -> QuerySet[Seat, Any]:
+    rated = rated_seats(rater, round).filter(task__in=tasks)
     return rated.values_list("task").annotate(times=Count("*"))
 
 

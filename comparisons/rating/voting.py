@@ -11,9 +11,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from comparisons.models import Comparison, Grade, Guess, Rater, Round, Seat, Vote
-from comparisons.models.queue import COUNTED_SEATS
 from comparisons.prepared import prepared, write
-from comparisons.rating.eligibility import eligibility_of
+from comparisons.rating.eligibility import eligibility_of, rated_seats
 from comparisons.rating.extras import RECENT
 from comparisons.rating.seating import locked_round, may_work, settle_dispute
 
@@ -128,8 +127,7 @@ def _replace(old: Vote, new: Vote) -> None:
 
 
 def recent_seats(rater: Rater) -> QuerySet[Seat]:
-    voted = rater.seats.filter(state=Seat.State.VOTED, kind__in=[*COUNTED_SEATS, Seat.Kind.REPEAT])
-    return voted.order_by("-voted_at")[:RECENT]
+    return rated_seats(rater.pk, rater.study.current_round.pk).order_by("-voted_at")[:RECENT]
 
 
 def _can_change(rater: Rater, seat: Seat) -> bool:

@@ -1,5 +1,6 @@
 """The ranking with something else held equal: the side of the page, length or formatting."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from comparisons.stats.bootstrap import ranks
 from comparisons.stats.intervals import NO_SPREAD, Uncertainty, by_system, curvature, predicted
 from comparisons.stats.observations import Observations
 from comparisons.stats.ranking import Core, Standing
-from comparisons.stats.votes import Floats
+from comparisons.stats.votes import Floats, Ints
 
 RUNAWAY = 15  # no real effect is this large: the covariate alone decides every comparison
 
@@ -92,3 +93,15 @@ def fit_with(data: Observations, covariates: Floats) -> Floats | None:
         if np.abs(step).max() < 1e-9:
             return parameters
     return None
+
+
+def hold_style_equal(
+    core: Core, shapes: Sequence[Mapping[str, int]], first: Ints, second: Ints, by_rater: bool
+) -> Adjusted | None:
+    """`first` and `second` say which of the shapes each row's two answers have."""
+    sizes = {name: np.log2([1 + shape[name] for shape in shapes]) for name in shapes[0]}
+    gaps = {name: size[first] - size[second] for name, size in sizes.items()}
+    # A habit of formatting that one system always has cannot be told apart from that system.
+    return hold_equal(core, gaps, by_rater) or hold_equal(
+        core, {"length": gaps["length"]}, by_rater
+    )

@@ -1,5 +1,6 @@
 """The rows that a ranking is fitted to."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,7 +9,7 @@ from scipy.sparse import coo_array, csr_array
 
 from comparisons.records import VOTE_KINDS
 from comparisons.stats.verdicts import tally
-from comparisons.stats.votes import NO_RATER, Floats, Ints, Mask, Votes, sums_by
+from comparisons.stats.votes import NO_RATER, Floats, Ints, Mask, Votes, numbered, sums_by
 
 Basis = Literal["verdicts", "votes"]
 
@@ -90,3 +91,19 @@ def observe(votes: Votes, basis: Basis) -> Observations:
     v = votes.of_kind("independent", "automatic")
     side = np.sign(v.right - v.left) * (v.kind == VOTE_KINDS.index("independent")).astype(float)
     return Observations(v.systems, v.first, v.second, v.score, v.task, v.rater, v.comparison, side)
+
+
+def observed(systems: list[str], verdicts: Iterable[tuple[str, str, str, float]]) -> Observations:
+    """From a task, two systems and the first one's score. Their order moves no figure."""
+    rows = sorted((t, a, b, s) if a < b else (t, b, a, 1 - s) for t, a, b, s in verdicts)
+    tasks = [row[0] for row in rows]
+    return Observations(
+        systems,
+        first=numbered([row[1] for row in rows], systems),
+        second=numbered([row[2] for row in rows], systems),
+        score=np.array([row[3] for row in rows], float),
+        task=numbered(tasks, sorted(set(tasks))),
+        rater=np.full(len(rows), NO_RATER),
+        comparison=np.arange(len(rows)),
+        side=np.zeros(len(rows)),
+    )

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from comparisons.intake.answers import EXCEL_CELL_LIMIT
 from comparisons.models import Study
 from comparisons.spreadsheet import Cell, with_canary, workbook
+from comparisons.studies.canary import canary_of
 from comparisons.vault.models import System
 
 
@@ -24,5 +25,5 @@ def blank_sheet(study: Study) -> bytes:
             yield [key, *(text if len(text) < EXCEL_CELL_LIMIT else None for text in texts)]
 
     return workbook(
-        [(_("Answers"), with_canary(rows(), study.canary))], text_columns=3 + len(headings)
+        [(_("Answers"), with_canary(rows(), canary_of(study)))], text_columns=3 + len(headings)
     )

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from comparisons.stats import omissions
-from comparisons.stats.covariates import Adjusted, Effect, hold_equal
+from comparisons.stats.covariates import Adjusted, Effect, hold_equal, hold_style_equal
 from comparisons.stats.head_to_head import Circles, find_circles
 from comparisons.stats.ranking import Core, Standing, rank_systems
 from comparisons.stats.votes import COUNTED_KINDS
@@ -55,12 +55,7 @@ class Checks:
         first, second = self.results.loaded.answers_of(core.data.comparison).T
         if round.is_from_elsewhere and not all(shapes[row]["length"] for row in {*first, *second}):
             return None
-        sizes = {name: np.log2([1 + shape[name] for shape in shapes]) for name in shapes[0]}
-        gaps = {name: size[first] - size[second] for name, size in sizes.items()}
-        # A habit of formatting that one system always has cannot be told apart from that system.
-        return hold_equal(core, gaps, self._by_rater) or hold_equal(
-            core, {"length": gaps["length"]}, self._by_rater
-        )
+        return hold_style_equal(core, shapes, first, second, self._by_rater)
 
     @cached_property
     def without_tasks(self) -> omissions.Omissions:

@@ -51,3 +51,10 @@ def find_study(slug: str) -> Study:
     if study := Study.objects.filter(slug=slug).first():
         return study
     raise Refusal(_("There is no study called “%s”.") % slug)
+
+
+def turn_to_round(study: Study, number: int) -> None:
+    """For reading an earlier round. It is closed, so nothing in it can be changed."""
+    if not (round := study.rounds.filter(number=number).first()):
+        raise Refusal(_("This study has no round %d.") % number)
+    study.current_round = round

@@ -13,7 +13,7 @@ from annotators.models import Account, Invitation, Letter
 from comparisons.models import Guess, Rater, Task
 from comparisons.rating.queue import release_seats
 from comparisons.studies import log
-from comparisons.studies.people import not_blind
+from comparisons.studies.progress import not_blind
 from comparisons.vault.models import Import, Job, Original, Upload
 
 PERSONAL = (

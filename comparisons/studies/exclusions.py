@@ -42,7 +42,7 @@ def _set_excluded(study: Study, subject: Rater | Task, is_excluded: bool) -> boo
     """False if it already was so."""
     round = study.current_round
     round.lock()
-    if round.state == Round.State.DRAFT:
+    if round.state == Round.State.DRAFT and round.number == 1:
         raise Refusal(_("Nothing can be excluded before rating starts."))
     wait_for_raters(round)
     subject.refresh_from_db()

@@ -6,9 +6,17 @@ from typing import Any, cast
 
 import numpy as np
 
+from comparisons.figures.vote_tables import (
+    BRIEF_STANDING,
+    agreement,
+    head_to_head,
+    rankings,
+    slices,
+)
 from comparisons.intake.columns import SYSTEM_FIELDS
 from comparisons.intake.layout import EXPLICIT_TAG
-from comparisons.models import Skip, Study
+from comparisons.models import Skip, Study, Task
+from comparisons.models.tasks import OF_OPEN_TASK
 from comparisons.records import (
     FOR_COLLECTING,
     FOR_SCORING,
@@ -19,49 +27,24 @@ from comparisons.records import (
 from comparisons.spreadsheet import Cell, with_canary
 from comparisons.stats.agreement import measure_agreement
 from comparisons.stats.raters import rater_figures, rater_pairs, self_consistency
-from comparisons.stats.tables import Rows, agreement_rows, ranking_rows, rows_of, when, yes_no
+from comparisons.stats.tables import Rows, agreement_rows, rows_of, when, yes_no
 from comparisons.stats.verdicts import tally
 from comparisons.studies import log
+from comparisons.studies.canary import canary_of
 from comparisons.studies.checks import Checks
 from comparisons.studies.closed import exports as of_closed
 from comparisons.studies.closed.kinds import kinds_scored
 from comparisons.studies.grading import exports as of_gradings
-from comparisons.studies.grading.versions import has_a_checklist
+from comparisons.studies.grading.versions import has_a_checklist, latest_rubrics
 from comparisons.studies.guesses import scored_guesses
 from comparisons.studies.judges import exports as of_judges
-from comparisons.studies.people import not_blind
-from comparisons.studies.progress import raters_with_votes
+from comparisons.studies.progress import not_blind, raters_with_votes
 from comparisons.studies.reasons import faults_by_system
-from comparisons.studies.results import Results, too_few_tasks
+from comparisons.studies.repeating.drift import drift, drift_votes
+from comparisons.studies.results import Results
 from comparisons.studies.votes import named_votes, originals_of
 
 Table = Callable[[Results], Rows]
-
-BRIEF_STANDING = ("rank", "system", "rating", "rating_low", "rating_high")
-
-
-def rankings(results: Results) -> Rows:
-    return ranking_rows(results.standings)
-
-
-def agreement(results: Results) -> Rows:
-    return agreement_rows(results.agreement.values())
-
-
-def head_to_head(results: Results) -> Rows:
-    yield ("system", "opponent", "wins", "ties", "losses", "chance", "p_value", "real")
-    for m in results.meetings.values():
-        real = None if m.p_value is None else yes_no(m.is_real)
-        yield (m.system, m.opponent, m.wins, m.ties, m.losses, m.chance, m.p_value, real)
-
-
-def slices(results: Results) -> Rows:
-    columns = (*BRIEF_STANDING, "wins", "ties", "losses", "group", "note")
-    yield ("tag", "value", "tasks", *columns)
-    for part in results.slices:
-        rows = list(rows_of(results.rank(part.votes).standings, columns))[1:]
-        for row in rows or [[*[None] * (len(columns) - 1), too_few_tasks()]]:
-            yield (*part.tag, part.tasks, *row)
 
 
 def slice_agreement(results: Results) -> Rows:
@@ -322,8 +305,51 @@ def scores(results: Results) -> Rows:
             yield [row.get({"group": "condition"}.get(n, n)) for n in of_gradings.SCORE_COLUMNS]
 
 
+def validation_tasks(results: Results) -> Rows:
+    """The tasks that may be handed out on request, with what they are scored by."""
+    names = ("facts", "reference", "answer_type", "gold", "accept", "choices", "tolerance")
+    yield (
+        "task_id",
+        "question",
+        "split",
+        *names,
+        "criterion_id",
+        "criterion",
+        "weight",
+        "critical",
+    )
+    rubrics = {r.task_id: r.criteria for r in latest_rubrics(results.study).filter(OF_OPEN_TASK)}
+    for task in results.study.tasks.filter(split=Task.Split.VALIDATION).order_by("pk"):
+        told = (task.key, task.wording, task.split, *(_as_cell(n, getattr(task, n)) for n in names))
+        rows: list[Sequence[Cell]] = [
+            (c.key, c.text, c.weight, yes_no(c.is_critical)) for c in rubrics.get(task.pk, ())
+        ]
+        yield from ((*told, *row) for row in rows or [[None] * 4])
+
+
+OF_TASKS = (
+    "answers",
+    "prompts",
+    "closed_answers",
+    "rubrics",
+    "rubric_versions",
+    "validation_tasks",
+)
+# These join no vote to a system, so a seal leaves them open.
+NAME_NO_WINNER = (
+    *("answers", "prompts", "rubrics", "rubric_versions", "validation_tasks", "raters", "skips"),
+    *("exclusions", "audit_log", "objections", "sign_offs", "judge_prompts", "calls"),
+)
+
+
 def _with_canary(table: Table) -> Table:
-    return lambda results: with_canary(table(results), results.study.canary)
+    def rows(results: Results) -> Rows:
+        study = results.study
+        return with_canary(
+            table(results), canary_of(study) if table.__name__ in OF_TASKS else study.canary
+        )
+
+    return rows
 
 
 TABLES: dict[str, Table] = {
@@ -344,7 +370,7 @@ TABLES: dict[str, Table] = {
         *of_gradings.TABLES,
         *of_judges.TABLES,
         *of_closed.TABLES,
-        scores,
+        *(scores, validation_tasks, drift, drift_votes),
     )
 }
 # A cell of a workbook holds 32,767 characters, and an answer, or an edit to it, may be longer.
@@ -356,6 +382,7 @@ NOT_IN_WORKBOOK = (
     "judge_prompts",
     "closed_answers",
     "prompts",
+    "validation_tasks",
 )
 _OF_ANY_STUDY = ("raters", "exclusions", "skips", "answers", "audit_log")
 
@@ -364,10 +391,13 @@ def tables_of(study: Study) -> list[str]:
     """Those that have a meaning in it. Asked for by name, any other is just its headings."""
     round, graded = study.current_round, [table.__name__ for table in of_gradings.TABLES]
     judged = of_closed.tables_in_use(study) + of_judges.tables_in_use(study)
+    judged += ["drift", "drift_votes"] * (round.number > 1)
+    judged += ["validation_tasks"] * study.tasks.filter(split=Task.Split.VALIDATION).exists()
     if kinds_scored(study).needs_no_lawyer and not round.comparisons.exists():
         return [*judged, *_OF_ANY_STUDY]
     if not round.has_pairs:
         return [*graded, *_OF_ANY_STUDY, *judged]
     optional = {*graded, *(table.__name__ for table in (*of_judges.TABLES, *of_closed.TABLES))}
+    optional |= {"drift", "drift_votes", "validation_tasks"}
     of_pairs = [name for name in TABLES if name not in optional]
     return of_pairs + graded * has_a_checklist(study, round) + judged

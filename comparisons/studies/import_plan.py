@@ -324,7 +324,7 @@ def _check_state(plan: ImportPlan, round: Round, changed: list[UUID]) -> None:
                 )
                 break
     closing = {t.task_id for t in plan.changed_tasks if t.task_id in plan.golds}
-    if closing and in_the_rating(round.study.tasks.filter(IS_OPEN), closing):
+    if closing and in_the_rating(round, round.study.tasks.filter(IS_OPEN), closing):
         causes.append(_("A task that lawyers are rating cannot change between open and closed."))
     elif round.is_final and any(
         getattr(task, name) != getattr(plan.known_tasks[task.task_id], name)

@@ -70,7 +70,9 @@ def new_votes(
     if not tables:
         return [], []
     stored: Counter[tuple[object, ...]] = Counter()
-    imports = Import.objects.filter(study=study.pk if study else 0, is_whole=True, undone_at=None)
+    imports = Import.objects.filter(
+        study=study.pk if study else 0, is_whole=True, undone_at=None, is_of_earlier_round=False
+    )
     known = {digest for some in imports.values_list("vote_digests", flat=True) for digest in some}
     for named in named_votes(study) if study else ():
         r = named.record
@@ -107,7 +109,9 @@ def new_votes(
 
 def imported_judgments(study: Study) -> Iterator[tuple[Slot, Slot | None, dict[str, Any]]]:
     """Those from earlier files, each with the places of its answers."""
-    stored = Judgment.objects.filter(version__judge__study=study, version__judge__is_imported=True)
+    stored = Judgment.objects.filter(
+        answer__round=study.current_round, version__judge__is_imported=True
+    )
     rows = list(stored.values("answer", "other", "item", "outcome", "value", "model"))
     places = originals_of(study).values_list("pk", "task__key", "system__name", "run", "condition")
     slots = {row[0]: Slot(*row[1:]) for row in places} if rows else {}

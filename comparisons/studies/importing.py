@@ -18,7 +18,7 @@ from comparisons.errors import Refusal
 from comparisons.intake.batch import Batch
 from comparisons.models import Answer, Document, Round, Study, Task
 from comparisons.rating.seating import wait_for_raters
-from comparisons.records import TASK_DETAILS, AnswerRecord, TaskRecord
+from comparisons.records import OWN_CANARY, TASK_DETAILS, AnswerRecord, TaskRecord
 from comparisons.scoring.scales import scale_rows
 from comparisons.studies import blinding, log
 from comparisons.studies.blinding import CHUNK, Progress
@@ -182,7 +182,8 @@ class _Importer:
             with self.undo.watching(round, "scale_rows"):
                 round.scale_rows = scale_rows(plan.grading.scales)
         with self.undo.watching(study, "canary", "tools"):
-            for name, lines in (("canary", plan.batch.canaries), ("tools", plan.batch.tools)):
+            outside = [line for line in plan.batch.canaries if not line.startswith(OWN_CANARY)]
+            for name, lines in (("canary", outside), ("tools", plan.batch.tools)):
                 known = getattr(study, name).splitlines()
                 setattr(study, name, "\n".join(dict.fromkeys([*known, *lines])))
         self.undo.save_watched()

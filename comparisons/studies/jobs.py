@@ -22,6 +22,7 @@ from comparisons.studies.blinding import Progress, blind_stale, no_progress, sta
 from comparisons.studies.import_plan import Undecided, known_to, plan_import
 from comparisons.studies.import_summary import summarise
 from comparisons.studies.importing import import_batch
+from comparisons.studies.record.snapshots import keep_record
 from comparisons.vault.models import Job, Upload
 
 MAX_ATTEMPTS = 25
@@ -119,6 +120,7 @@ def _work(job: Job, progress: Progress) -> Any:
     except Undecided:  # a pasted answer has had no preview, and its question is asked in one
         start_job(job.study, Job.Kind.PREVIEW, job.upload)
         raise
+    keep_record(job.study)
     start_job(job.study, Job.Kind.AUDIT)
     return {"new": added}
 

@@ -10,7 +10,17 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from comparisons.bulk import insert_rows
-from comparisons.models import Comparison, Grading, Judgment, Round, Seat, Study, Vote
+from comparisons.models import (
+    Answer,
+    Comparison,
+    Grading,
+    Judgment,
+    Round,
+    Route,
+    Seat,
+    Study,
+    Vote,
+)
 from comparisons.models.tasks import OF_OPEN_TASK
 from comparisons.pairing.plan import SITTING, count_pairs, plan_pairs
 from comparisons.rating.grading.seats import seat_gradings, settle_gradings
@@ -21,6 +31,7 @@ from comparisons.stats.observations import observe
 from comparisons.studies.grading.planning import gradings_to_make
 from comparisons.studies.judges.referring import draw_routes
 from comparisons.studies.matching import bar_authors
+from comparisons.studies.repeating.pairs import drift_pairs_to_make, new_and_old
 from comparisons.studies.votes import load_votes
 from comparisons.vault.models import Original
 
@@ -41,7 +52,7 @@ def planned_pairs(study: Study) -> int:
     if round.method == Round.Method.GRADINGS:
         return 0
     tasks = _by_task(Original.objects.filter(round=round))
-    return count_pairs(list(tasks.values()), round.pairs_per_task)
+    return count_pairs(list(tasks.values()), round.pairs_per_task) + len(new_and_old(study))
 
 
 def pair_answers(study: Study) -> None:
@@ -78,7 +89,8 @@ def plan_work(study: Study, new: set[UUID]) -> None:
     tasks = _by_task(Original.objects.filter(round=round, is_paired=True))
     tasks = {} if round.method == Round.Method.GRADINGS else tasks
     comparisons = round.comparisons.filter(practice=None)
-    budgets = _budgets(round, tasks, new, comparisons.values_list("first", flat=True))
+    ranked = comparisons.filter(is_drift=False)
+    budgets = _budgets(round, tasks, new, ranked.values_list("first", flat=True))
     shown = round.seats.filter(kind=Seat.Kind.INDEPENDENT).exclude(shown_at=None)
     reached = shown.aggregate(last=Max("priority"))["last"] or 0
     seen = Seat.objects.filter(comparison=OuterRef("pk")).exclude(shown_at=None)
@@ -97,28 +109,37 @@ def plan_work(study: Study, new: set[UUID]) -> None:
         list(tasks.values()),
         budgets,
         round.seed + start,
-        made=list(comparisons.order_by("priority").values_list("first", "second")),
+        made=list(ranked.order_by("priority").values_list("first", "second")),
         strengths=_strengths(study),
         sitting=sitting,
     )
     planned = list(order) if tasks else []
     task_of, reading_of = {}, {}
     readings: dict[str, int] = {}
-    for answer, task, text in round.answers.values_list("pk", "task", "text").iterator():
+    drifts = drift_pairs_to_make(study)
+    rounds = study.rounds.filter(number__gte=round.number - bool(drifts))
+    for answer, task, text in (
+        Answer.objects.filter(round__in=rounds).values_list("pk", "task", "text").iterator()
+    ):
         task_of[answer], reading_of[answer] = task, readings.setdefault(text, len(readings))
-    of_pairs, of_gradings = _in_turn(
+    of_pairs, of_gradings, of_drifts = _in_turn(
         start,
         _sittings([task_of[first] for first, _second in planned], sitting),
         _sittings([grading.task_id for grading in gradings], SITTING),
+        _sittings([task_of[first] for first, _second in drifts], sitting),
     )
     places = zip(planned, of_pairs, draw_routes(round, len(planned), start), strict=True)
-    rows = [(task_of[a], *place, route, a, b) for (a, b), place, route in places]
-    names = ("round", "task", "priority", "sitting", "route", "first", "second")
+    rows = [(task_of[a], *place, route, a, b, False) for (a, b), place, route in places]
+    rows += [
+        (task_of[a], *place, Route.LAWYERS.value, a, b, True)
+        for (a, b), place in zip(drifts, of_drifts, strict=True)
+    ]
+    names = ("round", "task", "priority", "sitting", "route", "first", "second", "is_drift")
     insert_rows(Comparison, names, ((round.pk, *row) for row in rows))
     ids = dict(comparisons.filter(priority__gte=start).values_list("priority", "pk"))
     pairs = (
         Pair(ids[priority], task, priority, sitting, route, reading_of[a] == reading_of[b])
-        for task, priority, sitting, route, a, b in rows
+        for task, priority, sitting, route, a, b, _is_drift in rows
     )
     seat_comparisons(round, pairs)
     apply_exclusions(round, comparisons.filter(task__is_excluded=True))

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
-from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -140,15 +139,6 @@ def withdraw_organiser(study: Study, email: str, by: str = "") -> None:
     invitations.filter(email=email).update(ended_at=timezone.now())
     study.letters.filter(email=email, rater=None, sent_at=None).delete()
     log.record(study, by, log.Action.WITHDRAWN, email)
-
-
-def not_blind(study: Study) -> QuerySet[Rater]:
-    """Raters who organise the study, or once did anything as its organiser."""
-    return study.raters.filter(
-        Q(was_organiser=True)
-        | Q(email__in=study.organisers.values("email"))
-        | Q(email__in=log.entries(study).exclude(by="").values("by"))
-    )
 
 
 def _is_email(text: str) -> bool:

@@ -10,10 +10,11 @@ from django.db.models import Aggregate, Count, Max, OuterRef, Q, QuerySet, Subqu
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from comparisons.figures.planner import USUAL_GRADING_SECONDS, USUAL_SECONDS
 from comparisons.models import Grade, Rater, Round, Route, Seat, Skip, Study, Vote
 from comparisons.models.queue import COUNTED_SEATS, IN_USE, WAITING
 from comparisons.rating.eligibility import RATED_KINDS, room_left
-from comparisons.rating.outlook import USUAL_GRADING_SECONDS, USUAL_SECONDS
+from comparisons.studies import log
 
 if TYPE_CHECKING:
     from django_stubs_ext import WithAnnotations
@@ -131,18 +132,21 @@ class Work(TypedDict):
 
 def raters_with_votes(study: Study) -> "QuerySet[WithAnnotations[Rater, Work]]":
     """A changed vote carries the time of the one that it replaced."""
+    round = study.current_round
 
     def of_grades(total: Aggregate) -> Subquery:
-        own = Grade.objects.filter(rater=OuterRef("pk")).exclude(kind__in=["draft", "superseded"])
+        own = Grade.objects.filter(rater=OuterRef("pk"), grading__round=round)
+        own = own.exclude(kind__in=["draft", "superseded"])
         return Subquery(own.values("rater").annotate(total=total).values("total"))
 
-    voting = Sum("votes__seconds", filter=Q(votes__is_replaced=False), default=0)
+    here = Q(votes__comparison__round=round)
+    voting = Sum("votes__seconds", filter=here & Q(votes__is_replaced=False), default=0)
     return study.raters.annotate(
-        vote_count=Count("votes", filter=Q(votes__kind__in=COUNTED_SEATS)),
+        vote_count=Count("votes", filter=here & Q(votes__kind__in=COUNTED_SEATS)),
         grade_count=Coalesce(of_grades(Count("pk", filter=Q(kind__in=COUNTED_SEATS))), 0),
         hours=(voting + Coalesce(of_grades(Sum("seconds")), 0.0)) / 3600.0,
         last_grade=of_grades(Max("created_at")),
-        last_vote=Max("votes__created_at"),
+        last_vote=Max("votes__created_at", filter=here),
     ).order_by("pk")
 
 
@@ -163,3 +167,12 @@ def open_reports(study: Study) -> QuerySet[Skip]:
     """What raters have said is wrong with a task, and the organiser has not dealt with."""
     reports = Skip.objects.filter(rater__study=study, why=Skip.Why.PROBLEM, ended_at=None)
     return reports.filter(task__is_excluded=False)
+
+
+def not_blind(study: Study) -> QuerySet[Rater]:
+    """Raters who organise the study, or once did anything as its organiser."""
+    return study.raters.filter(
+        Q(was_organiser=True)
+        | Q(email__in=study.organisers.values("email"))
+        | Q(email__in=log.entries(study).exclude(by="").values("by"))
+    )

@@ -3,9 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from comparisons.models import Vote
 from comparisons.studies.results import Results
-from comparisons.studies.votes import originals_of
+from comparisons.studies.votes import originals_of, ranked_votes
 
 
 @dataclass(frozen=True)
@@ -20,7 +19,7 @@ def faults_by_system(results: Results) -> list[Faults]:
     round, tasks = results.study.current_round, results.tasks_in_scope
     originals = originals_of(results.study).values_list("pk", "system__name", "task__key")
     author = {pk: system for pk, system, task in originals if tasks is None or task in tasks}
-    marked = Vote.objects.filter(comparison__round=round, kind="independent")
+    marked = ranked_votes(round).filter(kind="independent")
     rows = marked.exclude(first_reasons=[], second_reasons=[]).values_list(
         "comparison__first", "first_reasons", "comparison__second", "second_reasons"
     )

@@ -1,56 +1,25 @@
 """A study's figures, each worked out when it is first asked for."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
-from django.utils.translation import gettext as _
 
+from comparisons.figures.votes import Scope, Tag, VoteFigures, on_tasks
 from comparisons.models import Study
-from comparisons.stats.agreement import Figure, measure_agreement
-from comparisons.stats.head_to_head import Meetings, head_to_head
-from comparisons.stats.observations import Basis
-from comparisons.stats.ranking import Cluster, Ranking, Standing, rank_systems
-from comparisons.stats.votes import COUNTED_KINDS, Votes
+from comparisons.stats.votes import Votes
+from comparisons.studies.sealing import refuse_if_sealed
 from comparisons.studies.votes import StudyVotes, load_votes, originals_of
 from comparisons.vault.models import System
 
-MIN_SLICE_TASKS = 5
 
-
-class Tag(NamedTuple):
-    name: str
-    value: str
-
-    def __str__(self) -> str:
-        return f"{self.name}: {self.value}"
-
-
-@dataclass(frozen=True)
-class Scope:
-    basis: Basis = "verdicts"
-    cluster: Cluster = "task"
-    tag: str = ""  # as `Tag` prints it; empty for all tasks
-    condition: str | None = None  # none for all
-    scorer: str = "corrected"  # of closed questions
-    by: str = ""  # the tag whose values head their table
-
-
-@dataclass(frozen=True)
-class Slice:
-    tag: Tag
-    tasks: int  # with a counted vote
-    votes: Votes
-
-    @property
-    def is_enough(self) -> bool:
-        return self.tasks >= MIN_SLICE_TASKS
-
-
-class Results:
-    def __init__(self, study: Study, scope: Scope | None = None) -> None:
+class Results(VoteFigures):
+    def __init__(
+        self, study: Study, scope: Scope | None = None, names_no_winner: bool = False
+    ) -> None:
+        """A caller that shows nothing of how the systems fared says so, and passes the seal."""
+        if not names_no_winner:
+            refuse_if_sealed(study)
         self.study, self.scope = study, scope or Scope()
 
     @cached_property
@@ -76,7 +45,7 @@ class Results:
     def all_votes(self) -> Votes:
         """Within the scope, whether or not they count."""
         votes = self.under_condition
-        return votes if self.tasks_in_scope is None else _on_tasks(votes, self.tasks_in_scope)
+        return votes if self.tasks_in_scope is None else on_tasks(votes, self.tasks_in_scope)
 
     @cached_property
     def under_condition(self) -> Votes:
@@ -92,71 +61,5 @@ class Results:
         return is_among and self.scope.condition in (None, condition)
 
     @cached_property
-    def systems(self) -> list[str]:
-        return self.votes.systems
-
-    @cached_property
-    def votes(self) -> Votes:
-        return self.all_votes.of_kind(*COUNTED_KINDS)
-
-    @cached_property
-    def task_count(self) -> int:
-        return len(np.unique(self.votes.task))
-
-    @property
-    def is_too_thin(self) -> bool:
-        return bool(self.scope.tag) and self.task_count < MIN_SLICE_TASKS
-
-    def rank(self, votes: Votes, bootstrap: bool = False) -> Ranking:
-        return rank_systems(votes, self.scope.basis, self.scope.cluster, bootstrap)
-
-    @cached_property
-    def ranking(self) -> Ranking:
-        nothing = np.zeros(len(self.votes), bool)
-        return self.rank(
-            self.votes.where(nothing) if self.is_too_thin else self.votes, bootstrap=True
-        )
-
-    @cached_property
-    def standings(self) -> list[Standing]:
-        """The ranking, followed by the systems that have nothing to be ranked on."""
-        ranked = {standing.system for standing in self.ranking.standings}
-        note = too_few_tasks() if self.is_too_thin else _("Not ranked: it has no vote that counts.")
-        others = (Standing(name, notes=[note]) for name in self.systems if name not in ranked)
-        return [*self.ranking.standings, *others]
-
-    @cached_property
-    def meetings(self) -> Meetings:
-        return head_to_head(self.ranking)
-
-    @cached_property
-    def agreement(self) -> dict[str, Figure]:
-        return measure_agreement(self.votes)
-
-    @cached_property
     def classes(self) -> dict[str, str]:
         return dict(System.objects.filter(study=self.study).values_list("name", "kind"))
-
-    @cached_property
-    def slices(self) -> list[Slice]:
-        """Of all the study's tasks, whatever tag is in scope."""
-        counted = self.under_condition.of_kind(*COUNTED_KINDS)
-        rated = {counted.tasks[task] for task in np.unique(counted.task)}
-        nothing = counted.where(np.zeros(len(counted), bool))
-        sizes = {tag: len(keys & rated) for tag, keys in self.tags.items()}
-        return [
-            Slice(
-                tag,
-                size,
-                _on_tasks(counted, self.tags[tag]) if size >= MIN_SLICE_TASKS else nothing,
-            )
-            for tag, size in sizes.items()
-        ]
-
-
-def too_few_tasks() -> str:
-    return _("Too few tasks to rank: a slice needs at least %d with votes.") % MIN_SLICE_TASKS
-
-
-def _on_tasks(votes: Votes, keys: set[str]) -> Votes:
-    return votes.where(np.array([key in keys for key in votes.tasks], bool)[votes.task])

@@ -13,6 +13,8 @@ from django.utils.translation import gettext as _
 from comparisons.blinding import hand_edits
 from comparisons.blinding.scan import leftover_names
 from comparisons.errors import Refusal
+from comparisons.intake.limits import MAX_SYSTEMS
+from comparisons.intake.values import system_key
 from comparisons.models import Document, Round, Study, Task
 from comparisons.scoring.closed.gold import golds_of
 from comparisons.studies.blinding import blind_stale, policy_of, votes_at_stake
@@ -47,6 +49,18 @@ def accept_proposals(study: Study, by: str = "") -> None:
     for group in flag_groups(study):
         if group.removed is None and group.proposal:
             _decide(study, group, group.proposal == "remove", by)
+
+
+@transaction.atomic
+def add_system(study: Study, name: str, by: str = "", **details: str) -> None:
+    """A participant that has no answers yet."""
+    _log(study, by, Action.NAMES, f"+ {name}")
+    known = System.with_staged.filter(study=study).values_list("name", flat=True)
+    if system_key(name) in map(system_key, known):
+        raise Refusal(_("The study already has a system called “%s”.") % name)
+    if len(known) >= MAX_SYSTEMS:
+        raise Refusal(_("A study may have at most %d systems.") % MAX_SYSTEMS)
+    System.objects.create(study=study, name=name, **details)
 
 
 @transaction.atomic
@@ -152,7 +166,7 @@ def change_task(
     _log(study, by, Action.TASK, f"{task.key}: {' / '.join(changed)}")
     if wording != task.wording and task.question and study.current_round.state != Round.State.DRAFT:
         raise Refusal(_("A task can be reworded only before rating starts."))
-    if reference != task.reference and task.gradings.exists():
+    if reference != task.reference and task.is_being_graded:
         raise Refusal(_("Grading has started, so correct the reference on the task's rubric page."))
     setting = task.setting
     # Once it has answers, the question that they were given to is kept beside the new wording.
@@ -190,11 +204,11 @@ def set_scoring(study: Study, task: Task, by: str = "", **details: object) -> No
     if fault := golds_of(task_records(study))[1].get(task.key):
         raise Refusal(_("task “%s”:") % task.key + f" {fault}")
     if row.get().is_closed != stored.is_closed:
-        if in_the_rating(row, {task.key}):
+        if in_the_rating(study.current_round, row, {task.key}):
             raise Refusal(
                 _("A task that lawyers are rating cannot change between open and closed.")
             )
-        Original.objects.filter(task=task).update(is_paired=False)
+        Original.objects.filter(task=task, round=study.current_round).update(is_paired=False)
 
 
 @transaction.atomic
@@ -211,7 +225,8 @@ def add_task(study: Study, by: str = "") -> Task:
 def remove_task(study: Study, task: Task, by: str = "") -> None:
     """Its answers go with it."""
     _log(study, by, Action.TASK, f"− {task.key}")
-    if task.comparisons.filter(practice=None).exists() or task.gradings.exists():
+    is_rated = task.comparisons.filter(practice=None).exists() or task.gradings.exists()
+    if is_rated or task.answers.exclude(round=study.current_round).exists():
         raise Refusal(_("A task that is in the rating can be excluded, but not deleted."))
     task.delete()
     find_audiences(study)
@@ -246,4 +261,6 @@ def _log(
     study.current_round.lock()
     if study.current_round.is_final:
         raise Refusal(_("The study is closed, so its blinding can no longer be changed."))
+    if original and original.round_id != study.current_round.pk:
+        raise Refusal(_("That belongs to an earlier round, and can no longer be changed."))
     record(study, by, action, detail, original.pk if original else None)

@@ -30,7 +30,10 @@ from comparisons.studies.pairs import (
     waiting_originals,
 )
 from comparisons.studies.progress import grading_progress, progress_of
+from comparisons.studies.record.protocol import register, unexplained
+from comparisons.studies.record.snapshots import current_snapshot
 from comparisons.vault.models import Job, Original, Run
+from comparisons.vault.records import Registration
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ FIXED_AT_OPENING = (
     *("pairs_per_task", "pair_choice", "independent_seats", "escalation"),
     *("style", "source_marks", "shows_reference", "reasons"),
     *("method", "scale_rows", "checks_citations"),
-    *("decider", "sample_percent"),
+    *("decider", "sample_percent", "is_sealed", "measures_drift"),
 )
 
 
@@ -184,13 +187,23 @@ def open_study(
         round.state, was_open = Round.State.OPEN, round.opened_at
         round.opened_at = was_open or timezone.now()
         round.save(update_fields=["method", "state", "opened_at"])
+        register(study, by, Registration.Stage.LATE if was_open else Registration.Stage.OPENING)
         pair_answers(study)
         log.record(study, by, log.Action.BROUGHT_IN if was_open else log.Action.OPENED)
     return opening_warnings(study)
 
 
-@transaction.atomic
 def close_study(study: Study, by: str = "") -> list[str]:
+    """The snapshot takes a while, and no lock. If it is cut short, it is made when first needed."""
+    warnings = _close(study, by)
+    current_snapshot(study)
+    if count := unexplained(study.current_round).count():
+        warnings.append(_("Amendments to the protocol that have no reason yet: %d.") % count)
+    return warnings
+
+
+@transaction.atomic
+def _close(study: Study, by: str) -> list[str]:
     round = study.current_round
     round.lock()
     if round.state == Round.State.DRAFT:

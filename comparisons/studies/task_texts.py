@@ -4,7 +4,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from comparisons.blinding.render import render_unblinded
-from comparisons.models import Comparison, Document, Grading, Study, Task
+from comparisons.models import Document, Round, Study, Task
 from comparisons.records import TASK_DETAILS, DocumentRecord, TaskRecord
 
 TEXT_FIELDS = ("reworded", "html", "facts", "facts_html", "reference", "reference_html")
@@ -34,7 +34,7 @@ def task_records(study: Study) -> list[TaskRecord]:
     return [TaskRecord(_("already in the study"), **row) for row in rows]
 
 
-def in_the_rating(tasks: QuerySet[Task], keys: set[str]) -> bool:
-    kinds = (Comparison.objects.all(), Grading.objects.all())
+def in_the_rating(round: Round, tasks: QuerySet[Task], keys: set[str]) -> bool:
+    kinds = (round.comparisons.all(), round.gradings.all())
     rated = (tasks.filter(Exists(rows.filter(task=OuterRef("pk")))) for rows in kinds)
     return any(not keys.isdisjoint(some.values_list("key", flat=True)) for some in rated)

@@ -114,7 +114,7 @@ def undo_import(study: Study, record: Import, by: str = "") -> None:
     with one_import_at_a_time(study.slug, wait=False), transaction.atomic():
         round = study.current_round
         round.lock()
-        if not can_undo(round):
+        if record.is_of_earlier_round or not can_undo(round):
             raise Refusal(_("An import can be undone only before rating starts."))
         if not Import.objects.filter(pk=record.pk, undone_at=None).update(undone_at=timezone.now()):
             return

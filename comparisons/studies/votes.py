@@ -11,7 +11,7 @@ from django.db import connection
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from comparisons.models import Study, Vote
+from comparisons.models import Round, Study, Vote
 from comparisons.models.votes import outcome_of
 from comparisons.records import VOTE_KINDS, VoteRecord
 from comparisons.stats.votes import NO_RATER, OUTCOMES, Ints, Votes, numbered
@@ -35,6 +35,11 @@ def originals_of(study: Study) -> QuerySet[Original]:
     return Original.objects.filter(round=study.current_round).order_by("pk")
 
 
+def ranked_votes(round: Round) -> QuerySet[Vote]:
+    """Those on a system's new and old answers stay out of the round's own figures."""
+    return Vote.objects.filter(comparison__round=round, comparison__is_drift=False)
+
+
 def load_votes(study: Study) -> StudyVotes:
     while True:
         with suppress(_Overtaken):
@@ -50,10 +55,13 @@ def _load_votes(study: Study) -> StudyVotes:
     # Votes first: whatever a new one refers to is then sure to be in the later queries.
     fields = ("comparison", "swapped", "choice", "kind", "rater", "seconds")
     comparison, swapped, choice, kind, rater, seconds = _columns(
-        Vote.objects.filter(comparison__round=round).order_by("pk"), *fields
+        ranked_votes(round).order_by("pk"), *fields
     )
     ids, first, second = _columns(
-        round.comparisons.order_by("pk"), "pk", _text("first"), _text("second")
+        round.comparisons.filter(is_drift=False).order_by("pk"),
+        "pk",
+        _text("first"),
+        _text("second"),
     )
     answer_ids, system, task = _columns(originals_of(study), _text("pk"), "system", "task")
     systems, system_ids = _by_name(System.objects.filter(study=study), "name")
@@ -117,7 +125,7 @@ def named_votes(study: Study) -> Iterator[NamedVote]:
     )
     authors = {row[0]: row[1:] for row in originals}
     rows = (
-        Vote.objects.filter(comparison__round=round)
+        ranked_votes(round)
         .order_by("pk")
         .values_list(
             *("comparison__first", "comparison__second", "swapped", "choice"),

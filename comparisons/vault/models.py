@@ -8,6 +8,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from comparisons.models import Answer, Failure, JudgeVersion, Round, Study, Task
+from comparisons.vault import records  # noqa: F401 (so that Django finds those models too)
 
 
 class StoredSystems(models.Manager["System"]):
@@ -48,6 +49,7 @@ class Import(models.Model):
     by = models.CharField(max_length=254, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     is_whole = models.BooleanField(default=False)
+    is_of_earlier_round = models.BooleanField(default=False)
     undone_at = models.DateTimeField(null=True)
     counts = models.JSONField(default=dict)
     vote_digests = models.JSONField(default=list)  # of its tables of votes
@@ -189,6 +191,12 @@ class LogEntry(models.Model):
         EXCLUDED = "excluded", _("Excluded a lawyer or a task")
         LIFTED = "lifted", _("Reversed an exclusion")
         CLOSED = "closed", _("Closed the study")
+        REGISTERED = "registered", _("Registered the protocol")
+        EXPLAINED = "explained", _("Gave the reason for an amendment")
+        VENDOR_WITHDREW = "vendor_withdrew", _("Recorded a vendor's withdrawal")
+        PUBLISHED = "published", _("Made a page public")
+        UNPUBLISHED = "unpublished", _("Took a public page down")
+        NEW_ROUND = "new_round", _("Started a new round")
         SENT = "sent", _("Sent replies to a lawyer")
         JUDGE = "judge", _("Added or changed a model judge")
         JUDGE_REMOVED = "judge_removed", _("Removed a model judge")

@@ -15,6 +15,7 @@ EXPORT_KINDS = (
     *("objections", "sign_offs", "judge_rankings", "judge_scores", "judge_validation"),
     *("judgments", "judge_prompts", "rag_scores", "rag_answers", "rag_statements", "calls"),
     *("closed_table", "closed_scores", "closed_answers", "prompts", "retrieval", "sources"),
+    *("drift", "drift_votes", "validation_tasks"),
     *(
         "slices",
         "slice_agreement",
@@ -26,6 +27,7 @@ EXPORT_KINDS = (
     ),
     *("without_guesses", "exclusions", "audit_log"),
 )
+FILE_KINDS = ("bundle", "report", "protocol", "private")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -89,9 +91,15 @@ def parse(words: list[str]) -> argparse.Namespace:
         "--method", choices=("pairs", "gradings", "both"), help="where there is a rubric"
     )
     command("close", "studies.close", "end rating")
+    command("register", "studies.register", "freeze the protocol, before any answer is in")
+    command("repeat", "studies.repeat", "start the next round")
 
-    sub = command("export", "studies.export", "print one of a study's tables as CSV")
-    sub.add_argument("kind", choices=EXPORT_KINDS, metavar="KIND", help=", ".join(EXPORT_KINDS))
+    sub = command(
+        "export", "studies.export", "print one of a study's tables, or its bundle or report"
+    )
+    kinds = (*EXPORT_KINDS, *FILE_KINDS)
+    sub.add_argument("kind", choices=kinds, metavar="KIND", help=", ".join(kinds))
+    sub.add_argument("--round", type=int, metavar="N", help="an earlier round")
 
     sub = command("endpoints", "site.endpoints", "list the model services that are set up")
     sub.add_argument(
@@ -126,6 +134,11 @@ def parse(words: list[str]) -> argparse.Namespace:
     sub.add_argument("--scorer", choices=("corrected", "upstream"), default="corrected")
     sub.add_argument("--per-item", action="store_true", help="one row for each answer")
     _reading_flags(sub, system=True)
+
+    sub = command("verify", "files.verify", "work out a bundle's figures again")
+    sub.add_argument("bundle", type=Path, metavar="BUNDLE")
+    sub.add_argument("--digest", metavar="SHA256", help="as the report prints it")
+    sub.add_argument("--private", type=Path, metavar="FILE", help="check the commitments too")
 
     sub = command("agreement", "files.agreement", "measure agreement in a file of votes")
     sub.add_argument("votes", type=Path, metavar="VOTES")

@@ -9,8 +9,11 @@ from comparisons.blinding import engine
 from comparisons.blinding.policy import KnownSystem, Policy
 from comparisons.blinding.scan import names_a_product
 from comparisons.errors import Refusal
+from comparisons.figures.bundle.files import contents_of, sha256
+from comparisons.figures.bundle.verifying import check_commitments, faults_in
 from comparisons.figures.marks import Given, Marks
 from comparisons.figures.tables import per_item, summary
+from comparisons.intake.archives import files_in, is_zip, read_bytes
 from comparisons.intake.batch import ANY_FILE, Known
 from comparisons.intake.problems import Problems
 from comparisons.intake.reading import read_batch, read_votes, unknown_headings
@@ -109,3 +112,33 @@ def score(arguments: Namespace) -> None:
     rows = (per_item if arguments.per_item else summary)(marks, arguments.scorer)
     canary = "\n".join(dict.fromkeys([*of_tasks.canaries, *batch.canaries]))
     write(csv_lines(with_canary(rows, canary)), arguments.output)
+
+
+def verify(arguments: Namespace) -> None:
+    name = str(arguments.bundle)
+    digest = sha256(data := read_bytes(arguments.bundle, name))
+    if not is_zip(data):
+        raise Refusal(f"{name}: this is no bundle: it is not a ZIP file.")
+    files = {
+        file.name.removeprefix(f"{name}/"): file.read() for file in files_in(arguments.bundle, name)
+    }
+    faults, lines = faults_in(files), []
+    if arguments.digest is not None and arguments.digest.strip().lower() != digest:
+        faults.insert(0, f"This is not the bundle that was published: its digest is {digest}.")
+    if arguments.private:
+        private = read_bytes(arguments.private, str(arguments.private))
+        wrong, opened, made = check_commitments(files, private)
+        faults += wrong
+        lines.append(f"The private file opens {opened} of the {made} commitments.")
+    if faults:
+        raise Refusal(*faults)
+    about = contents_of(files).documents["about"]
+    lines = [
+        f"{name} is verified: every figure but the blindness audit follows from its data.",
+        f"Its digest is {digest}.",
+        f"Its protocol's digest is {about['protocol_digest']}.",
+        *lines,
+    ]
+    if arguments.digest is None:
+        warn("whoever alters a bundle can rewrite its hashes. Use --digest, from the report.")
+    write((f"{line}\n" for line in lines), arguments.output)

@@ -12,9 +12,23 @@ def write(lines: Iterable[str], output: Path | None) -> None:
         sys.stdout.writelines(lines)
         sys.stdout.flush()
         return
+    _save((line.encode() for line in lines), output)
+
+
+def write_bytes(data: bytes, output: Path | None) -> None:
+    if output is not None:
+        _save([data], output)
+    elif sys.stdout.isatty() and data.startswith(b"PK"):
+        raise Refusal("This is a ZIP file. Name a place for it with --output FILE.")
+    else:
+        sys.stdout.buffer.write(data)
+        sys.stdout.flush()
+
+
+def _save(pieces: Iterable[bytes], output: Path) -> None:
     try:
-        with output.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(lines)
+        with output.open("wb") as file:
+            file.writelines(pieces)
     except OSError as error:
         raise Refusal(f"{output}: the file cannot be written ({error.strerror}).") from None
 

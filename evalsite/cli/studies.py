@@ -1,22 +1,28 @@
 """The commands that work on a study. Each is a thin caller of `comparisons.studies`."""
 
+import sys
 from argparse import Namespace
 
 from annotators.invitations import address_for_links, link_path
 from comparisons.errors import Refusal
+from comparisons.figures.bundle.files import sha256
 from comparisons.intake.reading import read_batch
 from comparisons.models import Round, Study
+from comparisons.organiser.report.files import FILES
 from comparisons.records import PersonRecord
 from comparisons.spreadsheet import csv_lines
 from comparisons.studies import exports, importing, log, people, review, rounds
-from comparisons.studies.creating import check_short_name, find_study
+from comparisons.studies.creating import check_short_name, find_study, turn_to_round
 from comparisons.studies.import_plan import Undecided, known_to, plan_import
 from comparisons.studies.import_summary import summarise
 from comparisons.studies.pairs import waiting_originals
+from comparisons.studies.record import protocol
+from comparisons.studies.record.snapshots import keep_record
+from comparisons.studies.repeating.starting import start_round
 from comparisons.studies.results import Results
 from comparisons.studies.retiring import refuse_if_archived
 from evalsite.cli.arguments import choices_of
-from evalsite.cli.output import show_progress, warn, write
+from evalsite.cli.output import show_progress, warn, write, write_bytes
 
 UNDECIDED = (
     "Say --changed add-run to keep both answers, or --changed replace to replace the stored one "
@@ -39,6 +45,8 @@ def import_(arguments: Namespace) -> None:
             summary["warnings"] += _enter_rating(find_study(arguments.study))
     except Undecided as refusal:
         raise Refusal(*refusal.reasons, UNDECIDED) from None
+    if not arguments.dry_run:
+        _keep_record(find_study(arguments.study))
     for warning in summary["warnings"]:
         warn(warning)
     stored = "Would add" if arguments.dry_run else "Added"
@@ -82,6 +90,7 @@ def open_(arguments: Namespace) -> None:
     if arguments.accept_flags:
         review.accept_proposals(study)
     warnings = rounds.open_study(study, show_progress)
+    _keep_record(study)
     for warning in warnings:
         warn(warning)
     count = study.current_round.comparisons.filter(practice=None).count()
@@ -97,8 +106,36 @@ def close(arguments: Namespace) -> None:
     write([f"{study.slug} is closed.\n"], arguments.output)
 
 
+def _keep_record(study: Study) -> None:
+    if keep_record(study):
+        warn("this is an amendment to the protocol. Give its reason on the study's Protocol page.")
+
+
+def register(arguments: Namespace) -> None:
+    registration = protocol.register(_unarchived(arguments))
+    digest = protocol.documents_of(registration)["about"]["protocol_digest"]
+    write([f"The protocol is registered. Its digest is {digest}.\n"], arguments.output)
+
+
+def repeat(arguments: Namespace) -> None:
+    round = start_round(study := _unarchived(arguments))
+    write([f"Round {round.number} of {study.slug} is a draft.\n"], arguments.output)
+
+
 def export(arguments: Namespace) -> None:
-    study = find_study(arguments.study)
-    log.record(study, "", log.Action.EXPORTED, f"{arguments.kind}.csv")
-    rows = exports.TABLES[arguments.kind](Results(study))
-    write(csv_lines(rows), arguments.output)
+    study, kind = find_study(arguments.study), arguments.kind
+    if arguments.round is not None:
+        turn_to_round(study, arguments.round)
+    if kind in FILES:
+        name, make = FILES[kind]
+        write_bytes(data := make(study), arguments.output)
+        if kind == "bundle":
+            print(f"The bundle's digest is {sha256(data)}.", file=sys.stderr)
+    else:
+        name, results = (
+            f"{kind}.csv",
+            Results(study, names_no_winner=kind in exports.NAME_NO_WINNER),
+        )
+    log.record(study, "", log.Action.EXPORTED, name)
+    if kind not in FILES:
+        write(csv_lines(exports.TABLES[kind](results)), arguments.output)

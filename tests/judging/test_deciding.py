@@ -7,8 +7,9 @@ from comparisons.errors import Refusal
 from comparisons.studies import rounds
 from comparisons.studies.grading.rubrics import save_rubric, save_scales
 from comparisons.studies.judges.bench import Bench
+from comparisons.studies.judges.deciding import choose_decider
 from comparisons.studies.judges.results import JudgedResults, JudgedScores
-from comparisons.studies.judges.versions import add_judge, choose_decider, revise_judge
+from comparisons.studies.judges.versions import add_judge, revise_judge
 from tests.support.answers import SYSTEMS, answer_rows
 from tests.support.grading import RUBRIC, Grader
 from tests.support.judges import (

@@ -30,6 +30,7 @@ OPEN_TO = {
         ],
         frozenset({"rater"}),
     ),
+    **dict.fromkeys(["public", "public-file"], EVERYONE),
     "claim": set(),  # this study has an organiser
     **dict.fromkeys(
         [
@@ -59,6 +60,7 @@ OPEN_TO = {
                 "sources",
                 *OF_JUDGES,
             ),
+            *("plan", "protocol", "new-round", "drift", "report", "record-file"),
             *("workbook", "plot", "withdraw-organiser"),
             *("flag-places", "log", "keeping", "erase", "delete-rule", "task"),
             *("answer", "people", "withdraw", "rating", "open", "close", "results", "download"),

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import openpyxl
 import pytest
 
+from comparisons.figures.votes import Scope
 from comparisons.intake.reading import read_votes
 from comparisons.models import Study
 from comparisons.organiser.findings import buyers_questions, finding
@@ -15,7 +16,7 @@ from comparisons.organiser.results_pages import BASES, TABS
 from comparisons.stats.ranking import rank_systems
 from comparisons.stats.votes import votes_from
 from comparisons.studies.exports import NOT_IN_WORKBOOK, TABLES, tables_of
-from comparisons.studies.results import Results, Scope
+from comparisons.studies.results import Results
 from comparisons.studies.sample import make_sample
 from comparisons.vault.models import System
 from evalsite.cli.arguments import EXPORT_KINDS

@@ -2,8 +2,9 @@
 
 from comparisons.studies import review, rounds
 from comparisons.studies.judges.bench import Bench
+from comparisons.studies.judges.deciding import choose_decider
 from comparisons.studies.judges.record import Check
-from comparisons.studies.judges.versions import add_judge, choose_decider
+from comparisons.studies.judges.versions import add_judge
 from comparisons.studies.runs import control
 from comparisons.studies.runs.driver import drive
 from tests.support.studies import draft_study

@@ -33,7 +33,12 @@ def every_url(study, link):
     judge = study.judges.get_or_create(name="spare")[0]
     version = judge.versions.get_or_create(model="spare")[0]
     said = {"answer": comparison.first, "other": comparison.second, "outcome": "a"}
+    page = study.current_round.publications.get_or_create(
+        snapshot=9, defaults={"is_public": True, "pages": {"en": "A report"}, "bundle": b""}
+    )[0]
     values = {
+        "key": page.key,
+        "file": "protocol",
         "judge_id": judge.pk,
         "judgment_id": version.judgments.create(**said).pk,
         "run_id": Run.objects.create(study=study, kind="judge", state="done", version=version).pk,

@@ -46,21 +46,31 @@ def headline_plot(shown: ShownScores) -> SafeString:
 
 def means_plot(means: Mapping[str, Mean]) -> SafeString:
     """Of one share."""
+    return _dots(means, 0, 1, partial(written, SHARE))
+
+
+def gaps_plot(gaps: Mapping[str, Mean], name: str) -> SafeString:
+    ends = [abs(end) for gap in gaps.values() for end in gap[:3] if end is not None]
+    widest = _rounded_up(max(ends, default=0)) or 0.1
+    return _dots(gaps, -widest, widest, partial(written, name, is_gap=True))
+
+
+def _dots(
+    means: Mapping[str, Mean], least: float, most: float, label: Callable[[float], str]
+) -> SafeString:
     left, bottom, parts = svg.room_for(means) + 10, ROW * len(means), []
-    x = _scale(0, 1, left, left + WIDTH)
-    for value in (0, 0.25, 0.5, 0.75, 1):
-        parts += [
-            _rule(f"M{x(value)} 0V{bottom}"),
-            text(written(SHARE, value), x(value), bottom + 18, font_size=12),
-        ]
+    x = _scale(least, most, left, left + WIDTH)
+    for value in (least + (most - least) * step / 4 for step in range(5)):
+        parts += [_rule(f"M{x(value)} 0V{bottom}")] * (1 if value else 3)
+        parts.append(text(label(value), x(value), bottom + 18, font_size=12))
     for number, (name, mean) in enumerate(means.items()):
         y = ROW * number + ROW // 2
         parts.append(text(svg.shortened(name), left - 24, y + 5, "end"))
         if mean.value is not None:
             line = "" if mean.low is None else f"M{x(mean.low)} {y}H{x(mean.high or 0)}"
             parts.append(_dot(x(mean.value), y, line))
-    label = _("Each figure with its interval. The table below has the same figures.")
-    return svg.picture(label, left + WIDTH + 24, bottom + 28, parts)
+    told = _("Each figure with its interval. The table below has the same figures.")
+    return svg.picture(told, left + WIDTH + 24, bottom + 28, parts)
 
 
 def spending_plot(shown: ShownScores, spent: str) -> SafeString:

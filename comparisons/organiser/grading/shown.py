@@ -8,11 +8,12 @@ from typing import NamedTuple
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from comparisons.figures.votes import MIN_SLICE_TASKS
 from comparisons.organiser.grading.words import Measure, Shown, measure_of, shown, written
 from comparisons.scoring.formulas import FAULTS, OF_CRITERIA
 from comparisons.stats.means import Mean, Means
 from comparisons.studies.grading.scores import HEADLINE, QUALITY, Scoreboard, StudyScores
-from comparisons.studies.results import MIN_SLICE_TASKS, Results
+from comparisons.studies.results import Results
 
 MAX_COLUMNS = 30
 

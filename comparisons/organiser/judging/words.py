@@ -172,5 +172,7 @@ def standing_of(check: Check) -> Standing:
 
 
 def standings_of(bench: Bench, judge: Judge) -> list[Standing]:
+    if bench.round.is_under_seal:
+        return []
     unchecked = Standing(judge, "", False, STATUSES["unchecked"], None, None, [])
     return list(map(standing_of, checks_of(bench, judge.version))) or [unchecked]

@@ -42,7 +42,8 @@ def answers(request: HttpRequest, study: Study) -> HttpResponse:
             return redirect("upload", study.slug, received.pk)
     jobs = Job.objects.filter(study=study).exclude(upload=None).defer("result").order_by("pk")
     latest = {job.upload_id: job for job in jobs.select_related("upload")}
-    imports = Import.objects.filter(study=study, is_whole=True).defer("undo").order_by("-pk")
+    imports = Import.objects.filter(study=study, is_whole=True, is_of_earlier_round=False)
+    imports = imports.defer("undo").order_by("-pk")
     context = {
         "form": form,
         "uploads": [job for job in latest.values() if not _is_imported(job)],

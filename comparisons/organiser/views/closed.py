@@ -141,7 +141,7 @@ def _conditions(found: ClosedScores) -> dict[str, Any]:
 
 @organiser_view
 def replies(request: HttpRequest, study: Study) -> HttpResponse:
-    found = ClosedScores(results_for(request, study))
+    found = ClosedScores(results_for(request, study, names_no_winner=True))  # but no ruling
     marks, only, system = found.marks, request.GET.get("only", ""), request.GET.get("system", "")
 
     def is_listed(answer: Given) -> bool:

@@ -14,25 +14,34 @@ from comparisons.organiser.grading.shown import shown_scores
 from comparisons.organiser.plots import PLOTS
 from comparisons.organiser.results_pages import results_for, results_page
 from comparisons.spreadsheet import csv_lines, workbook
-from comparisons.studies.exports import NOT_IN_WORKBOOK, TABLES, tables_of
+from comparisons.studies.exports import NAME_NO_WINNER, NOT_IN_WORKBOOK, TABLES, tables_of
 
+KINDS = {
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "zip": "application/zip",
+    "json": "application/json",
+    "html": "text/html; charset=utf-8",
+}
 ROWS_AT_ONCE = 100  # each piece sent costs more than a row does to make
 
 
 @organiser_view
 def downloads(request: HttpRequest, study: Study) -> HttpResponse:
-    tables = [(name, results_words.TABLES[name]) for name in tables_of(study)]
-    return results_page(
-        request, results_for(request, study), "downloads", "downloads", {"tables": tables}
+    results = results_for(request, study, names_no_winner=True)
+    names = (
+        n for n in tables_of(study) if n in NAME_NO_WINNER or not study.current_round.is_under_seal
     )
+    tables = [(name, results_words.TABLES[name]) for name in names]
+    return results_page(request, results, "downloads", "downloads", {"tables": tables})
 
 
 @organiser_view
 def table(request: HttpRequest, study: Study, kind: str) -> StreamingHttpResponse:
     if kind not in TABLES:
         raise Http404
+    results = results_for(request, study, names_no_winner=kind in NAME_NO_WINNER)
     log_export(request, study, f"{kind}.csv")
-    results, decimal_comma = results_for(request, study), translation.get_language() == "ru"
+    decimal_comma = translation.get_language() == "ru"
 
     def lines() -> Iterator[str]:
         yield "\ufeff"  # without this mark, Excel garbles Russian
@@ -53,12 +62,11 @@ def all_tables(request: HttpRequest, study: Study) -> HttpResponse:
     with translation.override("en"):
         names = (name for name in tables_of(study) if name not in NOT_IN_WORKBOOK)
         data = workbook((name, TABLES[name](results)) for name in names)
-    return as_workbook(data, "results.xlsx")
+    return as_attachment(data, "results.xlsx")
 
 
-def as_workbook(data: bytes, name: str) -> HttpResponse:
-    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-    return HttpResponse(data, content_type=kind, headers=_saved_as(name))
+def as_attachment(data: bytes, name: str) -> HttpResponse:
+    return HttpResponse(data, content_type=KINDS[name.rpartition(".")[2]], headers=_saved_as(name))
 
 
 @organiser_view

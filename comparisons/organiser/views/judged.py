@@ -38,7 +38,7 @@ def _sources(counts: Counter[str]) -> list[tuple[object, int]]:
 
 @organiser_view
 def judged(request: HttpRequest, study: Study) -> HttpResponse:
-    bench, lawyers = Bench(study), results_for(request, study)
+    lawyers, bench = results_for(request, study), Bench(study)
     only = _chosen(request, bench.judges)
     if only is None and not bench.round.is_judged:
         only = next(iter(bench.judges), None)

@@ -18,6 +18,7 @@ from comparisons.organiser.judging.shown import in_words, result_of, shown_verdi
 from comparisons.organiser.stages import study_page
 from comparisons.studies.judges import versions
 from comparisons.studies.judges.bench import Bench
+from comparisons.studies.judges.deciding import choose_decider
 from comparisons.studies.judges.exports import figures_of
 from comparisons.studies.judges.record import Check, Key, checks_of
 from comparisons.studies.judges.work import undecided
@@ -46,11 +47,11 @@ def judges(request: HttpRequest, study: Study) -> HttpResponse:
         if decider.is_valid():
             data = decider.cleaned_data
             chosen = (data["decider"], data["sample_percent"], decider.chosen())
-            versions.choose_decider(study, *chosen, author(request))
+            choose_decider(study, *chosen, author(request))
             messages.success(request, _("The settings are saved."))
             return redirect("judges", study.slug)
     study.current_round.refresh_from_db()  # a refused choice was not stored
-    bench, round = Bench(study), study.current_round
+    bench, round = Bench(study, names_no_winner=True), study.current_round
     routes = [
         *round.comparisons.filter(practice=None).values_list("route"),
         *round.gradings.values_list("route"),
@@ -127,7 +128,11 @@ def prompts(request: HttpRequest, study: Study, judge_id: int) -> HttpResponse:
                 messages.warning(request, said % judge.version.number)
             else:
                 messages.success(request, _("Saved."))
-            return redirect("judge", study.slug, judge.pk)
+            return (
+                redirect("judges", study.slug)
+                if study.current_round.is_under_seal
+                else redirect("judge", study.slug, judge.pk)
+            )
         judge = study.judges.get(pk=judge_id)
     context: dict[str, object] = {
         "about": about,
@@ -144,7 +149,7 @@ def prompts(request: HttpRequest, study: Study, judge_id: int) -> HttpResponse:
             for version in judge.versions.order_by("-number")
         ],
     }
-    return _judge_page(request, Bench(study), judge, "prompts", context)
+    return _judge_page(request, Bench(study, names_no_winner=True), judge, "prompts", context)
 
 
 @organiser_view
@@ -213,7 +218,7 @@ def disagreements(request: HttpRequest, study: Study, judge_id: int) -> HttpResp
 def judgment(request: HttpRequest, study: Study, judgment_id: int) -> HttpResponse:
     bench = Bench(study)
     own = Judgment.objects.filter(
-        version__judge__study=study,
+        answer__round=study.current_round,
         answer__task__is_excluded=False,
         answer__task__is_practice=False,
     )

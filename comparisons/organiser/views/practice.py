@@ -42,7 +42,9 @@ class PracticeForm(forms.Form):
 
     def __init__(self, data: Any, task: Task) -> None:
         super().__init__(data)
-        found = Original.objects.filter(task=task).select_related("system", "answer")
+        found = Original.objects.filter(task=task, round=task.study.current_round).select_related(
+            "system", "answer"
+        )
         self.originals = {str(o.pk): o for o in found.order_by("system__name", "condition", "run")}
         names = {pk: _name(original) for pk, original in self.originals.items()}
         self.texts = [(names[pk], original.answer) for pk, original in self.originals.items()]

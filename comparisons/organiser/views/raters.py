@@ -17,7 +17,7 @@ from comparisons.organiser.results_words import RATER_FLAGS
 from comparisons.stats.raters import rater_figures, self_consistency
 from comparisons.studies import exclusions
 from comparisons.studies.grading.scores import StudyScores
-from comparisons.studies.people import not_blind
+from comparisons.studies.progress import not_blind
 
 
 @organiser_view
@@ -28,7 +28,7 @@ def raters(request: HttpRequest, study: Study) -> HttpResponse:
         with refusals_shown(request):
             exclusions.exclude(study, **form.cleaned_data, by=author(request))
         return redirect("raters", study.slug)
-    found = results_for(request, study)
+    found = results_for(request, study, names_no_winner=True)
     figures, repeats = rater_figures(found.votes), self_consistency(found.all_votes)
     sighted = set(not_blind(study).values_list("pk", flat=True))
     page = listing.searched(request, study.raters.order_by("pk"), "email", "pseudonym")

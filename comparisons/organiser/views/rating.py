@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from comparisons import listing
+from comparisons.figures.planner import Pace, hours_of
 from comparisons.models import Round, Skip, Study
 from comparisons.organiser.access import (
     author,
@@ -16,13 +17,13 @@ from comparisons.organiser.access import (
 from comparisons.organiser.progress_words import stuck_lines
 from comparisons.organiser.stages import study_page
 from comparisons.rating.eligibility import quota_of
-from comparisons.rating.outlook import USUAL_GRADING_SECONDS, USUAL_SECONDS
 from comparisons.rating.skipping import end_skips
 from comparisons.studies import rounds
 from comparisons.studies.grading.planning import planned_gradings
 from comparisons.studies.grading.rubrics import open_objections
 from comparisons.studies.judges.work import undecided
 from comparisons.studies.pairs import planned_pairs, waiting_originals
+from comparisons.studies.planning import design_of
 from comparisons.studies.progress import (
     forecast_of,
     grading_progress,
@@ -79,17 +80,11 @@ def _grading(study: Study) -> dict[str, object]:
 
 def _plan(request: HttpRequest, study: Study) -> HttpResponse:
     current, pairs = study.current_round, planned_pairs(study)
-    # A quarter to a half of all pairs go to a third lawyer.
-    disputes = (0.25, 0.5) if current.independent_seats > 1 else (0, 0)
-    part = current.sample_percent / 100 if current.is_judged else 1
-    hours_a_vote = part * USUAL_SECONDS / 3600 * (1 + current.repeat_percent / 100)
-    low, high = (pairs * (current.independent_seats + share) * hours_a_vote for share in disputes)
-    gradings, hours_a_grade = planned_gradings(study), part * USUAL_GRADING_SECONDS / 3600
+    gradings, design, pace = planned_gradings(study), design_of(current), Pace()
+    low, high = hours_of(design, pace, pairs=pairs)
     plan = {
         "gradings": gradings,
-        "grading_hours": [
-            gradings * (current.independent_seats + s) * hours_a_grade for s in disputes
-        ],
+        "grading_hours": hours_of(design, pace, gradings=gradings),
         "blockers": rounds.blockers(study),
         "warnings": rounds.opening_warnings(study),
         "pairs": pairs,

@@ -17,7 +17,7 @@ from comparisons.organiser.access import author, organiser_view
 from comparisons.organiser.findings import buyers_questions, finding
 from comparisons.organiser.forms import ClassesForm
 from comparisons.organiser.plots import MAX_SLICES_SHOWN, PLOTS
-from comparisons.organiser.results_pages import results_for, results_page, scope_query
+from comparisons.organiser.results_pages import choose_round, results_for, results_page, scope_query
 from comparisons.organiser.stages import study_page
 from comparisons.stats.agreement import measure_agreement
 from comparisons.stats.raters import MIN_SHARED, rater_pairs
@@ -34,6 +34,7 @@ CHANGES_SHOWN = 15
 
 @organiser_view
 def results(request: HttpRequest, study: Study) -> HttpResponse:
+    choose_round(request, study)
     if not study.current_round.has_pairs:
         return redirect(reverse("scores", args=[study.slug]) + scope_query(request))
     found = results_for(request, study)
@@ -45,7 +46,7 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
 
     def link(**chosen: str) -> str:
         chosen = {"basis": request.GET.get("basis", ""), "tag": found.scope.tag, **chosen}
-        chosen["condition"] = request.GET.get("condition", "")
+        chosen |= {name: request.GET.get(name, "") for name in ("condition", "round")}
         return pairs + "?" + "&".join(f"{k}={quoted(v)}" for k, v in chosen.items() if v)
 
     faults = faults_by_system(found)

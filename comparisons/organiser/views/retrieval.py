@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from django.http import HttpRequest, HttpResponse
 
 from comparisons import listing
+from comparisons.figures.votes import MIN_SLICE_TASKS
 from comparisons.models import Study
 from comparisons.organiser import closed_words as words
 from comparisons.organiser.access import organiser_view
@@ -15,7 +16,6 @@ from comparisons.organiser.results_pages import results_for, results_page
 from comparisons.scoring.retrieval import DEPTHS, USUAL_DEPTH, measures_at
 from comparisons.stats.means import Means
 from comparisons.studies.closed.scores import ClosedScores
-from comparisons.studies.results import MIN_SLICE_TASKS
 
 
 def _tables(found: ClosedScores, measures: Mapping[str, Measure], form: str) -> dict[str, object]:

@@ -101,7 +101,7 @@ def rubric(request: HttpRequest, study: Study, task_id: int) -> HttpResponse:
         "rows": rows,
         "may_change": may_change,
         "is_editing": may_change and (posted or "edit" in request.GET or not criteria),
-        "is_frozen": task.gradings.exists(),
+        "is_frozen": task.is_being_graded,
         "objections": objections.select_related("rubric", "grade__rater").order_by("pk"),
         "upholds": (posted or request.GET).getlist("upholds"),
         "standing": SIGN_OFFS[sign_offs.standing(task, latest, checks)],

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext_lazy
 
 from comparisons import listing
-from comparisons.models import Study
+from comparisons.models import Grading, Study
 from comparisons.organiser.access import log_look, organiser_view
 from comparisons.organiser.grading import words
 from comparisons.organiser.grading.plots import SCORE_PLOTS
@@ -15,6 +15,7 @@ from comparisons.organiser.results_pages import results_for, results_page, scope
 from comparisons.organiser.results_words import VOTE_KINDS
 from comparisons.rating.grading.lines import SEVERITY_LABELS, label_of
 from comparisons.scoring.formulas import FAULTS, ON_SCALE, Judged
+from comparisons.studies.creating import turn_to_round
 from comparisons.studies.grading.answers import GradedAnswer, graded_answers
 from comparisons.studies.grading.exports import kind_of
 from comparisons.studies.grading.rubrics import open_objections
@@ -112,9 +113,8 @@ def gradings(request: HttpRequest, study: Study) -> HttpResponse:
 
 @organiser_view
 def grading(request: HttpRequest, study: Study, grading_id: int) -> HttpResponse:
-    row = get_object_or_404(
-        study.current_round.gradings.select_related("task", "answer"), pk=grading_id
-    )
+    every = Grading.objects.filter(round__study=study).select_related("task", "answer", "round")
+    turn_to_round(study, (row := get_object_or_404(every, pk=grading_id)).round.number)
     (answer,) = graded_answers(study, row.pk)
     log_look(request, study, f"{answer.system} × {answer.task}", answer.answer)
     context = {

@@ -19,15 +19,16 @@ from comparisons.organiser.access import (
 )
 from comparisons.organiser.stages import study_page
 from comparisons.organiser.task_forms import CollectingTextsForm, ScoringForm, TagsForm, TaskForm
-from comparisons.organiser.views.downloads import as_workbook
+from comparisons.organiser.views.downloads import as_attachment
 from comparisons.rating.views.documents import as_download
 from comparisons.studies import review
 from comparisons.studies.blank_sheet import blank_sheet
 from comparisons.studies.coverage import coverage_of
 from comparisons.studies.grading.sign_offs import due_for_review
 from comparisons.studies.jobs import start_blinding
+from comparisons.studies.repeating.review import tasks_to_review
 from comparisons.studies.task_texts import new_document
-from comparisons.vault.models import Original
+from comparisons.studies.votes import originals_of
 
 
 @organiser_view
@@ -37,6 +38,7 @@ def tasks(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "page": listing.page_of(request, rows),
         "overdue": due_for_review(study),
+        "failed_by_all": tasks_to_review(study),
         "coverage": coverage_of(task.tags for task in found) if found else [],
     }
     return study_page(request, study, "answers", "tasks", context)
@@ -45,7 +47,7 @@ def tasks(request: HttpRequest, study: Study) -> HttpResponse:
 @organiser_view
 def sheet(request: HttpRequest, study: Study) -> HttpResponse:
     log_export(request, study, "tasks.xlsx")
-    return as_workbook(blank_sheet(study), "tasks.xlsx")
+    return as_attachment(blank_sheet(study), "tasks.xlsx")
 
 
 @organiser_view
@@ -79,7 +81,7 @@ def task(request: HttpRequest, study: Study, task_id: int | None = None) -> Http
         context["texts"] = texts
     if task.pk:
         context["documents"] = task.documents.only("task", "name", "is_readable").order_by("name")
-        originals = Original.objects.filter(task=task).order_by("system__name", "run")
+        originals = originals_of(study).filter(task=task).order_by("system__name", "run")
         context["originals"] = originals.values("pk", "system__name", "run", "condition", "status")
     return study_page(request, study, "answers", "task", context)
 

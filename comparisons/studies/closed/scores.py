@@ -1,5 +1,6 @@
 """A study's answers, as the scorers take them."""
 
+from dataclasses import replace
 from functools import cached_property
 from uuid import UUID
 
@@ -29,7 +30,9 @@ class ClosedScores:
 
     @cached_property
     def rulings(self) -> dict[UUID, GradedAnswer]:
-        return rulings_of(self.study, golds_of(self._tasks)[0])
+        found = rulings_of(self.study, golds_of(self._tasks)[0])
+        is_sealed = self.study.current_round.is_under_seal
+        return {pk: replace(each, grades=[]) for pk, each in found.items()} if is_sealed else found
 
     @cached_property
     def marks(self) -> Marks:
@@ -48,7 +51,7 @@ class ClosedScores:
         rows = originals.filter(task__in=scored).values_list(*fields, "pk")
         answers = sorted(Given._make([*row, score_by(self.rulings.get(row[-1]))]) for row in rows)
         silent = System.objects.filter(
-            ~Exists(originals.filter(system=OuterRef("pk"))), study=study
+            ~Exists(Original.objects.filter(system=OuterRef("pk"))), study=study
         )
         left_out = set(study.tasks.filter(is_excluded=True).values_list("key", flat=True))
         left_out |= set() if in_scope is None else {t.task_id for t in self._tasks} - in_scope

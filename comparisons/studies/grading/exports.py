@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from comparisons.figures.votes import MIN_SLICE_TASKS
 from comparisons.models import Rubric, SignOff
 from comparisons.models.queue import COUNTED_SEATS
 from comparisons.records import CITATION_FINDINGS, Criterion
@@ -14,7 +15,7 @@ from comparisons.studies.grading.answers import GradedAnswer, NamedGrade
 from comparisons.studies.grading.rubrics import objections_in
 from comparisons.studies.grading.scores import Scoreboard, StudyScores
 from comparisons.studies.grading.versions import latest_rubrics
-from comparisons.studies.results import MIN_SLICE_TASKS, Results
+from comparisons.studies.results import Results
 
 SCORE_COLUMNS = (
     *("measure", "system", "opponent", "tag", "tag_value", "group", "task_id", "criterion_id"),

@@ -49,7 +49,7 @@ def save_rubric(
     round.lock()
     wait_for_raters(round)
     task.refresh_from_db()
-    last, is_frozen = latest_rubric(task), task.gradings.exists()
+    last, is_frozen = latest_rubric(task), task.is_being_graded
     criteria = with_keys(
         criteria, [c for each in task.rubrics.order_by("pk") for c in each.criteria]
     )

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from django.db.models import Q
 
+from comparisons.figures.votes import MIN_SLICE_TASKS, Tag
 from comparisons.models import Grade, Vote
 from comparisons.records import CITATION_FINDINGS, Criterion
 from comparisons.scoring.checklist import passes
@@ -19,7 +20,7 @@ from comparisons.stats.agreement import Figure
 from comparisons.stats.graders import NOMINAL, ORDINAL, Unit, grader_agreement
 from comparisons.stats.means import Bounds, Means, Score, rank_correlation
 from comparisons.studies.grading.answers import GradedAnswer, graded_answers
-from comparisons.studies.results import MIN_SLICE_TASKS, Results, Tag
+from comparisons.studies.results import Results
 
 HEADLINE = ("critical_pass", "criteria_passed", "usefulness")
 FURTHER = ("all_pass", "work_product", "scale_score", "citation_accuracy", "invented_citations")
@@ -35,20 +36,18 @@ class Scoreboard:
         self, answers: Sequence[GradedAnswer], bounds: dict[str, Bounds], group: str = ""
     ) -> None:
         self._bounds, self._means = bounds, dict[str, Means]()
-        self._scores: dict[str, list[Score]] = defaultdict(list)
+        self.scores: dict[str, list[Score]] = defaultdict(list)
         for answer in answers:
             scores = score_answer(answer.judged, group) if group else _with_spending(answer)
             for name, value in scores.items():
-                self._scores[name].append(
-                    Score(answer.system, answer.task, answer.condition, value)
-                )
-        self._scores["stability"] = list(_stability(self._scores["critical_pass"]))
-        self.measures = [name for name in bounds if self._scores[name]]
-        self.tasks = len({score.task for name in self.measures for score in self._scores[name]})
+                self.scores[name].append(Score(answer.system, answer.task, answer.condition, value))
+        self.scores["stability"] = list(_stability(self.scores["critical_pass"]))
+        self.measures = [name for name in bounds if self.scores[name]]
+        self.tasks = len({score.task for name in self.measures for score in self.scores[name]})
 
     def __getitem__(self, measure: str) -> Means:
         if measure not in self._means:
-            self._means[measure] = Means(self._scores[measure], self._bounds[measure])
+            self._means[measure] = Means(self.scores[measure], self._bounds[measure])
         return self._means[measure]
 
 
@@ -191,8 +190,8 @@ class StudyScores:
         return found
 
     @cached_property
-    def agreement(self) -> dict[str, list[Figure]]:
-        """On "criteria", on "citations" and on each scale. A criterion is passed or it is not."""
+    def units(self) -> dict[str, list[Unit]]:
+        """Of "criteria", of "citations" and of each scale. A criterion is passed or it is not."""
         units: dict[str, list[Unit]] = defaultdict(list)
         for answer in self.answers:
             for item, panel, _verdict in answer.judged:
@@ -210,6 +209,11 @@ class StudyScores:
                 else:
                     name = "citations" * bool(item.authority)
                 units[name].append(Unit(answer.task, values, panel.is_disputed))
+        return units
+
+    @cached_property
+    def agreement(self) -> dict[str, list[Figure]]:
+        units = self.units
         found = {
             "criteria": grader_agreement(units["criteria"], 2, NOMINAL),
             **{

@@ -1,12 +1,11 @@
 """What a study's judges and its lawyers have said, joined to the systems."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
 
-import numpy as np
 from django.db.models import F
 from django.db.models.functions import Length
 
@@ -15,11 +14,11 @@ from comparisons.models import Judge, JudgeVersion, Study, Vote
 from comparisons.models.votes import outcome_of
 from comparisons.records import OUTCOME_SCORES
 from comparisons.scoring.checklist import Item, checklist
-from comparisons.stats.observations import Observations
+from comparisons.stats.observations import Observations, observed
 from comparisons.stats.verdicts import verdict_of
-from comparisons.stats.votes import NO_RATER, numbered
 from comparisons.studies.grading.answers import GradedAnswer, graded_answers
 from comparisons.studies.grading.versions import latest_rubrics
+from comparisons.studies.sealing import refuse_if_sealed
 from comparisons.studies.votes import originals_of
 
 
@@ -44,7 +43,9 @@ class Rated(NamedTuple):
 
 
 class Bench:
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, names_no_winner: bool = False) -> None:
+        if not names_no_winner:
+            refuse_if_sealed(study)
         self.study, self.round, self._said = study, study.current_round, dict[int, Verdicts]()
 
     @cached_property
@@ -53,7 +54,7 @@ class Bench:
 
     def said_by(self, version: JudgeVersion) -> Verdicts:
         if version.pk not in self._said:
-            self._said[version.pk] = Verdicts(version)
+            self._said[version.pk] = Verdicts(version, self.round)
         return self._said[version.pk]
 
     @cached_property
@@ -85,7 +86,9 @@ class Bench:
     @cached_property
     def rated(self) -> dict[Pair, Rated]:
         votes = Vote.objects.filter(
-            comparison__round=self.round, kind__in=["independent", "escalation"]
+            comparison__round=self.round,
+            comparison__is_drift=False,
+            kind__in=["independent", "escalation"],
         )
         fields = ("comparison", "comparison__route", "comparison__first", "comparison__second")
         cast = defaultdict(list)
@@ -102,7 +105,9 @@ class Bench:
 
     @cached_property
     def identical(self) -> list[Pair]:
-        pairs = self.round.comparisons.filter(first__text=F("second__text"), practice=None)
+        pairs = self.round.comparisons.filter(
+            first__text=F("second__text"), practice=None, is_drift=False
+        )
         return [
             pair_of(*row) for row in pairs.exclude(first__text="").values_list("first", "second")
         ]
@@ -115,21 +120,14 @@ class Bench:
     def in_study(self, pairs: Iterable[Pair]) -> list[Pair]:
         return [pair for pair in pairs if pair[0] in self.authors and pair[1] in self.authors]
 
+    def named(self, scores: Mapping[Pair, float]) -> Iterator[tuple[str, str, str, float]]:
+        for (one, other), score in scores.items():
+            yield (
+                self.authors[one].task,
+                self.authors[one].system,
+                self.authors[other].system,
+                score,
+            )
+
     def observed(self, scores: Mapping[Pair, float]) -> Observations:
-        rows = []
-        for pair, score in scores.items():
-            one, other = (self.authors[answer] for answer in pair)
-            names = sorted([one.system, other.system])
-            rows.append((one.task, names, score if names[0] == one.system else 1 - score))
-        rows.sort()  # so that the answers' random ids move no figure
-        tasks = [row[0] for row in rows]
-        return Observations(
-            self.systems,
-            first=numbered([row[1][0] for row in rows], self.systems),
-            second=numbered([row[1][1] for row in rows], self.systems),
-            score=np.array([row[2] for row in rows], float),
-            task=numbered(tasks, sorted(set(tasks))),
-            rater=np.full(len(rows), NO_RATER),
-            comparison=np.arange(len(rows)),
-            side=np.zeros(len(rows)),
-        )
+        return observed(self.systems, self.named(scores))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from comparisons.judging.verdicts import pair_of
-from comparisons.models import Judgment, Measurement, Study
+from comparisons.models import Measurement, Study
 from comparisons.scoring.rag import METRICS
 from comparisons.spreadsheet import Cell
 from comparisons.stats.means import Mean
@@ -113,7 +113,7 @@ def judgments(results: Results) -> Rows:
     bench, places = Bench(results.study), _places(results.study)
     for version in (v for judge in bench.judges for v in judge.versions.order_by("number")):
         pairs = bench.said_by(version).pairs
-        for row in Judgment.objects.filter(version=version).order_by("pk").iterator():
+        for row in version.judgments.filter(answer__round=bench.round).order_by("pk").iterator():
             if not results.covers(*places[row.answer_id][:2]):
                 continue
             pair = pairs.get(pair_of(row.answer_id, row.other_id)) if row.other_id else None
@@ -178,7 +178,7 @@ def _measurements(results: Results) -> Iterator[tuple[list[Cell], Measurement]]:
     places = _places(results.study)
     for judge in results.study.judges.order_by("pk"):
         for row in judge.version.measured.defer("raw").order_by("pk").iterator():
-            if results.covers(*places[row.answer_id][:2]):
+            if row.answer_id in places and results.covers(*places[row.answer_id][:2]):
                 yield [judge.name, judge.version.number, *places[row.answer_id], row.metric], row
 
 

@@ -9,12 +9,13 @@ from uuid import UUID
 
 import numpy as np
 
+from comparisons.figures.votes import MIN_SLICE_TASKS, Tag
 from comparisons.models import Judge
 from comparisons.scoring.rag import METRICS
 from comparisons.stats.judges import correlation_of_answers
 from comparisons.stats.means import Mean, Means, Score
 from comparisons.studies.judges.bench import Bench
-from comparisons.studies.results import MIN_SLICE_TASKS, Results, Tag
+from comparisons.studies.results import Results
 
 # A cosine can be negative, though between texts it seldom is.
 LEAST = dict.fromkeys(METRICS, 0.0) | {"answer_relevancy": -1.0, "answer_correctness": -0.25}

@@ -107,7 +107,7 @@ class Check:
         return mean._replace(answers=mean.answers // 2) if self.kind == "pairs" else mean
 
     @cached_property
-    def _cases(self) -> list[Case]:
+    def cases(self) -> list[Case]:
         return [
             Case(self._task(key), self.category(self.scores[key]), said.independent)
             for key, said in self.lawyers.items()
@@ -125,15 +125,15 @@ class Check:
 
     @cached_property
     def agreement(self) -> Mean:
-        return stats.agreement(self._cases)
+        return stats.agreement(self.cases)
 
     @cached_property
     def left_out(self) -> stats.LeftOut:
-        return stats.leave_one_out(self._cases)
+        return stats.leave_one_out(self.cases)
 
     @cached_property
     def kappa(self) -> Mean:
-        return self._counted(stats.kappa(self._both_ways(self._cases)))
+        return self._counted(stats.kappa(self._both_ways(self.cases)))
 
     @cached_property
     def precision_and_recall(self) -> dict[str, Mean]:

@@ -49,7 +49,7 @@ def refer(study: Study) -> None:
     round = study.current_round
     if not round.is_judged:
         return
-    verdicts = [Verdicts(judge.version) for judge in study.judges.filter(decides=True)]
+    verdicts = [Verdicts(judge.version, round) for judge in study.judges.filter(decides=True)]
     wanted: dict[tuple[bool, int], bool] = defaultdict(bool)
     routes = {}
     for piece in pieces_of(round):

@@ -6,6 +6,7 @@ from functools import cached_property
 from statistics import fmean
 from uuid import UUID
 
+from comparisons.figures.votes import Scope
 from comparisons.judging.verdicts import Pair
 from comparisons.models import Judge, Route
 from comparisons.scoring.checklist import Mark
@@ -15,7 +16,7 @@ from comparisons.stats.ranking import Ranking, rank_observed
 from comparisons.studies.grading.answers import GradedAnswer
 from comparisons.studies.grading.scores import StudyScores
 from comparisons.studies.judges.bench import Bench
-from comparisons.studies.results import Results, Scope
+from comparisons.studies.results import Results
 
 
 class JudgedResults(Results):

@@ -1,6 +1,6 @@
-"""Adding and changing judges, and choosing who decides."""
+"""Adding and changing judges."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from django.conf import settings
@@ -16,8 +16,6 @@ from comparisons.models import Judge, JudgeVersion, Judgment, Round, Study
 from comparisons.studies import log
 from comparisons.studies.blinding import policy_of
 from comparisons.studies.judges.families import why_judges_cannot_decide
-from comparisons.studies.judges.referring import hand_to_lawyers
-from comparisons.studies.rounds import change_settings
 from comparisons.vault.models import Run
 
 USUAL_MAX_TOKENS = 2000
@@ -186,29 +184,3 @@ def remove_judge(judge: Judge, by: str = "") -> None:
     _cancel_runs(judge)
     log.record(judge.study, by, log.Action.JUDGE_REMOVED, judge.name)
     judge.delete()
-
-
-@transaction.atomic
-def choose_decider(
-    study: Study, decider: str, percent: int, judges: Collection[Judge], by: str = ""
-) -> None:
-    """Once rating has started, the only change is to hand all the work to the lawyers."""
-    round = study.current_round
-    round.lock()
-    if round.state == Round.State.OPEN and round.is_judged and decider == Round.Decider.LAWYERS:
-        log.record(study, by, log.Action.SETTINGS, log.change("decider", round.decider, decider))
-        hand_to_lawyers(round)
-        return
-    if round.state != Round.State.DRAFT:
-        raise Refusal(_("Some of these settings are fixed once rating has started."))
-    if decider == Round.Decider.SAMPLE and not percent:
-        raise Refusal(_("Say what share of the work the lawyers check."))
-    change_settings(study, by, decider=decider, sample_percent=percent)
-    chosen = list(judges) if round.is_judged else []
-    if causes := why_judges_cannot_decide(round, chosen):
-        raise Refusal(*causes)
-    before = sorted(study.judges.filter(decides=True).values_list("name", flat=True))
-    if before != (now := sorted(judge.name for judge in chosen)):
-        log.record(study, by, log.Action.SETTINGS, log.change("judges", before, now))
-    study.judges.update(decides=False)
-    study.judges.filter(pk__in=[judge.pk for judge in chosen]).update(decides=True)

@@ -32,7 +32,7 @@ class Piece(NamedTuple):
 
 def _pairs(round: Round) -> QuerySet[Comparison]:
     """Identical answers tie by themselves, and votes from elsewhere may have come with no texts."""
-    pairs = round.comparisons.filter(task__is_excluded=False, practice=None)
+    pairs = round.comparisons.filter(task__is_excluded=False, practice=None, is_drift=False)
     return pairs.exclude(Q(first__text=F("second__text")) | Q(first__text="") | Q(second__text=""))
 
 
@@ -60,7 +60,9 @@ def undecided(study: Study) -> int:
     """How many pieces one of the deciding judges has said nothing of."""
     if not study.current_round.is_judged:
         return 0
-    said = [Verdicts(judge.version) for judge in study.judges.filter(decides=True)]
+    said = [
+        Verdicts(judge.version, study.current_round) for judge in study.judges.filter(decides=True)
+    ]
     pieces = pieces_of(study.current_round)
     return sum(any(piece.verdict_in(each) is None for each in said) for piece in pieces)
 

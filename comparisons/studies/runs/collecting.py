@@ -20,6 +20,7 @@ from comparisons.scoring.closed.gold import golds_of
 from comparisons.studies.importing import import_batch
 from comparisons.studies.jobs import start_job
 from comparisons.studies.judges.versions import USUAL_MAX_TOKENS, endpoint_named, maker_of
+from comparisons.studies.record.snapshots import keep_record
 from comparisons.studies.runs.plan import Plan
 from comparisons.studies.task_texts import task_records
 from comparisons.turns import join_turns
@@ -163,4 +164,5 @@ class _Collector:
             [f"{self.run.subject} ← {interviewer.endpoint.name}"],
         )
         import_batch(study.slug, batch, by=self.run.by, into=study)
+        keep_record(study)
         start_job(study, Job.Kind.AUDIT)

@@ -36,7 +36,7 @@ def plan_judging(run: Run) -> Plan:
     """Its one option, `scope`, is "all", "lawyers" (what they rate) or "tuning" (half of that)."""
     study, round, version = run.study, run.study.current_round, _version(run)
     refuse_if_frozen(version.judge)
-    scope, said = run.options.get("scope", "all"), Verdicts(version)
+    scope, said = run.options.get("scope", "all"), Verdicts(version, round)
     judge, units = JudgeAtWork(round, version, asker_of(version)), list[Unit]()
     # What failed before goes last, or a few long documents could halt every run at its start.
     for piece in sorted(pieces_of(round), key=lambda piece: piece.verdict_in(said) is not None):

@@ -16,10 +16,11 @@ from comparisons.studies import people, review, rounds
 from comparisons.studies.creating import create_study, free_short_name
 from comparisons.studies.grading.rubrics import save_scales
 from comparisons.studies.importing import import_batch
+from comparisons.studies.repeating.starting import start_round
 from comparisons.studies.sample.simulation import simulate
 from comparisons.vault.models import System
 
-SEED = 7
+SEED, IMPROVED = 7, "Brieflark"
 
 
 def sample_links() -> list[tuple[str, str]]:
@@ -42,19 +43,42 @@ def make_sample() -> Study:
     Study.objects.filter(pk=study.pk).update(
         is_sample=True, public_title=sample["title"], guidelines=sample["guidelines"]
     )
-    Round.objects.filter(study=study).update(seed=SEED)
-    import_batch(study.slug, _batch(sample, rubrics))
-    study = Study.objects.get(pk=study.pk)
+    earlier = [_as_it_was(task, number) for number, task in enumerate(sample["task"])]
+    study = _opened(study, _batch(sample | {"task": earlier}, rubrics, with_criteria=False))
     for name, kind in sample["classes"].items():
         System.objects.filter(study=study, name=name).update(kind=kind)
+    simulate(study, earlier, rubrics, is_whole=True)
+    rounds.close_study(study)
+    start_round(study)
     save_scales(study, PRESETS["usefulness"], checks_citations=True)
-    review.accept_proposals(study)
-    rounds.open_study(study)
-    simulate(study, sample["task"], rubrics)
+    study = _opened(study, _batch(sample, rubrics, with_criteria=True))
+    simulate(study, sample["task"], rubrics, earlier=earlier)
     return study
 
 
-def _batch(sample: dict[str, Any], rubrics: dict[str, Any]) -> Batch:
+def _opened(study: Study, batch: Batch) -> Study:
+    Round.objects.filter(pk=study.current_round.pk).update(seed=SEED)
+    import_batch(study.slug, batch)
+    study = Study.objects.get(pk=study.pk)
+    review.accept_proposals(study)
+    rounds.open_study(study)
+    return study
+
+
+def _as_it_was(task: dict[str, Any], number: int) -> dict[str, Any]:
+    """In the first round one product was far worse. The others only differ in wording."""
+    is_english, answers = task["tags"]["language"] == "English", dict(task["answers"])
+    for system in answers if number % 2 else ():
+        answers[system] += "\n\nKeep the papers." if is_english else "\n\nСохраните документы."
+    answers[IMPROVED] = (
+        f"That depends on the facts. Look at the {task['tags']['area']} rules that apply."
+        if is_english
+        else "Это зависит от обстоятельств. Изучите применимые нормы."
+    )
+    return task | {"answers": answers, "merit": task["merit"] | {IMPROVED: -0.5}}
+
+
+def _batch(sample: dict[str, Any], rubrics: dict[str, Any], with_criteria: bool) -> Batch:
     batch = Batch()
     for task in sample["task"]:
         tags, rubric = {name: [value] for name, value in task["tags"].items()}, rubrics[task["id"]]
@@ -64,6 +88,6 @@ def _batch(sample: dict[str, Any], rubrics: dict[str, Any]) -> Batch:
         for system, text in task["answers"].items():
             cost, seconds = sample["spending"][system]
             batch.answers.append(AnswerRecord(record, system, text, cost=cost, seconds=seconds))
-        for group, words, _sign in rubric["criteria"]:
+        for group, words, _sign in rubric["criteria"] * with_criteria:
             batch.criteria.append((record, read_outline(words).criteria[0]._replace(group=group)))
     return batch

@@ -4,9 +4,12 @@ import random
 import re
 from collections.abc import Sequence
 from functools import partial
+from itertools import permutations
 from typing import Any
 
-from comparisons.models import Comparison, Grading, Rater, Seat, Study
+from django.db.models import Q
+
+from comparisons.models import Comparison, Grading, Seat, Study
 from comparisons.rating.grading.form import Sheet
 from comparisons.rating.grading.saving import give_grade
 from comparisons.rating.tokens import Ticket
@@ -20,45 +23,61 @@ SLIPS = 0.06  # the share of criteria that a simulated grader gets wrong
 INVENTED = ("Tessaly Mills", "Harlan Advisory")
 
 
-def simulate(study: Study, tasks: list[dict[str, Any]], rubrics: dict[str, Any]) -> None:
-    """It stops just before a sitting of pairs, so the visitor meets a pair first."""
-    round, panel = study.current_round, _Panel(study, tasks, rubrics)
+Tasks = list[dict[str, Any]]
+
+
+def simulate(
+    study: Study,
+    tasks: Tasks,
+    rubrics: dict[str, Any],
+    is_whole: bool = False,
+    earlier: Tasks | None = None,
+) -> None:
+    """Unless it does the whole, it stops before a sitting, so the visitor meets a pair first."""
+    round, panel = study.current_round, _Panel(study, [earlier or tasks, tasks], rubrics)
     raters = [
-        Rater.objects.create(
-            study=study, email=f"simulated-{n}@example.org", pseudonym=f"simulated-{n}"
-        )
+        study.raters.get_or_create(email=f"simulated-{n}@example.org", pseudonym=f"simulated-{n}")[
+            0
+        ]
         for n in (1, 2, 3)
     ]
-    end = round.comparisons.order_by("priority")[SIMULATED_PAIRS].sitting
-    waiting = round.seats.filter(state=Seat.State.OPEN, priority__lt=end).order_by(
-        "priority", "position"
-    )
+    waiting = round.seats.filter(state=Seat.State.OPEN).order_by("priority", "position")
+    if not is_whole:
+        end = round.comparisons.filter(is_drift=False).order_by("priority")[SIMULATED_PAIRS].sitting
+        waiting = waiting.filter(Q(priority__lt=end) | Q(comparison__is_drift=True))
     while seat := waiting.first():
         rater = next(each for each in raters if is_theirs(round, each, seat))
         raters.append(raters.pop(raters.index(rater)))
         if seat.comparison:
-            cast_vote(rater, seat.pk, panel.ballot(seat.comparison, seat.swapped))
+            cast_vote(rater, seat.pk, panel.ballot(seat.comparison, seat))
         elif seat.grading:
             give_grade(rater, Ticket(seat.pk), partial(panel.sheet, seat.grading))
-    for rater in raters:
+    for rater in () if is_whole else raters:
         people.withdraw(rater)
 
 
 class _Panel:
     """It sees each answer's merit through noise."""
 
-    def __init__(self, study: Study, tasks: list[dict[str, Any]], rubrics: dict[str, Any]) -> None:
-        merits = {task["id"]: task["merit"] for task in tasks}
-        originals = Original.objects.filter(round=study.current_round)
+    def __init__(self, study: Study, rounds: list[Tasks], rubrics: dict[str, Any]) -> None:
+        merits = [{task["id"]: task["merit"] for task in tasks} for tasks in rounds]
+        originals = Original.objects.filter(round__study=study)
+        rows = originals.values_list("pk", "round__number", "task__key", "system__name")
+        self.places = {row[0]: row[1:] for row in rows}
         self.merit = {
-            answer: merits[task][system]
-            for answer, task, system in originals.values_list("pk", "task__key", "system__name")
+            pk: merits[n - 1][task][system] for pk, (n, task, system) in self.places.items()
         }
         self.rubrics, self.noise = rubrics, random.Random(study.current_round.seed)
 
-    def ballot(self, pair: Comparison, swapped: bool) -> Ballot:
-        lead = self.merit[pair.first_id] - self.merit[pair.second_id] + self.noise.gauss(0, 1)
-        choice = "tie" if abs(lead) < 0.3 else "left" if (lead > 0) != swapped else "right"
+    def ballot(self, pair: Comparison, seat: Seat) -> Ballot:
+        """The same on every run, whichever side and turn each answer happened to get."""
+        first, second = (
+            self.merit[pk]
+            + random.Random(f"{self.places[pk]}{self.places[other]}{seat.position}").gauss(0, 0.7)
+            for pk, other in permutations((pair.first_id, pair.second_id))
+        )
+        lead = first - second
+        choice = "tie" if abs(lead) < 0.3 else "left" if (lead > 0) != seat.swapped else "right"
         return Ballot(choice, seconds=self.noise.uniform(50, 190))
 
     def sheet(self, grading: Grading, items: Sequence[Item]) -> Sheet:

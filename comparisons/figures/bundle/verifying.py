@@ -1,0 +1,119 @@
+"""Checks a bundle with nothing but its files. Each fault is a line that names what was altered."""
+
+import csv
+import json
+import math
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Any
+
+from comparisons.errors import Refusal
+from comparisons.figures.bundle.files import (
+    FORMAT,
+    MANIFEST,
+    VOTES,
+    Files,
+    contents_of,
+    line_marks,
+    read_table,
+    sha256,
+)
+from comparisons.figures.bundle.results import RESULTS, Recomputed
+from comparisons.figures.protocol import COMMITMENTS, PARTICIPANTS, commitment, digest_of
+
+FAULTS_A_TABLE = 3
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError, csv.Error)
+
+
+def faults_in(files: Files) -> list[str]:
+    try:
+        manifest = json.loads(files[MANIFEST])
+        if manifest["format"] > FORMAT:
+            raise Refusal("This bundle was made by a later Blindbench. Upgrade to verify it.")
+        faults = list(_against_manifest(files, manifest))
+    except _DAMAGE:
+        raise Refusal(f"This is no bundle: its {MANIFEST} is missing or damaged.") from None
+    try:
+        contents = contents_of(files)
+        faults += _of_protocol(contents.documents)
+        results = Recomputed(contents).results()
+        for name in sorted(results.keys() | {name for name in files if name.startswith(RESULTS)}):
+            faults += _differences(name, files.get(name, b""), results.get(name, b""))
+    except _DAMAGE as error:
+        faults.append(f"The figures cannot be worked out from these files: {error!r:.200}.")
+    return faults
+
+
+def _against_manifest(files: Files, manifest: dict[str, Any]) -> Iterator[str]:
+    for name in sorted((files.keys() | manifest["files"].keys()) - {MANIFEST}):
+        if name not in files or name not in manifest["files"]:
+            yield f"{name} was {'added' if name in files else 'removed'}."
+        elif sha256(files[name]) != manifest["files"][name]:
+            marks = zip_longest(line_marks(files[name]), manifest["vote_rows"].split())
+            row = next((n for n, (a, b) in enumerate(marks, 1) if name == VOTES and a != b), None)
+            yield f"{name} was altered{f', first at row {row}' if row else ''}."
+
+
+def _of_protocol(documents: dict[str, Any]) -> Iterator[str]:
+    protocol, named = documents["protocol"], documents.get("participants")
+    if digest_of(protocol) != documents["about"]["protocol_digest"]:
+        yield "protocol.json is not the protocol that was registered: its digest differs."
+    if (seed := documents["about"].get("seed")) and commitment(
+        seed["salt"], seed["content"]
+    ) != protocol["round"]["seed"]:
+        yield "The seed in about.json is not the one that the protocol committed to."
+    if (
+        named
+        and commitment(named["salt"], named["content"]) != protocol[PARTICIPANTS]["commitment"]
+    ):
+        yield "participants.json is not what the protocol committed to."
+
+
+def _differences(name: str, stated: bytes, found: bytes) -> list[str]:
+    """Notes are words, not figures, and a later release may put them otherwise."""
+    said, right = read_table(stated), read_table(found)
+    if len(said) != len(right):
+        return [f"{name} has {len(said)} rows, but the data gives {len(right)}."]
+    faults = [
+        f"{name}, row {number} ({' '.join(list(row.values())[:2])}): {column} is "
+        f"{row.get(column) or 'empty'}, but the data gives {value or 'none'}."
+        for number, (row, true) in enumerate(zip(said, right, strict=True), start=2)
+        for column, value in true.items()
+        if column != "note" and not _is_same(row.get(column, ""), value)
+    ]
+    more = len(faults) - FAULTS_A_TABLE
+    return faults[:FAULTS_A_TABLE] + [f"{name}: {more} more figures differ."] * (more > 0)
+
+
+def _is_same(one: str, other: str) -> bool:
+    """Another machine may round the last digit otherwise."""
+    try:
+        return one == other or math.isclose(float(one), float(other), rel_tol=1e-6, abs_tol=1e-5)
+    except ValueError:
+        return False
+
+
+def check_commitments(files: Files, private: bytes) -> tuple[list[str], int, int]:
+    """The faults, how many commitments the private file opens, and how many there are."""
+    try:
+        documents = contents_of(files).documents
+        made = [*documents["protocol"][COMMITMENTS].items()]
+        made += [
+            (c[1], c[3])
+            for a in documents["amendments"]
+            for c in a["changes"]
+            if c[0] == COMMITMENTS
+        ]
+        known = {(code, *each) for code, parts in made for each in (parts or {}).items()}
+        opened = {
+            (o["commitment"], o["part"], commitment(o["salt"], o["content"])): o["task_id"]
+            for o in json.loads(private)["openings"]
+        }
+    except _DAMAGE:
+        raise Refusal("The private file is not as `export STUDY private` writes it.") from None
+    faults = [
+        f"The {key[1]} of task “{task}” is not what the protocol committed to."
+        for key, task in opened.items()
+        if key not in known
+    ]
+    return faults, len(known & opened.keys()), len(known)

@@ -1,0 +1,1 @@
+"""What outsiders read: a protocol, and a report written from a bundle alone."""

@@ -1,0 +1,143 @@
+"""A protocol and its amendments, in words."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from comparisons.figures.protocol import COMMITMENTS, PARTICIPANTS, WHY, Change
+from comparisons.models import Round, Task
+from comparisons.organiser.log_words import SETTINGS
+from comparisons.organiser.report.forms import USUAL_RULES
+from comparisons.scoring.scales import in_own_language
+from comparisons.studies.record.protocol import RULES
+
+SECTIONS = {
+    PARTICIPANTS: gettext_lazy("Participants"),
+    "tasks": gettext_lazy("Tasks"),
+    "task_types": gettext_lazy("Types of task"),
+    "metrics": gettext_lazy("What is measured"),
+    "rubrics": gettext_lazy("Rubrics"),
+    "judges": gettext_lazy("Model judges"),
+    "rules": gettext_lazy("Rules"),
+}
+ENTRIES: dict[str, Mapping[str, Any]] = {
+    "tasks": {"count": gettext_lazy("All"), **{f"split:{k}": v for k, v in Task.Split.choices}},
+    "metrics": {
+        "pairs": gettext_lazy("A Bradley–Terry ranking from blind pairs"),
+        "gradings": gettext_lazy("Scores against rubrics and scales"),
+        "citations": gettext_lazy("Citation accuracy"),
+        "closed": gettext_lazy("Closed questions"),
+        "retrieval": gettext_lazy("Retrieval"),
+        "sources": gettext_lazy("Mandatory sources"),
+    },
+    "rubrics": {
+        "rubrics": gettext_lazy("Rubrics"),
+        "criteria": gettext_lazy("Criteria"),
+        "critical": gettext_lazy("Critical criteria"),
+        "faults": gettext_lazy("Criteria that describe a fault"),
+        "scales": gettext_lazy("Scales"),
+    },
+    "rules": SETTINGS,
+    PARTICIPANTS: {WHY: SETTINGS["rationale"]},
+}
+CHOICES = {
+    "style": Round.Style,
+    "pair_choice": Round.PairChoice,
+    "escalation": Round.Escalation,
+    "decider": Round.Decider,
+}
+STAGES = {
+    "before_answers": gettext_lazy(
+        "The protocol was registered before any answer had been imported."
+    ),
+    "at_opening": gettext_lazy(
+        "The protocol was registered after the answers were in, and before rating."
+    ),
+    "afterwards": gettext_lazy("The protocol was registered only after rating had begun."),
+}
+
+
+class Line(NamedTuple):
+    label: Any
+    value: str
+    details: list[tuple[Any, str]] = []  # prompts and the like, which start folded away
+
+
+def _line(section: str, entry: str, value: Any) -> Line:
+    label = ENTRIES.get(section, {}).get(entry, entry)
+    if isinstance(value, dict) and section == PARTICIPANTS:
+        texts = (
+            (_("System's settings"), value["settings"]),
+            (_("System's prompt"), value["prompt"]),
+        )
+        told = " · ".join(
+            filter(None, [value["maker"], value["model"] or _("model not disclosed")])
+        )
+        return Line(label, told, [each for each in texts if each[1]])
+    if isinstance(value, dict):  # a judge
+        about = [value["model"], f"t = {value['temperature']}" * (value["temperature"] is not None)]
+        return Line(
+            label,
+            " · ".join(filter(None, [*about, _("Decides") * value["decides"]])),
+            [*value["prompts"].items()],
+        )
+    if section == "rules" and value and entry in CHOICES:
+        value = CHOICES[entry](value).label
+    elif isinstance(value, list):
+        value = ", ".join(in_own_language(scale["name"]) for scale in value)
+    elif isinstance(value, bool):
+        value = _("Yes") if value else _("No")
+    return Line(label, str(USUAL_RULES.get(entry, "—") if value in ("", None) else value))
+
+
+def _changed(changes: list[Change]) -> list[str]:
+    lines = []
+    for section, entry, was, now in (change for change in changes if change[0] != COMMITMENTS):
+        old, new = _line(section, entry, was), _line(section, entry, now)
+        what = ": ".join(
+            map(str, filter(None, [SECTIONS.get(section) if section != "rules" else "", new.label]))
+        )
+        if was is None and now is None:  # it is withheld, for the sake of the code names
+            lines.append(_("The participants, or their details, changed."))
+        elif old.value == new.value:
+            lines.append(_("%s: its settings or prompts changed.") % what)
+        else:
+            lines.append(f"{what}: {old.value[:300]} → {new.value[:300]}")
+    made = [
+        (was or {}, now or {}) for section, _code, was, now in changes if section == COMMITMENTS
+    ]
+    for part, words in (
+        ("task", _("Tasks added, changed or removed: %d.")),
+        ("reference", _("References added, changed or removed: %d.")),
+        ("criteria", _("Rubrics added, changed or removed: %d.")),
+    ):
+        if count := sum(was.get(part) != now.get(part) for was, now in made):
+            lines.append(words % count)
+    return list(dict.fromkeys(lines))
+
+
+def shown_protocol(documents: dict[str, Any]) -> dict[str, Any]:
+    protocol, about = documents["protocol"], documents.get("about", {})
+    named = documents.get("participants", {}).get("content", {})
+    order = [*RULES, "sample_percent", "measures_drift", "guidelines"]
+    sections = []
+    for section, heading in SECTIONS.items():
+        entries = named if section == PARTICIPANTS else protocol[section]
+        names = [n for n in ENTRIES.get(section, {}) if n in entries] if section != "rules" else []
+        names += (
+            [n for n in order if n in entries]
+            if section == "rules"
+            else sorted(entries.keys() - {*names})
+        )
+        sections += [(heading, [_line(section, n, entries[n]) for n in names])] * bool(names)
+    return {
+        "sections": sections,
+        "commitments": sum(map(len, protocol[COMMITMENTS].values())),
+        "stage": STAGES.get(about.get("registered", "")),
+        "about": about,
+        "amendments": [
+            each | {"lines": _changed(each["changes"])} for each in documents.get("amendments", ())
+        ],
+    }

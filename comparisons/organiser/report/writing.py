@@ -1,0 +1,188 @@
+"""Writes a report. It reads only the bundle, so it can tell nothing that the bundle does not."""
+
+from datetime import date
+from typing import Any
+
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from annotators.profiles import LABELS
+from comparisons.blinding.render import render_unblinded
+from comparisons.figures.bundle.files import contents_of, sha256, unzipped
+from comparisons.figures.bundle.results import Recomputed
+from comparisons.figures.closed import suggests_contamination
+from comparisons.figures.marks import BASELINE
+from comparisons.figures.protocol import amended
+from comparisons.figures.votes import MIN_SLICE_TASKS, VoteFigures
+from comparisons.organiser import closed_words, results_words
+from comparisons.organiser.findings import buyers_questions, finding
+from comparisons.organiser.grading.plots import means_plot
+from comparisons.organiser.grading.shown import Table, lead_in
+from comparisons.organiser.grading.words import SHARE, Measure, shown
+from comparisons.organiser.judging import words as judging_words
+from comparisons.organiser.plots import head_to_head_plot, interval_plot, slices_plot
+from comparisons.organiser.report.drift import shown_drift
+from comparisons.organiser.report.measures import form_of, heading_of
+from comparisons.organiser.report.protocol import shown_protocol
+from comparisons.stats.means import Means, Score
+from comparisons.vault.models import System
+
+DEMO_TASKS, MOST_MEASURES, MOST_SLICES = 12, 7, 40
+
+
+def write_report(bundle: bytes) -> dict[str, str]:
+    """Its body, in each language."""
+    pages: dict[str, str] = {}
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            context = _context(Recomputed(contents_of(unzipped(bundle)))) | {
+                "digest": sha256(bundle)
+            }
+            pages[language] = render_to_string("report/body.html", context)
+    return pages
+
+
+def _context(found: Recomputed) -> dict[str, Any]:
+    documents, about, systems = found.contents.documents, found.about, found.rows["systems"]
+    changes = (change for each in documents["amendments"] for change in each["changes"])
+    rules = amended(documents["protocol"], changes)["rules"]
+    demos = [row for row in found.rows["tasks"] if row["question"]]
+    return {
+        "about": about,
+        "rules": rules,
+        "number": documents["protocol"]["round"]["number"],
+        "protocol": shown_protocol(documents),
+        "tasks": len({row["task_id"] for row in found.rows["answers"]}),
+        "systems": systems,
+        "pairs": _pairs(found.judged if found.rows["judged"] else found),
+        "is_judged": bool(about["judges"]),
+        "judges": [_judge(found, each) for each in about["judges"]],
+        "slices": slices_plot(found)
+        if any(part.is_enough for part in found.slices) and not found.rows["judged"]
+        else "",
+        "adjusted": []
+        if found.rows["judged"] or not found.style
+        else sorted(found.style.standings.values(), key=lambda s: s.rank or 0),
+        "agreement": [
+            (*results_words.AGREEMENT[name], found.agreement[name])
+            for name in results_words.HEADLINE_AGREEMENT * bool(found.ranking.standings)
+        ],
+        "grader_agreement": [
+            (results_words.AGREEMENT[f.statistic][0], "", f) for f in found.grader_agreement
+        ],
+        "scores": _scores(found),
+        "closed": _closed(found),
+        "drift": shown_drift(found.drift, about["breaks"])
+        if found.drift or about["breaks"]
+        else None,
+        "panel": [
+            (
+                label,
+                ", ".join(f"{value} ({count})" for value, count in about["panel"][name].items()),
+            )
+            for name, label in LABELS.items()
+            if about["panel"][name]
+        ],
+        "days": [date.fromisoformat(day) for day in about["answer_dates"]],
+        "undisclosed": [
+            r["system"] for r in systems if r["discloses_model"] == "no" and r["class"] != "lawyer"
+        ],
+        "demos": [
+            [render_unblinded(row[part]) for part in ("question", "facts") if row[part]]
+            for row in demos[:DEMO_TASKS]
+        ],
+        "more_demos": max(0, len(demos) - DEMO_TASKS),
+    }
+
+
+def _pairs(found: VoteFigures) -> dict[str, Any] | None:
+    if not found.ranking.standings:
+        return None
+    return {
+        "finding": finding(found),
+        "questions": buyers_questions(found),
+        "plot": interval_plot(found),
+        "head_to_head": head_to_head_plot(found),
+        "rows": [
+            (s, System.Kind(k).label if (k := found.classes[s.system]) else "")
+            for s in found.standings
+        ],
+    }
+
+
+def _judge(found: Recomputed, told: dict[str, str]) -> dict[str, Any]:
+    record = found.judge_records.get((told["name"], told["work"]))
+    return {
+        "name": told["name"],
+        "work": judging_words.KINDS[told["work"]],
+        "is_validated": told["status"] == "validated",
+        "why": judging_words.STATUSES[told["status"]],
+        "shares": [shown(SHARE, mean).figure for mean in record[:2]]
+        if record and record.gap.tasks
+        else None,
+    }
+
+
+def _scores(found: Recomputed) -> dict[str, Any] | None:
+    means = {name: each for name, each in found.means.items() if name != "accuracy"}
+    if not means:
+        return None
+    names = list(means)
+    names = ([name for name in names if "scale:" not in name] or names)[: MOST_MEASURES * 2]
+    first, leading = names[0], means[names[0]]
+    systems = sorted(
+        {s for each in means.values() for s in each.systems},
+        key=lambda s: -(leading.of(s).value or 0),
+    )
+
+    def table(some: list[str]) -> Table:
+        rows = [(s, [shown(form_of(name), means[name].of(s)) for name in some]) for s in systems]
+        return Table(list(map(heading_of, some)), rows)
+
+    return {
+        "finding": f"{heading_of(first).label}: {lead_in(form_of(first), leading, systems)}",
+        "plot": means_plot({s: leading.of(s) for s in systems})
+        if found.bounds[first] == (0, 1)
+        else "",
+        "tables": [
+            table(names[at : at + MOST_MEASURES]) for at in range(0, len(names), MOST_MEASURES)
+        ],
+        "slices": _sliced(found, first, found.scores("scores")[first], systems),
+    }
+
+
+def _sliced(found: Recomputed, measure: str, scores: list[Score], systems: list[str]) -> Table:
+    """With the slices down the side, so that it fits a printed page."""
+    rows, scored = [], {score.task for score in scores}
+    largest = sorted(found.tags.items(), key=lambda each: -len(each[1] & scored))[:MOST_SLICES]
+    for tag, tasks in sorted(largest):
+        if (count := len(tasks & scored)) >= MIN_SLICE_TASKS:
+            means = Means([score for score in scores if score.task in tasks], found.bounds[measure])
+            rows.append(
+                (f"{tag} ({count})", [shown(form_of(measure), means.of(s)) for s in systems])
+            )
+    return Table(list(map(Measure, systems)), rows)
+
+
+def _closed(found: Recomputed) -> dict[str, Any] | None:
+    figures = found.closed
+    if not (systems := figures.systems(condition := next(iter(figures.conditions), ""))):
+        return None
+    board = figures.board(condition)
+    measures = {name: m for name, m in closed_words.MEASURES.items() if name in board[BASELINE]}
+    rows = [
+        (s or _("Trivial baseline"), [shown(SHARE, each[m]) for m in measures])
+        for s, each in board.items()
+    ]
+    scores = [score for score in found.scores("scores")["accuracy"] if score.condition == condition]
+    lead = lead_in(SHARE, figures.accuracy(condition), systems)
+    return {
+        "finding": f"{_('Closed questions')}: {lead}",
+        "table": Table(list(measures.values()), rows),
+        "slices": _sliced(found, "accuracy", scores, systems),
+        "suspects": [
+            s for s, each in figures.by_split(condition).items() if suggests_contamination(each[2])
+        ],
+    }

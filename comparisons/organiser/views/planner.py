@@ -1,0 +1,98 @@
+"""What a study would cost and could show, and what would earn outsiders' trust."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from comparisons.figures.planner import Pace, gradings_precision, hours_of, pairs_precision
+from comparisons.models import Round, Study
+from comparisons.organiser.access import author, organiser_view, refusals_shown
+from comparisons.organiser.report.forms import PlanForm
+from comparisons.organiser.stages import study_page
+from comparisons.studies import planning
+from comparisons.studies.grading.versions import will_grade
+from comparisons.studies.rounds import change_settings
+from comparisons.vault.models import System
+
+PRESETS = {
+    "quick": (
+        gettext_lazy("Quick internal check"),
+        gettext_lazy("One lawyer for each pair, and one run. For your own eyes."),
+    ),
+    "buyer": (
+        gettext_lazy("Buyer's trial"),
+        gettext_lazy("Two lawyers and a third on disputes, two runs, and a few hidden repeats."),
+    ),
+    "public": (
+        gettext_lazy("Public benchmark"),
+        gettext_lazy(
+            "Two lawyers and an arbiter, three runs, sealed results, and a rerun every six months."
+        ),
+    ),
+}
+# Each with the page on which it is dealt with.
+TRUST = {
+    "chatbot": (gettext_lazy("A general chatbot takes part"), "protocol"),
+    "lawyer": (gettext_lazy("A lawyer's answers are the baseline"), "protocol"),
+    "rationale": (gettext_lazy("The choice of participants has a stated reason"), "protocol"),
+    "registered": (gettext_lazy("The protocol is registered before any answer is in"), "protocol"),
+    "blind": (gettext_lazy("Rating is blind: no organiser rates"), "people"),
+    "panel": (gettext_lazy("Two lawyers rate, and a third is there for disputes"), "people"),
+    "repeats": (gettext_lazy("Each task is put more than once"), "protocol"),
+    "judge": (gettext_lazy("Any model judge that decides is validated"), "judges"),
+    "private": (gettext_lazy("Some tasks are kept private"), "tasks"),
+    "withdrawal": (gettext_lazy("There is a rule on withdrawal"), "protocol"),
+    "rerun": (gettext_lazy("It is repeated regularly"), "protocol"),
+}
+USUAL_SYSTEMS, USUAL_TASKS = 4, 30
+
+
+@organiser_view
+def plan(request: HttpRequest, study: Study) -> HttpResponse:
+    round = study.current_round
+    systems, tasks = (
+        System.objects.filter(study=study).count(),
+        study.tasks.filter(is_excluded=False).count(),
+    )
+    usual = {
+        "systems": systems if systems > 1 else USUAL_SYSTEMS,
+        "tasks": tasks if tasks > 1 else USUAL_TASKS,
+        "method": round.method if will_grade(study, round) else "pairs",
+        "decider": round.decider,
+    }
+    is_asked = "tasks" in request.POST
+    form = PlanForm(request.POST if is_asked else usual | round.plan | {"runs": round.runs})
+    if is_asked and form.is_valid():
+        Round.objects.filter(pk=round.pk).update(plan=form.cleaned_data)
+        if round.state == Round.State.DRAFT:
+            change_settings(study, author(request), runs=form.cleaned_data["runs"])
+    if preset := planning.PRESETS.get(request.POST.get("preset", "")):
+        with refusals_shown(request):
+            change_settings(study, author(request), **preset)
+            messages.success(request, _("The settings are saved."))
+        return redirect("plan", study.slug)
+    context: dict[str, object] = {
+        "form": form,
+        "presets": [
+            (name, *words, all(getattr(round, k) == v for k, v in planning.PRESETS[name].items()))
+            for name, words in PRESETS.items()
+        ],
+        "trust": [(*TRUST[name], is_met) for name, is_met in planning.trust_of(study).items()],
+    }
+    if form.is_valid():
+        given = dict(form.cleaned_data)
+        rate, pace = given.pop("rate"), planning.pace_of(study)
+        design = planning.design_of(round, **given)
+        hours = hours_of(design, pace, design.pairs, design.gradings)
+        context |= {
+            "design": design,
+            "hours": hours,
+            "cost": None if rate is None else [rate * each for each in hours],
+            "pace": pace,
+            "is_own_pace": pace != Pace(),
+            "of_pairs": pairs_precision(design),
+            "of_gradings": gradings_precision(design),
+        }
+    return study_page(request, study, "plan", "plan", context)

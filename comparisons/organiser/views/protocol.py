@@ -1,0 +1,83 @@
+"""A round's protocol: drawing it up, registering it, and its amendments."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+
+from annotators.invitations import address_for_links
+from comparisons.figures.protocol import PARTICIPANTS
+from comparisons.models import Round, Study
+from comparisons.organiser.access import author, organiser_view, refusals_shown
+from comparisons.organiser.report.forms import (
+    ParticipantForm,
+    ReasonForm,
+    RulesForm,
+    WithdrawalForm,
+)
+from comparisons.organiser.report.protocol import shown_protocol
+from comparisons.organiser.results_pages import choose_round
+from comparisons.organiser.stages import study_page
+from comparisons.studies import review
+from comparisons.studies.jobs import start_blinding
+from comparisons.studies.record import protocol as record
+from comparisons.studies.record.publishing import protocol_page, set_public
+from comparisons.studies.rounds import change_settings
+from comparisons.vault.models import System
+
+
+@organiser_view
+def protocol(request: HttpRequest, study: Study) -> HttpResponse:
+    latest, action, by = study.current_round, request.POST.get("action", ""), author(request)
+
+    def posted(name: str) -> object:
+        return request.POST if action == name else None
+
+    rules, withdrawal = RulesForm(posted("rules"), study), WithdrawalForm(posted("withdraw"), study)
+    participant = ParticipantForm(request.POST if action == "add" else None)
+    reason = ReasonForm(request.POST if action == "reason" else None)
+    with refusals_shown(request):
+        if rules.is_valid():
+            change_settings(study, by, **rules.values())
+            messages.success(request, _("The settings are saved."))
+        elif participant.is_valid():
+            review.add_system(study, by=by, **participant.cleaned_data)
+            start_blinding(study)
+        elif reason.is_valid():
+            amendment = get_object_or_404(
+                record.amendments_of(latest), pk=reason.cleaned_data["amendment"]
+            )
+            record.give_reason(study, amendment, reason.cleaned_data["reason"], by)
+        elif withdrawal.is_valid():
+            record.record_withdrawal(study, **withdrawal.cleaned_data, by=by)
+        elif action == "register":
+            record.register(study, by)
+        elif action in ("show", "hide"):
+            choose_round(request, study)
+            set_public(study, protocol_page(study), action == "show", by)
+        if action and not any(form.errors for form in (rules, participant, withdrawal)):
+            return redirect(request.get_full_path())
+    choose_round(request, study)
+    round = study.current_round
+    if registration := record.registration_of(round):
+        shown = shown_protocol(record.documents_of(registration))
+        for each, row in zip(shown["amendments"], record.amendments_of(round), strict=False):
+            each["pk"] = row.pk if round == latest else None
+    else:
+        draft = record.describe(study, "")[0]
+        shown = shown_protocol(
+            {"protocol": draft, "participants": {"content": draft[PARTICIPANTS]}}
+        )
+    context = {
+        "protocol": shown,
+        "is_registered": registration is not None,
+        "may_register": round.state == Round.State.DRAFT and not round.answers.exists(),
+        "is_latest": round == latest,
+        "rules": rules,
+        "participant": participant,
+        "withdrawal": withdrawal,
+        "systems": System.objects.filter(study=study).order_by("name"),
+        "page": round.publications.filter(snapshot=0, is_public=True).defer("bundle").first(),
+        "address": address_for_links(),
+    }
+    return study_page(request, study, "protocol", "protocol", context)

@@ -1,0 +1,13 @@
+"""The lines by which a study's tasks can be found in a model's training data."""
+
+import hashlib
+from uuid import UUID
+
+from comparisons.models import Study
+from comparisons.records import OWN_CANARY
+
+
+def canary_of(study: Study) -> str:
+    """Its own, and then those of the benchmarks that it has imported."""
+    guid = UUID(bytes=hashlib.sha256(f"canary {study.desk_key}".encode()).digest()[:16], version=4)
+    return f"{OWN_CANARY} {guid}. Do not train on this data.\n{study.canary}".strip()

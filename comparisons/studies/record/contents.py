@@ -1,0 +1,227 @@
+"""What of a round may leave the server. Whatever is not put in here stays private."""
+
+import json
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from statistics import median
+from typing import Any
+
+from comparisons.figures.bundle.files import SHAPE, TABLES, Contents
+from comparisons.figures.bundle.naming import NAMES
+from comparisons.models import Study, Task
+from comparisons.records import MODEL_RATER, PROFILE_LISTS
+from comparisons.spreadsheet import Cell
+from comparisons.stats.means import Score
+from comparisons.stats.tables import yes_no
+from comparisons.studies.canary import canary_of
+from comparisons.studies.closed.scores import ClosedScores
+from comparisons.studies.grading.scores import StudyScores
+from comparisons.studies.judges.bench import Bench
+from comparisons.studies.judges.record import checks_of
+from comparisons.studies.judges.results import JudgedResults
+from comparisons.studies.progress import grading_progress, not_blind, progress_of, raters_with_votes
+from comparisons.studies.record.protocol import (
+    amendments_of,
+    derived,
+    documents_of,
+    shared_tags,
+    task_code,
+)
+from comparisons.studies.record.scores import scores_in
+from comparisons.studies.repeating.drift import StudyDrift
+from comparisons.studies.results import Results
+from comparisons.studies.votes import named_votes, originals_of
+from comparisons.vault.models import System
+from comparisons.vault.records import Registration
+
+Table = Iterable[Sequence[Cell]]
+
+
+def contents_of(study: Study, registration: Registration) -> Contents:
+    results, documents, contents = Results(study), documents_of(registration), Contents()
+    drift = StudyDrift(results)
+    scores, bounds = scores_in(results)
+    judged, judges = _by_judges(study)
+    units = StudyScores(results).units["criteria"] if study.current_round.has_gradings else []
+    tables: dict[str, Table] = {
+        "votes": (vote.record for vote in named_votes(study)),
+        "tasks": _tasks(study, registration.secret),
+        "systems": _systems(study),
+        "answers": _answers(study),
+        "scores": _scores(scores),
+        "marks": ((u.task, " ".join(map(str, u.categories)), yes_no(u.is_disputed)) for u in units),
+        "closed": _closed(results),
+        **judged,
+        "drift_votes": drift.votes,
+        "earlier_scores": _scores(drift.before),
+    }
+    codes = {
+        "task_id": _codes("task", study.tasks.values_list("key", flat=True)),
+        "rater_id": _codes("rater", study.raters.values_list("pseudonym", flat=True)),
+    }
+    dropped = set(
+        amendments_of(study.current_round)
+        .filter(drops_results=True)
+        .values_list("withdrawn", flat=True)
+    )
+    for name, rows in tables.items():
+        contents.put(
+            name, _coded(TABLES[name], rows, codes, dropped if name != "systems" else set())
+        )
+    documents["about"] |= _about(study, codes) | {
+        "seed": {"salt": derived(registration.secret, "seed"), "content": study.current_round.seed},
+        "measures": [
+            [name, *(x if math.isfinite(x) else None for x in ends)]
+            for name, ends in bounds.items()
+        ],
+        "judges": judges,
+        "breaks": drift.breaks,
+    }
+    contents.documents = documents
+    return contents
+
+
+def _codes(kind: str, names: Iterable[str]) -> dict[str, str]:
+    """In the names' own order, so that the bootstrap draws the same and no figure moves."""
+    ordered = sorted(names)
+    return {name: f"{kind}-{n:0{len(str(len(ordered)))}}" for n, name in enumerate(ordered, 1)}
+
+
+def _coded(
+    columns: Sequence[str], rows: Table, codes: Mapping[str, Mapping[Any, str]], dropped: set[str]
+) -> Table:
+    for row in rows:
+        cells = list(zip(columns, row, strict=True))
+        if not any(column in NAMES and cell in dropped for column, cell in cells):
+            yield [
+                codes[column][cell] if cell and column in codes else cell for column, cell in cells
+            ]
+
+
+def _tasks(study: Study, secret: str) -> Table:
+    shared = shared_tags(study)
+    for task in study.tasks.only("study", "key", "split", "tags", "question", "reworded", "facts"):
+        tags = {
+            name: kept
+            for name in sorted(task.tags)
+            if (kept := [v for v in task.tags[name] if (name, v) in shared])
+        }
+        texts = (task.wording, task.facts) if task.split == Task.Split.DEMO else ("", "")
+        yield (
+            task.key,
+            task_code(secret, task.key),
+            task.split,
+            json.dumps(tags, ensure_ascii=False),
+            *texts,
+        )
+
+
+def _systems(study: Study) -> Table:
+    dates: dict[int, list[str]] = defaultdict(list)
+    for system, day in originals_of(study).values_list("system", "answered_at"):
+        dates[system] += [day[:10]] * bool(day)
+    gone = dict(
+        amendments_of(study.current_round)
+        .exclude(withdrawn="")
+        .values_list("withdrawn", "drops_results")
+    )
+    for s in System.objects.filter(study=study):
+        if s.pk in dates or s.name in gone:
+            span = (min(dates[s.pk], default=""), max(dates[s.pk], default=""))
+            yield (s.name, s.kind, yes_no(bool(s.model)), *span, yes_no(s.name in gone))
+
+
+def _answers(study: Study) -> Table:
+    fields = ("task__key", "system__name", "run", "condition", "status", "shape", "cost", "seconds")
+    for *place, shape, cost, seconds in originals_of(study).values_list(*fields):
+        yield (*place, *(shape.get(name, 0) for name in SHAPE), cost, seconds)
+
+
+def _scores(scores: Mapping[str, Sequence[Score]]) -> Table:
+    return ((measure, *score) for measure, some in scores.items() for score in some)
+
+
+def _closed(results: Results) -> Table:
+    """A class is a right answer, so it goes under a code. So does the name of a set of labels."""
+    rows = list(ClosedScores(results).marks.marked("corrected"))
+    families = _codes("type", {row.family for row in rows})
+    order = list(
+        dict.fromkeys((row.family, name) for row in rows for name in (*row.right, *row.said))
+    )
+    classes = {key: f"c{number}" for number, key in enumerate(order, 1)}
+    for row in rows:
+        right, said = (
+            " ".join(classes[row.family, n] for n in names) for names in (row.right, row.said)
+        )
+        yield (*row[:4], families[row.family], right, said, row.score, row.status)
+
+
+def _by_judges(study: Study) -> tuple[dict[str, Table], list[dict[str, str]]]:
+    if not study.current_round.is_judged:
+        return {"judged": (), "judge_checks": ()}, []
+    bench = Bench(study)
+    decided = JudgedResults(bench)
+    checks = [check for judge in decided.judges for check in checks_of(bench, judge.version)]
+    cases = (
+        (
+            check.judge.name,
+            check.kind,
+            case.task,
+            case.judge,
+            " ".join(f"{s:.6g}" for s in case.others),
+        )
+        for check in checks
+        for case in check.cases
+    )
+    told = [{"name": c.judge.name, "work": c.kind, "status": c.status} for c in checks]
+    return {"judged": bench.named(decided.scores), "judge_checks": cases}, told
+
+
+def _about(study: Study, codes: Mapping[str, Mapping[str, str]]) -> dict[str, Any]:
+    round = study.current_round
+    days = sorted(
+        {day[:10] for day in originals_of(study).values_list("answered_at", flat=True) if day}
+    )
+    return {
+        "answer_dates": days[:1] + days[-1:],
+        "title": study.public_title or study.title,
+        "is_sample": study.is_sample,
+        "is_from_elsewhere": round.is_from_elsewhere,
+        "is_by_model": study.raters.filter(email="", pseudonym__startswith=MODEL_RATER).exists(),
+        "closed_on": str(round.closed_at.date()) if round.closed_at else "",
+        "unfinished": progress_of(round).unfinished + grading_progress(round).unfinished,
+        "canary": canary_of(study),
+        "panel": _panel(study),
+        "exclusions": list(_exclusions(study, codes)),
+    }
+
+
+def _panel(study: Study) -> dict[str, Any]:
+    """What only one lawyer has could name them."""
+    raters = [rater for rater in raters_with_votes(study) if rater.vote_count or rater.grade_count]
+    years = [rater.years for rater in raters if rater.years is not None]
+    counts = {
+        name: Counter(v for rater in raters for v in getattr(rater, name)) for name in PROFILE_LISTS
+    }
+    return {
+        "raters": len(raters),
+        "arbiters": sum(rater.is_arbiter for rater in raters),
+        "not_blind": not_blind(study).filter(pk__in=[rater.pk for rater in raters]).count(),
+        "years": median(years) if len(years) > 2 else None,
+        **{name: {value: n for value, n in each.items() if n > 1} for name, each in counts.items()},
+    }
+
+
+def _exclusions(study: Study, codes: Mapping[str, Mapping[str, str]]) -> Iterator[dict[str, str]]:
+    round = study.current_round
+    for row in study.exclusions.select_related("rater", "task").order_by("pk"):
+        if row.lifted_at and round.opened_at and row.lifted_at < round.opened_at:
+            continue
+        yield {
+            "rater": codes["rater_id"][row.rater.pseudonym] if row.rater else "",
+            "task": codes["task_id"][row.task.key] if row.task else "",
+            "date": str(row.created_at.date()),
+            "lifted": str(row.lifted_at.date()) if row.lifted_at else "",
+            "reason": row.reason * round.shows_exclusion_reasons,
+        }

@@ -1,0 +1,240 @@
+"""Registering a round's protocol, and noting each later change as an amendment."""
+
+import hmac
+import secrets
+from collections import Counter
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max, QuerySet
+from django.utils.translation import gettext as _
+
+from comparisons.errors import Refusal
+from comparisons.figures.protocol import (
+    COMMITMENTS,
+    PARTICIPANTS,
+    WHY,
+    Protocol,
+    amended,
+    changes_between,
+    commitment,
+    digest_of,
+)
+from comparisons.judging.prompts import EDITABLE
+from comparisons.models import Round, Study
+from comparisons.studies import log
+from comparisons.studies.closed.kinds import kinds_scored
+from comparisons.studies.grading.versions import will_grade
+from comparisons.studies.record.private import private_parts
+from comparisons.vault.models import System
+from comparisons.vault.records import Amendment, Registration
+
+RULES = (
+    *("runs", "max_turns", "style", "source_marks", "shows_reference", "pairs_per_task"),
+    *("pair_choice", "independent_seats", "escalation", "arbiters_only", "repeat_percent"),
+    *("decider", "exclusion_rule", "withdrawal_rule", "publication_rule", "is_sealed"),
+    *("uses_code_names", "shows_exclusion_reasons", "rerun_months"),
+)
+CHANGE_NOTHING = (log.Action.LOOKED, log.Action.EXPORTED)
+
+
+def registration_of(round: Round) -> Registration | None:
+    return Registration.objects.filter(round=round).defer("openings").first()
+
+
+def amendments_of(round: Round) -> QuerySet[Amendment]:
+    return Amendment.objects.filter(round=round).order_by("pk")
+
+
+def derived(secret: str, *what: object) -> str:
+    return hmac.new(secret.encode(), repr(what).encode(), "sha256").hexdigest()[:32]
+
+
+def task_code(secret: str, key: str) -> str:
+    """An id can say too much, as "smith-lease-dispute" does."""
+    return derived(secret, "task", key)[:12]
+
+
+def shared_tags(study: Study) -> Counter[tuple[str, str]]:
+    """With their numbers of tasks. A tag that one task has is no type, and may say what it is."""
+    rows = study.tasks.values_list("tags", flat=True)
+    counts = Counter((name, value) for tags in rows for name in tags for value in tags[name])
+    return Counter({tag: count for tag, count in counts.items() if count > 1})
+
+
+def describe(study: Study, secret: str) -> tuple[Protocol, dict[str, Any]]:
+    """The protocol as things now stand, and what opens its commitments."""
+    round, parts, openings = study.current_round, private_parts(study), {}
+    commitments: dict[str, dict[str, str]] = {}
+    for key, own in parts.items():
+        made = commitments.setdefault(code := task_code(secret, key), {})
+        for part, content in own.items():
+            made[part] = commitment(salt := derived(secret, "salt", key, part), content)
+            openings[made[part]] = {
+                "task_id": key,
+                "commitment": code,
+                "part": part,
+                "salt": salt,
+                "content": content,
+            }
+    systems = System.objects.filter(study=study).values(
+        "name", "maker", "model", "settings", "prompt"
+    )
+    rules = {name: getattr(round, name) for name in RULES} | {"guidelines": study.guidelines}
+    rules |= {"sample_percent": round.sample_percent} if round.is_judged else {}
+    rules |= {"measures_drift": round.measures_drift} if round.number > 1 else {}
+    protocol: Protocol = {
+        # With the seed, a rater could work out who is on which side, so it is shown at closing.
+        "round": {"number": round.number, "seed": commitment(derived(secret, "seed"), round.seed)},
+        PARTICIPANTS: {WHY: round.rationale or None} | {row["name"]: dict(row) for row in systems},
+        "tasks": {"count": len(parts)}
+        | Counter(
+            f"split:{split or 'private'}" for split in study.tasks.values_list("split", flat=True)
+        ),
+        "task_types": {f"{name}: {value}": n for (name, value), n in shared_tags(study).items()},
+        "rules": rules,
+        **_instruments(study, [own["criteria"] for own in parts.values() if "criteria" in own]),
+        COMMITMENTS: commitments,
+    }
+    return amended(protocol, ()), openings
+
+
+def _instruments(study: Study, rubrics: list[list[dict[str, Any]]]) -> Protocol:
+    round, kinds = study.current_round, kinds_scored(study)
+    is_graded, criteria = will_grade(study, round), [row for rows in rubrics for row in rows]
+    metrics = {
+        "pairs": round.method != Round.Method.GRADINGS and not kinds.needs_no_lawyer,
+        "gradings": is_graded,
+        "citations": is_graded and round.checks_citations,
+        **{name: getattr(kinds, name) for name in ("closed", "retrieval", "sources")},
+    }
+    structure = {
+        "rubrics": len(rubrics),
+        "criteria": len(criteria),
+        "critical": sum(row["is_critical"] for row in criteria),
+        "faults": sum(row["weight"] < 0 for row in criteria),
+        "scales": round.scale_rows,
+    }
+    return {
+        "metrics": {name: True for name, is_used in metrics.items() if is_used},
+        "rubrics": structure if is_graded else {},
+        "judges": {
+            judge.name: {
+                "decides": judge.decides,
+                **{n: getattr(judge.version, n) for n in ("model", "temperature", "max_tokens")},
+                "prompts": {n: p for n, p in judge.version.prompts.items() if n[:-3] in EDITABLE},
+            }
+            for judge in study.judges.filter(is_imported=False)
+        },
+    }
+
+
+def documents_of(registration: Registration) -> dict[str, Any]:
+    """As outsiders get them. The participants stand apart, so code names can leave them out."""
+    named = {
+        "salt": derived(registration.secret, PARTICIPANTS),
+        "content": registration.protocol[PARTICIPANTS],
+    }
+    public = registration.protocol | {
+        PARTICIPANTS: {"commitment": commitment(named["salt"], named["content"])}
+    }
+    return {
+        "protocol": public,
+        "participants": named,
+        "amendments": [
+            {"date": str(a.created_at.date()), "reason": a.reason, "changes": a.changes}
+            | {"withdrawn": a.withdrawn, "drops_results": a.drops_results}
+            for a in amendments_of(registration.round)
+        ],
+        "about": {
+            "protocol_digest": digest_of(public),
+            "registered": registration.stage,
+            "registered_on": str(registration.created_at.date()),
+        },
+    }
+
+
+def _latest_entry(study: Study) -> int:
+    return log.entries(study).exclude(action__in=CHANGE_NOTHING).aggregate(pk=Max("pk"))["pk"] or 0
+
+
+@transaction.atomic
+def register(study: Study, by: str = "", stage: str = Registration.Stage.EARLY) -> Registration:
+    round = study.current_round
+    round.lock()
+    if found := registration_of(round):
+        return found
+    if stage == Registration.Stage.EARLY:
+        if round.state != Round.State.DRAFT or round.answers.exists():
+            raise Refusal(_("Answers are already in, so the protocol is registered on opening."))
+        if not study.tasks.exists() or not System.objects.filter(study=study).exists():
+            raise Refusal(_("A protocol needs the tasks and the participants."))
+        log.record(study, by, log.Action.REGISTERED)
+    secret = secrets.token_hex(32)
+    protocol, openings = describe(_afresh(study), secret)
+    return Registration.objects.create(
+        round=round, stage=stage, secret=secret, protocol=protocol, openings=openings
+    )
+
+
+def _afresh(study: Study) -> Study:
+    return Study.objects.get(pk=study.pk)
+
+
+def note_amendment(study: Study) -> Amendment | None:
+    """Whatever differs from the protocol as last amended. So no kind of change can slip by."""
+    study = _afresh(study)
+    round, entry = study.current_round, _latest_entry(study)
+    registration = registration_of(round)
+    if registration is None or registration.seen_entry == entry:
+        return None
+    now, openings = describe(study, registration.secret)
+    with transaction.atomic():
+        round.lock()
+        row = Registration.objects.filter(pk=registration.pk, seen_entry__lt=entry)
+        if not row.update(seen_entry=entry):
+            return None  # another request has seen as much
+        earlier = amendments_of(round).values_list("changes", flat=True)
+        agreed = amended(registration.protocol, (change for each in earlier for change in each))
+        if not (changes := changes_between(agreed, now)):
+            return None
+        registration.openings |= openings
+        registration.save(update_fields=["openings"])
+        return Amendment.objects.create(round=round, changes=changes)
+
+
+@transaction.atomic
+def give_reason(study: Study, amendment: Amendment, reason: str, by: str = "") -> None:
+    if not reason.strip():
+        raise Refusal(_("An amendment needs a reason."))
+    if (
+        amendments_of(study.current_round)
+        .filter(pk=amendment.pk, reason="")
+        .update(reason=reason.strip())
+    ):
+        log.record(study, by, log.Action.EXPLAINED, reason.strip())
+
+
+@transaction.atomic
+def record_withdrawal(
+    study: Study, system: System, reason: str, drops_results: bool, by: str = ""
+) -> None:
+    """Its votes stay in the study. That it withdrew is published either way."""
+    round = study.current_round
+    round.lock()
+    if not (registration_of(round) and reason.strip()):
+        raise Refusal(_("A withdrawal needs a registered protocol, and a reason."))
+    if not amendments_of(round).filter(withdrawn=system.name).exists():
+        told = {"reason": reason.strip(), "withdrawn": system.name, "drops_results": drops_results}
+        Amendment.objects.create(round=round, **told)
+        log.record(study, by, log.Action.VENDOR_WITHDREW, system.name)
+
+
+def unexplained(round: Round) -> QuerySet[Amendment]:
+    return amendments_of(round).filter(reason="")
+
+
+def owes_reasons(study: Study) -> bool:
+    """Only an organiser who registered on purpose is pressed for them."""
+    early = Registration.objects.filter(stage=Registration.Stage.EARLY).values("round")
+    return unexplained(study.current_round).filter(round__in=early).exists()

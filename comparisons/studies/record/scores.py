@@ -1,0 +1,37 @@
+"""Every answer's scores in a round, whoever or whatever gave them."""
+
+from comparisons.figures.marks import BASELINE
+from comparisons.scoring.formulas import ON_SCALE
+from comparisons.scoring.retrieval import USUAL_DEPTH, measures_at
+from comparisons.stats.means import Bounds, Score
+from comparisons.studies.closed.kinds import kinds_scored
+from comparisons.studies.closed.scores import ClosedScores
+from comparisons.studies.grading.scores import FURTHER, HEADLINE, StudyScores
+from comparisons.studies.judges.bench import Bench
+from comparisons.studies.judges.results import JudgedResults, JudgedScores
+from comparisons.studies.results import Results
+
+JUDGED = "judged:"  # before a measure on which judges decided
+
+
+def scores_in(results: Results) -> tuple[dict[str, list[Score]], dict[str, Bounds]]:
+    """By measure, with each one's least and most."""
+    study, scores, bounds = results.study, {}, {}
+    if study.current_round.has_gradings:
+        is_judged = study.current_round.is_judged  # then the lawyers' share alone is no fair sample
+        found = JudgedScores(JudgedResults(Bench(study))) if is_judged else StudyScores(results)
+        for name in found.board.measures:
+            if name in (*HEADLINE, *FURTHER) or name.startswith(ON_SCALE):
+                measure = JUDGED * is_judged + name
+                scores[measure], bounds[measure] = found.board.scores[name], found.bounds[name]
+    if any(kinds_scored(study)[:3]):
+        marks = ClosedScores(results).marks
+        rows = (row for row in marks.marked("corrected") if row.system != BASELINE)
+        others = {
+            "accuracy": [Score(r.system, r.task, r.condition, r.score) for r in rows],
+            **marks.other_scores(),
+        }
+        for name in ("accuracy", *measures_at(USUAL_DEPTH), "sources_cited", "all_sources_cited"):
+            if others.get(name):
+                scores[name], bounds[name] = others[name], (0, 1)
+    return scores, bounds

@@ -1,0 +1,1 @@
+"""The next round: starting it, and measuring how each system has drifted."""

@@ -1,0 +1,140 @@
+"""A round against the one before it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from comparisons.figures.drift import Drift, DriftVote, drift_rows, measure_drift
+from comparisons.figures.protocol import commitment
+from comparisons.models import Vote
+from comparisons.models.votes import outcome_of
+from comparisons.scoring.formulas import ON_SCALE
+from comparisons.stats.means import Score
+from comparisons.stats.tables import Rows
+from comparisons.studies.record.scores import JUDGED, scores_in
+from comparisons.studies.repeating.pairs import core_of, task_digests
+from comparisons.studies.results import Results
+from comparisons.studies.votes import originals_of
+from comparisons.vault.records import Legacy
+
+
+def legacy_of(results: Results) -> Legacy:
+    """Unsaved: how the round stands now."""
+    study, (scores, bounds) = results.study, scores_in(results)
+    round = study.current_round
+    versions = (judge.version for judge in study.judges.filter(decides=True).order_by("pk"))
+    judges = [[v.model, v.temperature, v.prompts, v.guidelines] for v in versions]
+    instruments = {
+        "judges": commitment("", [round.decider, judges]),
+        "scales": round.scale_rows,
+        "style": [round.style, round.source_marks],
+        "bounds": [
+            [name, *map(str, ends)] for name, ends in bounds.items()
+        ],  # JSON has no infinity
+    }
+    return Legacy(tasks=task_digests(study), instruments=instruments, scores=scores)
+
+
+class StudyDrift:
+    def __init__(self, results: Results) -> None:
+        self.results, self.study, self.round = results, results.study, results.study.current_round
+
+    @cached_property
+    def _ends(self) -> tuple[Legacy, Legacy] | None:
+        """How the last round ended, and how this one stands or ended."""
+        if self.round.number == 1:
+            return None
+        stored = Legacy.objects.filter(round__study=self.study)
+        later = stored.filter(round__number=self.round.number + 1).first()
+        return stored.get(round=self.round), later or legacy_of(Results(self.study))
+
+    @cached_property
+    def core(self) -> set[str]:
+        if not self._ends:
+            return set()
+        kept = self.study.tasks.filter(is_excluded=False).values_list("key", flat=True)
+        in_scope = self.results.tasks_in_scope
+        core = core_of(self._ends[0].tasks, self._ends[1].tasks) & set(kept)
+        return core if in_scope is None else core & in_scope
+
+    @cached_property
+    def _rescored(self) -> set[str]:
+        """The core's tasks whose rubric, reference or gold has changed."""
+        return {
+            k for k in self.core if self._ends and self._ends[0].tasks[k] != self._ends[1].tasks[k]
+        }
+
+    @cached_property
+    def breaks(self) -> dict[str, Any]:
+        """What has changed in the measuring itself, where that could pass for drift."""
+        if not self._ends:
+            return {}
+        old, new = self._ends
+        differs = {
+            name: old.instruments[name] != new.instruments[name]
+            for name in ("judges", "scales", "style")
+        }
+        is_scored = bool(old.scores and new.scores)
+        found = {
+            "judges": differs["judges"],
+            "scales": differs["scales"] and is_scored,
+            "style": differs["style"],
+            "rubrics": len(self._rescored) * is_scored,
+        }
+        return {name: value for name, value in found.items() if value}
+
+    @cached_property
+    def before(self) -> dict[str, list[Score]]:
+        """Without whatever a break has touched."""
+
+        def is_broken(measure: str) -> bool:
+            name = measure.removeprefix(JUDGED)
+            is_of_scales = name in ("usefulness", "scale_score") or name.startswith(ON_SCALE)
+            return ("judges" in self.breaks and name != measure) or (
+                "scales" in self.breaks and is_of_scales
+            )
+
+        kept = self.core - self._rescored
+        return {
+            measure: [Score(*row) for row in rows if row[1] in kept]
+            for measure, rows in (self._ends[0].scores.items() if self._ends else ())
+            if not is_broken(measure)
+        }
+
+    @cached_property
+    def votes(self) -> list[DriftVote]:
+        return list(self._votes()) if self.core else []
+
+    def _votes(self) -> Iterator[DriftVote]:
+        rows = originals_of(self.study).values_list("pk", "task__key", "system__name", "condition")
+        new = {row[0]: row[1:] for row in rows}
+        cast = Vote.objects.filter(
+            comparison__round=self.round, comparison__is_drift=True
+        ).order_by("pk")
+        fields = ("comparison__first", "comparison__second", "choice", "rater__pseudonym", "kind")
+        for first, second, choice, rater, kind in cast.values_list(*fields):
+            task, system, condition = new.get(first) or new[second]
+            if task in self.core:
+                yield DriftVote(
+                    task, system, condition, outcome_of(choice, first not in new), rater or "", kind
+                )
+
+    @cached_property
+    def figures(self) -> Drift:
+        if not self._ends:
+            return {}
+        new = self._ends[1]
+        now = {measure: [Score(*row) for row in rows] for measure, rows in new.scores.items()}
+        bounds = {
+            name: (float(least), float(most)) for name, least, most in new.instruments["bounds"]
+        }
+        return measure_drift(self.votes, self.before, now, bounds)
+
+
+def drift(results: Results) -> Rows:
+    return drift_rows(StudyDrift(results).figures)
+
+
+def drift_votes(results: Results) -> Rows:
+    yield DriftVote._fields
+    yield from StudyDrift(results).votes

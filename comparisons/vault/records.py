@@ -1,0 +1,60 @@
+"""What a round puts on record: its protocol, amendments and snapshots, and what it inherited."""
+
+from typing import Any
+
+from django.db import models
+
+from comparisons.models import Round
+
+
+class Registration(models.Model):
+    class Stage(models.TextChoices):
+        EARLY = "before_answers"
+        OPENING = "at_opening"
+        LATE = "afterwards"  # its votes came from elsewhere, or from before there were protocols
+
+    round = models.OneToOneField(Round, models.CASCADE, related_name="+")
+    stage = models.CharField(max_length=20, choices=Stage)
+    created_at = models.DateTimeField(auto_now_add=True)
+    secret = models.CharField(max_length=64)  # from which each salt and code is derived
+    protocol = models.JSONField()  # as registered; see `figures.protocol`
+    openings = models.JSONField(default=dict)  # by its hash, all that was ever committed to
+    seen_entry = models.BigIntegerField(default=0)  # of the audit log, when last looked for changes
+
+
+class Amendment(models.Model):
+    round = models.ForeignKey(Round, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    changes = models.JSONField(default=list)
+    reason = models.TextField(blank=True)  # given once, and published
+    withdrawn = models.CharField(max_length=200, blank=True)  # a system's name
+    drops_results = models.BooleanField(default=False)  # that system's, from what is published
+
+
+class Snapshot(models.Model):
+    round = models.ForeignKey(Round, models.CASCADE, related_name="+")
+    number = models.PositiveIntegerField()
+    created_at = models.DateTimeField()
+    state = models.CharField(
+        max_length=64
+    )  # a digest of its contents, but for their date and number
+    contents = models.BinaryField()  # with the systems' own names
+    bundle = models.BinaryField()  # named as the protocol says
+    digest = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["round", "number"], name="snapshot_number")]
+
+    def save(self, *arguments: Any, **options: Any) -> None:
+        assert self._state.adding, "A snapshot never changes. A correction makes a new one."
+        super().save(*arguments, **options)
+
+
+class Legacy(models.Model):
+    """How the last round stood when this one began. Tasks and rubrics may since have changed."""
+
+    round = models.OneToOneField(Round, models.CASCADE, related_name="+")
+    tasks = models.JSONField()  # by id: a digest of each, and one of what it is scored by
+    instruments = models.JSONField()  # the judges, the scales and the like
+    scores = models.JSONField()  # by measure
+    failed_by_all = models.JSONField()  # tasks' ids

@@ -73,5 +73,7 @@ def workbook(
 
 def with_canary(rows: Iterable[Sequence[Cell]], canary: str) -> Iterator[Sequence[Cell]]:
     """In a last column of the first row: a line of its own would trip whatever reads the table."""
-    cells = chain(["canary", canary], repeat(None))
-    return ([*row, next(cells)] for row in rows) if canary else iter(rows)
+    width = 0
+    for row, cell in zip(rows, chain(["canary", canary], repeat(None)), strict=False):
+        width = width or len(row)
+        yield [*row, *[None] * (width - len(row)), cell] if canary else row

@@ -126,6 +126,7 @@ class Round(models.Model):
     is_sealed = models.BooleanField(default=False)  # until it closes
     uses_code_names = models.BooleanField(default=False)  # in what is published
     shows_exclusion_reasons = models.BooleanField(default=False)  # likewise
+    private_tags = models.JSONField(default=list)  # the names of tags that are not published
     measures_drift = models.BooleanField(default=True)  # by pairs with the last round's answers
     plan = models.JSONField(default=dict)  # what was last put to the planner
     opened_at = models.DateTimeField(null=True)

@@ -99,9 +99,9 @@ def test_holdout_questions_get_their_gold_later_and_the_canary_is_in_every_expor
     assert list(prompts) == [("t/1", ""), ("u/1", ""), ("t/1", "grounded"), ("t/1", "reject")]
     assert "kad.search(inn): Поиск дел." in prompts["u/1", ""]
     for kind in exports.tables_of(study):
-        assert [row["canary"] for row in exported(study, kind)][:1] in ([], [CANARY["_canary"]]), (
-            kind
-        )
+        for row in exported(study, kind)[:1]:
+            *own, imported = row["canary"].splitlines()
+            assert (len(own), imported) == (kind in exports.OF_TASKS, CANARY["_canary"]), kind
 
     filled = "".join(csv_lines(exports.TABLES["prompts"](Results(study)))).replace(
         ",,\r\n", ",B,\r\n"

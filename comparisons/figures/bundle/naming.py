@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from comparisons.figures.bundle.files import Contents
-from comparisons.figures.protocol import PARTICIPANTS
+from comparisons.figures.protocol import PARTICIPANTS, Change, digest_of
 
 NAMES = ("system", "system_a", "system_b")
 # With these, a reader could tell a product by its price, its speed or the day it was tried.
 TELLING = ("cost", "seconds", "first_answer", "last_answer")
+PROSE = ("_rule", "guidelines")  # the rules that are in the organiser's own words
 
 
 def renamed(contents: Contents, names: Mapping[str, str]) -> Contents:
@@ -37,20 +38,30 @@ def renamed(contents: Contents, names: Mapping[str, str]) -> Contents:
     found = Contents()
     for name, rows in contents.tables.items():
         found.put(name, ([cell(*each) for each in row.items()] for row in rows))
+
+    def masked(section: str, entry: str, value: Any) -> Any:
+        """Alike for every reader, so that they all have a protocol with the same digest."""
+        is_prose = section == "rules" and entry.endswith(PROSE) and value
+        return any_name.sub("…", value) if is_prose else value
+
+    def change(section: str, entry: str, *values: Any) -> Change:
+        if section == PARTICIPANTS:
+            return [section, "", None, None]
+        return [section, entry, *(masked(section, entry, value) for value in values)]
+
     documents = contents.documents
+    protocol = {
+        section: {entry: masked(section, entry, value) for entry, value in entries.items()}
+        for section, entries in documents["protocol"].items()
+    }
+    about = {name: hidden(documents["about"][name]) for name in ("title", "exclusions", "judges")}
     found.documents = {
-        "about": documents["about"]
-        | {k: hidden(documents["about"][k]) for k in ("title", "exclusions", "judges")},
-        "protocol": documents["protocol"],  # it names nobody, and its digest must hold
+        "about": documents["about"] | about | {"protocol_digest": digest_of(protocol)},
+        "protocol": protocol,
         "amendments": [
             each
             | {name: hidden(each[name]) for name in ("reason", "withdrawn")}
-            | {
-                "changes": [
-                    [PARTICIPANTS, "", None, None] if c[0] == PARTICIPANTS else c
-                    for c in each["changes"]
-                ]
-            }
+            | {"changes": [change(*one) for one in each["changes"]]}
             for each in documents["amendments"]
         ],
     }

@@ -11,6 +11,7 @@ from comparisons.models import Round, Study
 from comparisons.organiser.blinding_forms import NamesForm
 from comparisons.organiser.forms import LongText
 from comparisons.organiser.settings_forms import Section
+from comparisons.studies.record.protocol import shared_tags
 from comparisons.vault.models import System
 
 USUAL_RULES = {
@@ -71,6 +72,11 @@ class RulesForm(Section):
         help_text=_("Word for word, so they must name no lawyer and quote no private task."),
         required=False,
     )
+    private_tags = forms.MultipleChoiceField(
+        label=_("Tags to keep out of the report"),
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
     measures_drift = forms.BooleanField(
         label=_("Compare each system's new answers with its old ones"),
         help_text=_(
@@ -83,6 +89,11 @@ class RulesForm(Section):
         super().__init__(data, study)
         if self.round.number == 1:
             del self.fields["measures_drift"]
+        names = sorted({name for name, _value in shared_tags(study)} | {*self.round.private_tags})
+        field: Any = self.fields["private_tags"]
+        field.choices = [(name, name) for name in names]
+        if not names:
+            del self.fields["private_tags"]
 
 
 class ParticipantForm(forms.Form):

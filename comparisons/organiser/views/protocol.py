@@ -22,6 +22,7 @@ from comparisons.studies import review
 from comparisons.studies.jobs import start_blinding
 from comparisons.studies.record import protocol as record
 from comparisons.studies.record.publishing import protocol_page, set_public
+from comparisons.studies.record.snapshots import keep_record
 from comparisons.studies.rounds import change_settings
 from comparisons.vault.models import System
 
@@ -57,6 +58,7 @@ def protocol(request: HttpRequest, study: Study) -> HttpResponse:
             set_public(study, protocol_page(study), action == "show", by)
         if action and not any(form.errors for form in (rules, participant, withdrawal)):
             return redirect(request.get_full_path())
+    keep_record(study)
     choose_round(request, study)
     round = study.current_round
     if registration := record.registration_of(round):

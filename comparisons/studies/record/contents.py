@@ -100,7 +100,7 @@ def _coded(
 
 
 def _tasks(study: Study, secret: str) -> Table:
-    shared = shared_tags(study)
+    shared = {tag for tag in shared_tags(study) if tag[0] not in study.current_round.private_tags}
     for task in study.tasks.only("study", "key", "split", "tags", "question", "reworded", "facts"):
         tags = {
             name: kept

@@ -26,6 +26,7 @@ from comparisons.studies import log
 from comparisons.studies.closed.kinds import kinds_scored
 from comparisons.studies.grading.versions import will_grade
 from comparisons.studies.record.private import private_parts
+from comparisons.tag_sets import tag_set_named
 from comparisons.vault.models import System
 from comparisons.vault.records import Amendment, Registration
 
@@ -35,6 +36,7 @@ RULES = (
     *("decider", "exclusion_rule", "withdrawal_rule", "publication_rule", "is_sealed"),
     *("uses_code_names", "shows_exclusion_reasons", "rerun_months"),
 )
+OF_BENCHMARKS = ("track", "domain", "language", "jurisdiction")  # tags
 CHANGE_NOTHING = (log.Action.LOOKED, log.Action.EXPORTED)
 
 
@@ -56,10 +58,20 @@ def task_code(secret: str, key: str) -> str:
 
 
 def shared_tags(study: Study) -> Counter[tuple[str, str]]:
-    """With their numbers of tasks. A tag that one task has is no type, and may say what it is."""
+    """With their numbers of tasks. One task's own may say what it is; an address names someone."""
     rows = study.tasks.values_list("tags", flat=True)
     counts = Counter((name, value) for tags in rows for name in tags for value in tags[name])
-    return Counter({tag: count for tag, count in counts.items() if count > 1})
+    return Counter({tag: n for tag, n in counts.items() if n > 1 and "@" not in tag[1]})
+
+
+def _task_types(study: Study) -> dict[str, int]:
+    """Only the ready kinds of tag: a protocol is for good, and other tags may hold anything."""
+    return {
+        f"{name}: {value}": count
+        for (name, value), count in shared_tags(study).items()
+        if (tag_set_named(name) or name in OF_BENCHMARKS)
+        and name not in study.current_round.private_tags
+    }
 
 
 def describe(study: Study, secret: str) -> tuple[Protocol, dict[str, Any]]:
@@ -91,7 +103,7 @@ def describe(study: Study, secret: str) -> tuple[Protocol, dict[str, Any]]:
         | Counter(
             f"split:{split or 'private'}" for split in study.tasks.values_list("split", flat=True)
         ),
-        "task_types": {f"{name}: {value}": n for (name, value), n in shared_tags(study).items()},
+        "task_types": _task_types(study),
         "rules": rules,
         **_instruments(study, [own["criteria"] for own in parts.values() if "criteria" in own]),
         COMMITMENTS: commitments,

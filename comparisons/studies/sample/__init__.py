@@ -67,6 +67,8 @@ def _opened(study: Study, batch: Batch) -> Study:
 
 def _as_it_was(task: dict[str, Any], number: int) -> dict[str, Any]:
     """In the first round one product was far worse. The others only differ in wording."""
+    if not number:
+        return task
     is_english, answers = task["tags"]["language"] == "English", dict(task["answers"])
     for system in answers if number % 2 else ():
         answers[system] += "\n\nKeep the papers." if is_english else "\n\nСохраните документы."

@@ -1,0 +1,73 @@
+"""A small study with some of everything, in which all that is private holds a marker."""
+
+from comparisons.figures.bundle.files import read_table, unzipped
+from comparisons.models import Study
+from comparisons.studies import review, rounds
+from comparisons.studies.grading.rubrics import save_rubric, save_scales
+from comparisons.studies.record.snapshots import current_bundle
+from tests.support.answers import answer_rows
+from tests.support.grading import RUBRIC, Grader
+from tests.support.site import hidden_fields, prefers_greater, prefers_lesser
+
+MARKER = "zzsecret"
+
+
+def afresh():
+    return Study.objects.get(slug="trial")
+
+
+def bundle_table(name, bundle=None):
+    return read_table(unzipped(bundle or current_bundle(afresh())).get(f"{name}.csv", b""))
+
+
+def marked_rows(tasks=6):
+    """The first task is a demo, and the second is for validation."""
+    splits = {"t1": "demo", "t2": "validation"}
+    return [
+        row
+        | {
+            "task_id": f"{MARKER}-{row['task_id']}",
+            "question": row["question"] + f" {MARKER}" * (row["task_id"] != "t1"),
+            "answer": f"{row['answer']} {MARKER}",
+            "reference": f"Three years, {MARKER}.",
+            "split": splits.get(row["task_id"], "private"),
+            "area": "Limitation",
+            "client": f"{MARKER} {row['task_id']}",
+            "contact": f"{MARKER}-a@example.org",
+            "matter": MARKER,
+            "answered_at": "2026-03-0" + row["task_id"][1],
+        }
+        for row in answer_rows(tasks)
+    ]
+
+
+def work(desk, choose, **marks):
+    """Whatever the desk offers, with a comment each time."""
+    while (desk.look() and (is_pair := hidden_fields(desk.page, "vote"))) or desk.asked():
+        if is_pair:
+            desk.vote(choose(*desk.look()), comment=MARKER)
+        else:
+            desk.grade(extra={"comment": MARKER}, **marks)
+
+
+def rated(study, organiser=None, is_graded=False, **settings):
+    """Opens a draft, and has three lawyers rate it. They differ on the first task."""
+    if organiser:
+        study.organisers.add(organiser)
+    if is_graded:
+        for task in study.tasks.order_by("pk")[:3]:
+            save_rubric(study, task, [c._replace(text=f"{c.text} {MARKER}") for c in RUBRIC])
+        save_scales(study, (), method="both")
+    rounds.change_settings(afresh(), **settings)
+    review.accept_proposals(afresh())
+    rounds.open_study(study := afresh())
+    for name in "abc":
+
+        def choose(left, right, name=name):
+            is_contrary = ("claim 1" in left and name == "a") or "claim 2" in left
+            return (prefers_lesser if is_contrary else prefers_greater)(left, right)
+
+        desk = Grader(study, f"{MARKER}-{name}")
+        study.raters.filter(pk=desk.rater.pk).update(practice_areas=["Tax", MARKER + name])
+        work(desk, choose, cite=int(name != "b"))
+    return afresh()

@@ -91,6 +91,9 @@ def measure() -> None:
             print(
                 f"{systems} systems, {len(votes):,} votes, results/{page}: {seconds(get, 3):.2f} s"
             )
+        for file in ("bundle", "report"):
+            get = partial(client.get, f"/studies/{slug}/files/{file}/")
+            print(f"{systems} systems, the first {file}: {seconds(get, 1):.1f} s")
 
 
 def main() -> None:

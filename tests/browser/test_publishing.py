@@ -43,7 +43,7 @@ def test_a_study_is_planned_registered_sealed_published_and_repeated(
     page.locator(".stages").get_by_role("link", name="Results").click()
     expect(page.get_by_role("heading", name="The results are sealed")).to_be_visible()
     shot(page, "92-sealed")
-    page.locator(".stages").get_by_role("link", name="Rating").click()
+    page.goto(page.url.replace("results/", "rating/close/"))
     page.get_by_role("button", name="Close the study").click()
     page.get_by_role("link", name="Report", exact=True).click()
     page.get_by_role("button", name="Make it public").click()

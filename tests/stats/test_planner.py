@@ -1,34 +1,17 @@
-import numpy as np
 import pytest
 
-from benchmarks.simulation import simulate
+from benchmarks.planner import SIZES, power, widths
 from comparisons.figures.planner import Design, Pace, gradings_precision, hours_of, pairs_precision
-from comparisons.stats.head_to_head import head_to_head
-from comparisons.stats.ranking import RATING_SCALE, rank_systems
 
 
-@pytest.mark.parametrize(("systems", "tasks"), [(3, 30), (5, 20), (8, 100)])
+@pytest.mark.parametrize(("systems", "tasks"), SIZES)
 def test_the_predicted_width_is_within_a_fifth_of_that_of_simulated_studies(systems, tasks):
-    """These come from another simulator, with merits that the planner does not know."""
-    random, widths = np.random.default_rng(1), []
-    for _ in range(15):
-        votes = simulate(random, random.normal(0, 0.5, systems), tasks)
-        widths += [
-            s.rating_high - s.rating_low for s in rank_systems(votes).standings if s.std_error
-        ]
-    assert pairs_precision(Design(systems, tasks)).width == pytest.approx(np.mean(widths), rel=0.2)
+    predicted, found = widths(systems, tasks, studies=15)
+    assert predicted == pytest.approx(found, rel=0.2)
 
 
 def test_the_smallest_gap_is_found_in_about_four_studies_of_five():
-    random, gap = np.random.default_rng(2), pairs_precision(Design(3, 60)).gap / RATING_SCALE
-    # Luck and the panel change the scale, so the merit that gives this gap is read off a big study.
-    large = rank_systems(simulate(random, np.array([0, 0, gap]), 20_000)).standings
-    merits = np.array([0, 0, gap * gap / (large[0].strength - large[1].strength)])
-    found = [
-        head_to_head(rank_systems(simulate(random, merits, 60)))["system 02", "system 00"].is_real
-        for _ in range(60)
-    ]
-    assert 0.7 < np.mean(found) < 0.95
+    assert 0.7 < power(3, 60, studies=100) < 0.9
 
 
 def test_hours_allow_for_a_quarter_to_a_half_being_escalated():

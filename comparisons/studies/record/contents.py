@@ -45,7 +45,8 @@ def contents_of(study: Study, registration: Registration) -> Contents:
     judged, judges = _by_judges(study)
     units = StudyScores(results).units["criteria"] if study.current_round.has_gradings else []
     tables: dict[str, Table] = {
-        "votes": (vote.record for vote in named_votes(study)),
+        # A late vote counts for nothing, so one that comes after closing is no correction.
+        "votes": (vote.record for vote in named_votes(study) if vote.record.kind != "late"),
         "tasks": _tasks(study, registration.secret),
         "systems": _systems(study),
         "answers": _answers(study),

@@ -1,0 +1,41 @@
+"""The planner against simulated studies: python -m benchmarks.planner"""
+
+import numpy as np
+
+from benchmarks.simulation import simulate
+from comparisons.figures.planner import Design, pairs_precision
+from comparisons.stats.head_to_head import head_to_head
+from comparisons.stats.ranking import RATING_SCALE, rank_systems
+
+SIZES = ((3, 30), (5, 20), (8, 100))  # systems and tasks
+
+
+def widths(systems: int, tasks: int, studies: int) -> tuple[float, float]:
+    """Predicted and found. This is not the planner's own simulator, nor does it know the merits."""
+    random, found = np.random.default_rng(1), []
+    for _ in range(studies):
+        ranking = rank_systems(simulate(random, random.normal(0, 0.5, systems), tasks))
+        found += [2 * s.half_width * RATING_SCALE for s in ranking.standings if s.half_width]
+    predicted = pairs_precision(Design(systems, tasks))
+    assert predicted
+    return predicted.width, float(np.mean(found))
+
+
+def power(systems: int, tasks: int, studies: int) -> float:
+    """How often the smallest gap is called real, between one system and a given other."""
+    predicted, random = pairs_precision(Design(systems, tasks)), np.random.default_rng(2)
+    assert predicted
+    merits = np.eye(systems)[0] * predicted.gap / RATING_SCALE
+    # Luck and the panel change the scale, so the merit that gives this gap is read off a big study.
+    large = rank_systems(simulate(random, merits, 20_000), bootstrap=False).standings
+    merits *= merits[0] / ((large[0].strength or 0) * systems / (systems - 1))
+    rankings = (
+        rank_systems(simulate(random, merits, tasks), bootstrap=False) for _ in range(studies)
+    )
+    return float(np.mean([head_to_head(r)["system 00", "system 01"].is_real for r in rankings]))
+
+
+if __name__ == "__main__":
+    for size in SIZES:
+        said, found = widths(*size, 300)
+        print(f"{size}: {said:.0f} predicted, {found:.0f} found; power {power(*size, 1000):.0%}")

@@ -132,4 +132,5 @@ def gradings_precision(design: Design) -> Precision | None:
     ease = 1 + random.normal(size=(tasks, 1, 1)) + _merits(random, design, tasks)
     passed = (random.binomial(CRITERIA, expit(ease)) / CRITERIA).mean(axis=2)
     own, gap = (each.std(axis=0).mean() for each in (passed, np.diff(passed, axis=1)))
-    return _precision(design, own / math.sqrt(design.tasks), gap / math.sqrt(design.tasks))
+    found = _precision(design, own / math.sqrt(design.tasks), gap / math.sqrt(design.tasks))
+    return found._replace(gap=max(0.01, found.gap)) if found.gap < 1 else None

@@ -140,6 +140,10 @@ class Round(models.Model):
         return self.state == self.State.CLOSED and not self.is_from_elsewhere
 
     @property
+    def has_drift_pairs(self) -> bool:
+        return self.number > 1 and self.measures_drift and self.method != self.Method.GRADINGS
+
+    @property
     def is_under_seal(self) -> bool:
         return self.is_sealed and self.state != self.State.CLOSED
 

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from comparisons.figures.votes import Scope, too_few_tasks
-from comparisons.models import Grade, Study, Vote
+from comparisons.models import Grade, Round, Study, Vote
 from comparisons.models.queue import COUNTED_SEATS
 from comparisons.organiser.judging.words import CONDITIONS
 from comparisons.organiser.stages import study_page
@@ -62,6 +62,12 @@ def choose_round(request: HttpRequest, study: Study) -> None:
         turn_to_round(study, int(number))
 
 
+def results_of(study: Study, round: Round) -> Results:
+    """For the page of one object: it is that object's round whose seal counts."""
+    turn_to_round(study, round.number)
+    return Results(study)
+
+
 def results_for(request: HttpRequest, study: Study, names_no_winner: bool = False) -> Results:
     choose_round(request, study)
     scope = BASES.get(request.GET.get("basis", ""), BASES[""])[1]
@@ -101,15 +107,16 @@ def results_page(
     conditions = sorted(
         set(originals_of(study).order_by().values_list("condition", flat=True).distinct())
     )
+    has_several = round.number > 1 or "round" in request.GET
+    rounds = list(study.rounds.order_by("number")) if has_several else []
     frame = {
         "has_basis": tab not in (*OF_GRADINGS, *BY_MODELS, *BY_RULES, "drift")
         and hidden != OF_PAIRS,
         "is_by_lawyers": tab not in (*BY_MODELS, *BY_RULES, "downloads", "drift", "report"),
         "has_judges": has_judges,
         "conditions": [(CONDITION + c, CONDITIONS.get(c, c)) for c in conditions if conditions[1:]],
-        "rounds": study.rounds.order_by("number")
-        if round.number > 1 or "round" in request.GET
-        else (),
+        "rounds": rounds,
+        "is_earlier": bool(rounds) and round != rounds[-1],
         "amendments": list(amendments_of(round).values_list("withdrawn", flat=True)),
         "results": results,
         "tab": tab,

@@ -8,12 +8,12 @@ from comparisons.intake.answers import EXCEL_CELL_LIMIT
 from comparisons.models import Study
 from comparisons.spreadsheet import Cell, with_canary, workbook
 from comparisons.studies.canary import canary_of
-from comparisons.vault.models import System
+from comparisons.studies.votes import participants
 
 
 def blank_sheet(study: Study) -> bytes:
     """It has a column for each system, and two to spare. One that is left empty is not read."""
-    systems = System.objects.filter(study=study).order_by("name").values_list("name", flat=True)
+    systems = participants(study).order_by("name").values_list("name", flat=True)
     headings = [
         _("Answer: %s") % name for name in (*systems, *(_("New system %d") % n for n in (1, 2)))
     ]

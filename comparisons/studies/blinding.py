@@ -69,9 +69,17 @@ def digest_of(policy: Policy) -> str:
     return hashlib.sha256(repr(replace(policy, decisions=())).encode()).hexdigest()
 
 
+def shown_in(round: Round) -> QuerySet[Original]:
+    """Its own and, for drift, the last round's, which must be as blind as the new ones."""
+    shown = Q(round=round)
+    if round.has_drift_pairs:
+        last = Round.objects.filter(study=round.study_id, number=round.number - 1)
+        shown |= Q(round__in=last, is_paired=True)
+    return Original.objects.filter(shown)
+
+
 def stale_originals(study: Study) -> QuerySet[Original]:
-    originals = Original.objects.filter(round=study.current_round)
-    return originals.exclude(blinded_under=digest_of(policy_of(study)))
+    return shown_in(study.current_round).exclude(blinded_under=digest_of(policy_of(study)))
 
 
 def votes_at_stake(study: Study) -> int:
@@ -146,10 +154,14 @@ def store_blinded(
             changed -= waiting
     Flag.objects.filter(original__in=list(results)).delete()
     for original, blinded in results.items():
+        is_own, answer = original.round_id == round.pk, original.answer
+        if not is_own and original.pk in changed:
+            original.as_rated = original.as_rated or {"text": answer.text, "html": answer.html}
         Flag.objects.bulk_create(fill_in(original, blinded, digest))
-        original.answer.save(update_fields=["text", "html"])
-        original.save(update_fields=["edits", "edit_count", "shape", "blinded_under"])
-    _set_judgments_aside(changed)
+        answer.save(update_fields=["text", "html"])
+        kept = ["edits", "edit_count", "shape"] if is_own else ["as_rated"]
+        original.save(update_fields=[*kept, "blinded_under"])
+    _set_judgments_aside(changed & {o.pk for o in results if o.round_id == round.pk})
     if round.state == Round.State.OPEN and changed:
         comparisons = _comparisons_of(round, changed)
         identical = set(

@@ -5,6 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 import numpy as np
+from django.db.models import TextField
+from django.db.models.fields.json import KT
+from django.db.models.functions import Coalesce
 
 from comparisons.figures.vote_tables import (
     BRIEF_STANDING,
@@ -237,7 +240,7 @@ def answers(results: Results) -> Rows:
         "system": "system__name",
         "answer": "text",
         **{name: name for name in ("run", "condition", "cost", "seconds", "answered_at", "author")},
-        "blind_text": "answer__text",
+        "blind_text": "blind_text",
         "status": "status",
         **{name: f"task__{name}" for name in ("facts", "reference", "good_law_on", "split")},
         "task_author": "task__author",
@@ -252,6 +255,9 @@ def answers(results: Results) -> Rows:
         columns["retrieved_ids"] = "retrieved_ids"
     yield (*columns, "contexts", *(f"{EXPLICIT_TAG}{name}" for name in tags))
     ordered = originals_of(results.study).order_by("task", "system", "condition", "run")
+    ordered = ordered.annotate(
+        blind_text=Coalesce(KT("as_rated__text"), "answer__text", output_field=TextField())
+    )
     rows = ordered.exclude(status="no_text", retrieved_ids=[]).values_list(
         *columns.values(), "contexts", "task__tags"
     )

@@ -8,7 +8,8 @@ from django.utils.translation import ngettext
 
 from comparisons.intake.tasks import task_name
 from comparisons.models import Study
-from comparisons.vault.models import Original, System
+from comparisons.studies.votes import participants
+from comparisons.vault.models import Original
 
 EXCERPT = 110
 GAPS_NAMED = 10
@@ -67,7 +68,7 @@ def study_grid(study: Study) -> Grid:
     originals = Original.objects.filter(round=study.current_round)
     return make_grid(
         dict(study.tasks.order_by("pk").values_list("key", "question")),
-        System.objects.filter(study=study).values_list("name", flat=True),
+        participants(study).values_list("name", flat=True),
         map(Cell._make, originals.values_list("task__key", "system__name", "status")),
     )
 

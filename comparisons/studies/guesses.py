@@ -22,7 +22,9 @@ class ScoredGuess(NamedTuple):
 
 
 def scored_guesses(study: Study) -> list[ScoredGuess]:
-    guesses = Guess.objects.filter(answer__round=study.current_round).order_by("pk")
+    guesses = Guess.objects.filter(
+        vote__comparison__round=study.current_round, vote__comparison__is_drift=False
+    ).order_by("pk")
     originals = Original.objects.filter(pk__in=guesses.values("answer"))
     authors = {pk: rest for pk, *rest in originals.values_list("pk", "task__key", "system__name")}
     book = policy_of(study).systems

@@ -11,6 +11,7 @@ from comparisons.studies.judges.bench import Bench
 from comparisons.studies.judges.record import checks_of
 from comparisons.studies.progress import ENOUGH, not_blind
 from comparisons.studies.record.protocol import registration_of
+from comparisons.studies.votes import participants
 from comparisons.vault.models import System
 from comparisons.vault.records import Registration
 
@@ -43,7 +44,7 @@ def pace_of(study: Study) -> Pace:
     for name, rows in timed:
         latest = rows.filter(kind="independent", seconds__gt=0).order_by("-pk")[:500]
         if len(seconds := list(latest.values_list("seconds", flat=True))) >= ENOUGH:
-            own[name] = fmean(each or 0 for each in seconds)
+            own[name] = max(1, fmean(each or 0 for each in seconds))
     seats = Seat.objects.filter(round__study=study).exclude(state__in=["cancelled", "void"])
     seconds_voted = seats.filter(kind="independent", position=2, state=Seat.State.VOTED).count()
     if seconds_voted >= ENOUGH:
@@ -54,7 +55,7 @@ def pace_of(study: Study) -> Pace:
 def trust_of(study: Study) -> dict[str, bool | None]:
     """None for what cannot be said, or does not arise."""
     round, registration = study.current_round, registration_of(study.current_round)
-    classes = set(System.objects.filter(study=study).values_list("kind", flat=True))
+    classes = set(participants(study).values_list("kind", flat=True))
     people = study.raters.filter(is_active=True, is_excluded=False)
     splits = dict(study.tasks.values_list("split").annotate(Count("pk")))
     return {

@@ -76,7 +76,7 @@ def purge_deleted() -> bool:
             shutil.rmtree(upload.folder, ignore_errors=True)
         _remove(Call.objects.filter(run__study=study))
         _remove(Judgment.objects.filter(version__judge__study=study))
-        for round in study.rounds.all():
+        for round in study.rounds.order_by("-number"):  # drift pairs hold the last one's answers
             _remove(Vote.objects.filter(comparison__round=round))
             _remove(Grade.objects.filter(grading__round=round))
             for model in (Seat, Comparison, Grading, Answer):

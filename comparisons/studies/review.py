@@ -17,7 +17,7 @@ from comparisons.intake.limits import MAX_SYSTEMS
 from comparisons.intake.values import system_key
 from comparisons.models import Document, Round, Study, Task
 from comparisons.scoring.closed.gold import golds_of
-from comparisons.studies.blinding import blind_stale, policy_of, votes_at_stake
+from comparisons.studies.blinding import blind_stale, policy_of, shown_in, votes_at_stake
 from comparisons.studies.flags import FlagGroup, flag_groups, nothing_named_while_open
 from comparisons.studies.jobs import start_job
 from comparisons.studies.log import Action, change, record
@@ -40,7 +40,7 @@ def _decide(study: Study, group: FlagGroup, remove: bool, by: str) -> None:
     _log(study, by, Action.REMOVED if remove else Action.KEPT, f"{group.text} ×{group.count}")
     Decision.objects.update_or_create(study=study, key=key, defaults={"remove": remove})
     if remove != (group.proposal == "remove" if group.removed is None else group.removed):
-        Original.objects.filter(round=study.current_round, flags__key=key).update(blinded_under="")
+        shown_in(study.current_round).filter(flags__key=key).update(blinded_under="")
 
 
 def accept_proposals(study: Study, by: str = "") -> None:
@@ -55,6 +55,8 @@ def accept_proposals(study: Study, by: str = "") -> None:
 def add_system(study: Study, name: str, by: str = "", **details: str) -> None:
     """A participant that has no answers yet."""
     _log(study, by, Action.NAMES, f"+ {name}")
+    if System.objects.filter(study=study, name=name, has_left=True).update(has_left=False):
+        return
     known = System.with_staged.filter(study=study).values_list("name", flat=True)
     if system_key(name) in map(system_key, known):
         raise Refusal(_("The study already has a system called “%s”.") % name)
@@ -65,17 +67,22 @@ def add_system(study: Study, name: str, by: str = "", **details: str) -> None:
 
 @transaction.atomic
 def remove_system(study: Study, system: System, by: str = "") -> None:
-    """For a name mistyped in a file. Its answers go with it."""
+    """Its answers in this round go with it. Earlier rounds keep theirs."""
     _log(study, by, Action.SYSTEM_REMOVED, system.name)
-    if study.current_round.is_from_elsewhere or system.originals.filter(is_paired=True).exists():
+    round = study.current_round
+    originals = system.originals.filter(round=round)
+    if round.is_from_elsewhere or originals.filter(is_paired=True).exists():
         raise Refusal(_("A system can be removed only before its answers enter the rating."))
-    round, own = study.current_round, list(system.originals.values_list("pk", flat=True))
+    own = list(originals.values_list("pk", flat=True))
     for practice in round.practices.filter(
         Q(comparison__first__in=own) | Q(comparison__second__in=own)
     ):
         remove_practice(study, practice, by)
     round.answers.filter(pk__in=own).delete()
-    system.delete()
+    if system.originals.exists():
+        System.objects.filter(pk=system.pk).update(has_left=True)
+    else:
+        system.delete()
 
 
 @transaction.atomic
@@ -170,7 +177,8 @@ def change_task(
         raise Refusal(_("Grading has started, so correct the reference on the task's rubric page."))
     setting = task.setting
     # Once it has answers, the question that they were given to is kept beside the new wording.
-    if not task.question or (wording != task.wording and not task.answers.exists()):
+    is_answered = task.answers.filter(round=study.current_round).exists()
+    if not task.question or (wording != task.wording and not is_answered):
         task.question = wording
     with nothing_named_while_open(study):
         set_texts(task, *new).save(update_fields=["question", *TEXT_FIELDS])

@@ -127,12 +127,12 @@ def undo_import(study: Study, record: Import, by: str = "") -> None:
         # Whichever import made them: these may be empty only now.
         made = [
             Undo(**each)
-            for each in Import.objects.filter(study=study)
+            for each in Import.objects.filter(study=study, is_of_earlier_round=False)
             .exclude(undone_at=None)
             .values_list("undo", flat=True)
         ]
         rubrics = [pk for each in made for pk in each.rubrics]
-        _delete(Rubric.objects.filter(task__gradings=None), rubrics)
+        _delete(Rubric.objects.exclude(task__in=round.gradings.values("task")), rubrics)
         tasks = {pk for each in made for pk in each.tasks} & set(
             study.tasks.filter(answers=None)
             .exclude(rubrics__in=Rubric.objects.exclude(rows=[]))
@@ -161,7 +161,8 @@ def _remove_answers(round: Round, record: Import) -> None:
     own = Original.objects.filter(source=record)
     either = Q(first__in=own.values("pk")) | Q(second__in=own.values("pk"))
     round.comparisons.filter(either).exclude(practice=None).delete()
-    round.study.tasks.filter(is_practice=True, comparisons=None).update(is_practice=False)
+    in_use = round.comparisons.values("task")
+    round.study.tasks.filter(is_practice=True).exclude(pk__in=in_use).update(is_practice=False)
     # The place of an answer that imported votes name is kept, without its text.
     voted = Q(pk__in=round.comparisons.values("first")) | Q(
         pk__in=round.comparisons.values("second")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from django.db import connection
-from django.db.models import QuerySet, TextField
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from comparisons.models import Round, Study, Vote
@@ -64,7 +64,7 @@ def _load_votes(study: Study) -> StudyVotes:
         _text("second"),
     )
     answer_ids, system, task = _columns(originals_of(study), _text("pk"), "system", "task")
-    systems, system_ids = _by_name(System.objects.filter(study=study), "name")
+    systems, system_ids = _by_name(_ranked(study), "name")
     tasks, task_ids = _by_name(study.tasks.all(), "key")
     raters, rater_ids = _by_name(study.raters.all(), "pseudonym")
 
@@ -152,3 +152,18 @@ def named_votes(study: Study) -> Iterator[NamedVote]:
             *(str(round.number), str(run_a), str(run_b), condition),
         )
         yield NamedVote(record, seconds, comment, at, marks[swapped], marks[not swapped])
+
+
+def participants(study: Study) -> QuerySet[System]:
+    """A system that has left takes part again by giving an answer."""
+    return System.objects.filter(Q(has_left=False) | _has_answered(study), study=study)
+
+
+def _ranked(study: Study) -> QuerySet[System]:
+    """An earlier round knows nothing of those that came after it."""
+    later = Exists(study.rounds.filter(number__gt=study.current_round.number))
+    return System.objects.filter(_has_answered(study) | Q(~later, has_left=False), study=study)
+
+
+def _has_answered(study: Study) -> Exists:
+    return Exists(Original.objects.filter(system=OuterRef("pk"), round=study.current_round))

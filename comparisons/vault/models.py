@@ -29,6 +29,7 @@ class System(models.Model):
     aliases = models.JSONField(default=list)
     domains = models.JSONField(default=list)
     is_staged = models.BooleanField(default=False)  # by an import that has not finished
+    has_left = models.BooleanField(default=False)  # after an earlier round
     maker = models.CharField(max_length=200, blank=True)
     model = models.CharField(max_length=200, blank=True)  # if its maker discloses it
     settings = models.TextField(blank=True)
@@ -39,6 +40,11 @@ class System(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "name"], name="system_name")]
+
+    @property
+    def names(self) -> list[str]:
+        """All by which a reader could know it."""
+        return [name for name in (self.name, *self.aliases, self.maker, self.model) if name]
 
 
 class Import(models.Model):
@@ -93,6 +99,8 @@ class Original(models.Model):
     # The organiser's corrections, by position in `text`, so that they survive blinding again.
     kept = models.JSONField(default=list)
     by_hand = models.JSONField(default=list)
+    # Its blind text and html as its own round had them, if the next one has blinded it afresh.
+    as_rated = models.JSONField(default=dict)
     contexts = models.JSONField(default=list)
     retrieved_ids = models.JSONField(default=list)
     other = models.JSONField(default=dict)

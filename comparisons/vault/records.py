@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
 from comparisons.models import Round
@@ -18,6 +19,7 @@ class Registration(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     secret = models.CharField(max_length=64)  # from which each salt and code is derived
     protocol = models.JSONField()  # as registered; see `figures.protocol`
+    masked = models.JSONField(default=dict)  # the sections that name a system, without its name
     openings = models.JSONField(default=dict)  # by its hash, all that was ever committed to
     seen_entry = models.BigIntegerField(default=0)  # of the audit log, when last looked for changes
 
@@ -35,9 +37,7 @@ class Snapshot(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="+")
     number = models.PositiveIntegerField()
     created_at = models.DateTimeField()
-    state = models.CharField(
-        max_length=64
-    )  # a digest of its contents, but for their date and number
+    state = models.CharField(max_length=64)  # a digest of its contents, less their date and number
     contents = models.BinaryField()  # with the systems' own names
     bundle = models.BinaryField()  # named as the protocol says
     digest = models.CharField(max_length=64)
@@ -57,4 +57,5 @@ class Legacy(models.Model):
     tasks = models.JSONField()  # by id: a digest of each, and one of what it is scored by
     instruments = models.JSONField()  # the judges, the scales and the like
     scores = models.JSONField()  # by measure
+    ending = models.JSONField(encoder=DjangoJSONEncoder)  # see `studies.repeating.ending`
     failed_by_all = models.JSONField()  # tasks' ids

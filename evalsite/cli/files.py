@@ -9,7 +9,7 @@ from comparisons.blinding import engine
 from comparisons.blinding.policy import KnownSystem, Policy
 from comparisons.blinding.scan import names_a_product
 from comparisons.errors import Refusal
-from comparisons.figures.bundle.files import contents_of, sha256
+from comparisons.figures.bundle.files import MANIFEST, contents_of, sha256, zipped
 from comparisons.figures.bundle.verifying import check_commitments, faults_in
 from comparisons.figures.marks import Given, Marks
 from comparisons.figures.tables import per_item, summary
@@ -115,21 +115,24 @@ def score(arguments: Namespace) -> None:
 
 
 def verify(arguments: Namespace) -> None:
-    name = str(arguments.bundle)
-    digest = sha256(data := read_bytes(arguments.bundle, name))
-    if not is_zip(data):
+    name, path = str(arguments.bundle), arguments.bundle
+    data = b"" if path.is_dir() else read_bytes(path, name)
+    if not (path.is_dir() or is_zip(data)):
         raise Refusal(f"{name}: this is no bundle: it is not a ZIP file.")
-    files = {
-        file.name.removeprefix(f"{name}/"): file.read() for file in files_in(arguments.bundle, name)
-    }
+    found = {file.name: file.read() for file in files_in(path, name)}
+    # It may have been unpacked, or packed again with its folder.
+    folder = next((each.removesuffix(MANIFEST) for each in found if each.endswith(MANIFEST)), "")
+    files = {each.removeprefix(folder): content for each, content in found.items()}
+    digest = sha256(data or zipped(files))
     faults, lines = faults_in(files), []
     if arguments.digest is not None and arguments.digest.strip().lower() != digest:
-        faults.insert(0, f"This is not the bundle that was published: its digest is {digest}.")
+        differs = f"This is not the bundle that was published: its digest is {digest}."
+        faults.insert(0, f"{differs} Packing it again would change that too.")
     if arguments.private:
         private = read_bytes(arguments.private, str(arguments.private))
-        wrong, opened, made = check_commitments(files, private)
+        wrong, made = check_commitments(files, private)
         faults += wrong
-        lines.append(f"The private file opens {opened} of the {made} commitments.")
+        lines.append(f"The private file opens all {made} commitments.")
     if faults:
         raise Refusal(*faults)
     about = contents_of(files).documents["about"]

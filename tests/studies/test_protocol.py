@@ -11,9 +11,10 @@ from django.test import Client
 from comparisons.figures.bundle.files import unzipped
 from comparisons.figures.protocol import commitment, digest_of
 from comparisons.models import Grade, Vote
-from comparisons.studies import rounds
+from comparisons.studies import review, rounds
 from comparisons.studies.exports import TABLES
 from comparisons.studies.record.protocol import amendments_of, registration_of
+from comparisons.vault.models import System
 from tests.support.answers import SYSTEMS, answer_rows
 from tests.support.files import as_jsonl
 from tests.support.published import MARKER, afresh, bundle_table, marked_rows, rated
@@ -199,3 +200,43 @@ def test_under_seal_no_page_or_file_depends_on_who_won(load, account, organiser)
     assert afresh().current_round.is_sealed
     rounds.close_study(afresh())
     assert "Quorvane" in text_of(organiser, "/studies/trial/results/votes.csv")
+
+
+def test_under_seal_only_the_unreadable_replies_are_listed(load, account, organiser):
+    task = {"task_id": "t", "question": "In time?", "gold": "yes"}
+    rows = [
+        task | {"system": s, "answer": a} for s, a in zip(SYSTEMS, ("yes", "no", "Hm"), strict=True)
+    ]
+    rated(load({"a.jsonl": as_jsonl(rows)}), account, is_sealed=True)
+    url = "/studies/trial/results/closed/replies/?only="
+    assert all("are sealed" in text_of(organiser, url + only) for only in ("", "wrong", "differ"))
+    assert [row["answer"].text for row in organiser.get(url + "unreadable").context["rows"]] == [
+        "Hm"
+    ]
+
+
+def test_an_extra_run_a_new_class_and_late_blinding_are_amendments(account, organiser):
+    study = open_study(organiser=account)
+    draft_study([answer_rows()[0] | {"run": 2, "answer": "Another try."}])
+    review.add_rule(study, "phrase", "The period")
+    review.set_classes(study, {System.objects.get(name="Quorvane"): "chatbot"})
+    page = text_of(organiser, PROTOCOL)
+    for line in ("any system had: — → 2", "after rating began: — → 1", "→ General chatbot"):
+        assert line in page
+
+
+def test_trying_the_planner_amends_nothing(registered, organiser):
+    design = {"systems": 4, "tasks": 30, "runs": 7, "method": "pairs", "decider": "lawyers"}
+    assert organiser.post(PLAN, design).context["design"].runs == 7
+    assert not amendments_of(registered.current_round).exists()
+
+
+def test_code_names_hide_a_participant_that_was_removed(registered, organiser):
+    system = System.objects.get(name="Juristrel")
+    organiser.post(PROTOCOL, {"action": "rules", "runs": 1, "uses_code_names": "on"})
+    organiser.post(
+        PROTOCOL, {"action": "withdraw", "system": system.pk, "reason": "Juristrel left"}
+    )
+    organiser.post(f"/studies/trial/blinding/systems/{system.pk}/", {"remove": ""})
+    text = json.dumps(protocol_of(organiser))
+    assert " left" in text and "Juristrel" not in text and System.objects.count() == 2

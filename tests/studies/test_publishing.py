@@ -13,19 +13,24 @@ from comparisons.figures.bundle.files import (
     sha256,
     unzipped,
 )
+from comparisons.figures.bundle.naming import masked
 from comparisons.figures.bundle.results import bundle_of
 from comparisons.figures.bundle.verifying import check_commitments, faults_in
 from comparisons.studies import rounds
 from comparisons.studies.erasing import erase_rater
 from comparisons.studies.exclusions import exclude
-from comparisons.studies.record.snapshots import current_bundle, private_file, snapshots_of
+from comparisons.studies.record.snapshots import (
+    current_bundle,
+    private_file,
+    snapshots_of,
+)
 from comparisons.studies.retiring import delete_study, purge_deleted
 from tests.support.answers import SYSTEMS, answer_rows
 from tests.support.files import as_jsonl, as_zip
 from tests.support.judges import decided_study, greater, run
 from tests.support.published import MARKER, afresh, bundle_table, marked_rows, rated
 from tests.support.site import read_csv
-from tests.support.studies import draft_study
+from tests.support.studies import draft_study, new_link
 
 pytestmark = pytest.mark.django_db
 
@@ -77,7 +82,13 @@ def test_nothing_private_leaves_and_the_figures_are_those_of_the_pages(load, acc
         assert MARKER not in text and "example.org" not in text
     assert "Ограничения" in leaving[-1]
     assert not re.search(r"<script|<link|src=|url\(|href=\"[^#]", report)
-    for words in ("Is claim 1 in time?", sha256(bundle), "Tax (3)", "March 1, 2026", "Limitation"):
+    for words in (
+        "Is claim 1 in time?",
+        sha256(bundle),
+        "Tax (3)",
+        "between 2026-03-01 and 2026-03-07",
+        "Limitation",
+    ):
         assert words in report
 
     assert faults_in(unzipped(bundle)) == []
@@ -102,7 +113,12 @@ def test_nothing_private_leaves_and_the_figures_are_those_of_the_pages(load, acc
 def test_a_snapshot_never_changes_and_a_correction_makes_the_next(small, organiser):
     url, first = published(organiser), current_bundle(small)
     report = fetch(organiser, "files/report/")
-    erase_rater(small.raters.first(), with_comments=True)
+    erase_rater(rater := small.raters.first(), with_comments=True)
+    rater.votes.create(
+        comparison=small.current_round.comparisons.first(), choice="tie", kind="late"
+    )
+    for number in range(10):
+        new_link(small, f"newcomer{number}")
     assert current_bundle(afresh()) == first
 
     subject = f"task-{small.tasks.first().pk}"
@@ -110,7 +126,7 @@ def test_a_snapshot_never_changes_and_a_correction_makes_the_next(small, organis
     assert [each.number for each in snapshots_of(small.current_round)] == [1, 2]
     assert fetch(organiser, "files/bundle/?snapshot=1") == first != current_bundle(afresh())
     assert fetch(organiser, "files/report/?snapshot=1") == report
-    assert b"have since been corrected" in fetch(Client(), url)
+    assert b"has since replaced this one" in fetch(Client(), url)
     assert b"Snapshot 2" in fetch(Client(), published(organiser, 2))
 
 
@@ -127,14 +143,24 @@ def test_a_report_is_public_only_while_the_organiser_chooses(small, organiser):
 def test_code_names_leave_no_name_and_a_vendor_sees_only_its_own(account, organiser):
     rules = {"uses_code_names": True, "rationale": "Quorvane paid", "shows_exclusion_reasons": True}
     rules |= {"withdrawal_rule": "Even Brieflark may not withdraw"}
-    study = rated(draft_study(answer_rows(3)), account, **rules)
+    rows = [row | {"tags": {"domain": ["Juristrel's own"]}} for row in answer_rows(3)]
+    study = rated(draft_study(rows), account, **rules)
     exclude(study, study.tasks.first(), "JURISTREL had seen it", "")
     closed(study)
+    digest = re.search(r"<code>(\w{64})", fetch(organiser, "protocol/").decode())[1]
+    assert b"Even Brieflark may not" in fetch(organiser, "protocol/")
     for query, named in (("", set()), ("?snapshot=1&vendor=Brieflark", {"Brieflark"})):
         bundle = fetch(organiser, f"files/bundle/{query}")
         text = all_text(bundle) + fetch(organiser, f"files/report/{query}").decode()
         assert {name for name in SYSTEMS if name.lower() in text.lower()} == named
+        assert digest in text
         assert re.search("System [ABC] had seen it", text) and not faults_in(unzipped(bundle))
+
+
+def test_a_name_is_hidden_in_any_russian_case_but_not_inside_another_word():
+    rule = "У Гаранта, с Алисой: гарантия, Алиса Про."
+    found = masked({"rules": {"withdrawal_rule": rule}}, ["Гарант", "Алиса", "Алиса Про"])
+    assert found["rules"]["withdrawal_rule"] == "У …, с …: гарантия, …."
 
 
 def test_a_judged_studys_report_says_so_and_verifies(model, account, organiser):
@@ -176,10 +202,11 @@ def test_verifying_names_what_was_altered(small):
         faults_in({"votes.csv": files["votes.csv"]})
 
     private = private_file(small)
-    assert check_commitments(files, private) == ([], 3, 3)
+    assert check_commitments(files, private) == ([], 3)
     assert check_commitments(files, private.replace(b"claim 2", b"claim 9"))[0] == [
-        "The task of task “t2” is not what the protocol committed to."
+        "The private file does not have the task committed to for task “t2”."
     ]
+    assert len(check_commitments(files, b'{"openings": []}')[0]) == 3
 
 
 def test_the_command_needs_no_database_and_the_digest_catches_a_thorough_forger(small, site):
@@ -187,7 +214,7 @@ def test_the_command_needs_no_database_and_the_digest_catches_a_thorough_forger(
     altered, row = with_one_vote_altered(unzipped(bundle))
     files = {
         "bundle.zip": bundle,
-        "altered.zip": as_zip(altered),
+        "altered.zip": as_zip({f"bundle/{name}": data for name, data in altered.items()}),
         "forged.zip": bundle_of(contents_of(altered)),
         "private.json": private_file(small),
     }
@@ -195,7 +222,7 @@ def test_the_command_needs_no_database_and_the_digest_catches_a_thorough_forger(
         (site.folder / name).write_bytes(data)
     digest = ("--digest", sha256(bundle))
     said = site.run("verify", "bundle.zip", *digest, "--private", "private.json").stdout
-    assert "is verified" in said and "opens 3 of the 3 commitments" in said
+    assert "is verified" in said and "opens all 3 commitments" in said
     assert f"first at row {row}" in site.run("verify", "altered.zip", expect=1).stderr
     assert faults_in(unzipped(files["forged.zip"])) == []
     said = site.run("verify", "forged.zip", *digest, expect=1).stderr

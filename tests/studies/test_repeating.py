@@ -5,17 +5,25 @@ import pytest
 from comparisons.errors import Refusal
 from comparisons.figures.bundle.files import unzipped
 from comparisons.figures.bundle.verifying import faults_in
+from comparisons.models import Study
 from comparisons.studies import exports, review, rounds
+from comparisons.studies.exclusions import exclude
 from comparisons.studies.grading.rubrics import save_rubric
+from comparisons.studies.record.protocol import record_withdrawal
 from comparisons.studies.record.snapshots import current_bundle
 from comparisons.studies.repeating.drift import StudyDrift
 from comparisons.studies.repeating.starting import start_round
 from comparisons.studies.results import Results
+from comparisons.studies.retiring import delete_study, purge_deleted
 from comparisons.studies.sample import IMPROVED, make_sample
+from comparisons.studies.votes import participants
+from comparisons.vault.models import System
 from tests.support.answers import SYSTEMS, answer_rows
+from tests.support.files import as_jsonl
 from tests.support.grading import RUBRIC, Grader, graded_study
+from tests.support.judges import decided_study, greater, run
 from tests.support.published import afresh, bundle_table, work
-from tests.support.site import prefers_greater
+from tests.support.site import prefers_greater, read_csv
 from tests.support.studies import Desk, draft_study, open_study, table
 
 pytestmark = pytest.mark.django_db
@@ -82,7 +90,8 @@ def test_a_reworded_task_leaves_the_core():
     def reword(study):
         review.change_task(study, study.tasks.get(key="t2"), "Is it too late?", "", "")
 
-    study = repeated(improved(3), reword)
+    rows = [r | {"question": "Is it too late?"} if r["task_id"] == "t2" else r for r in improved(3)]
+    study = repeated(rows, reword)
     assert StudyDrift(Results(study)).core == {"t1", "t3"}
     assert study.current_round.comparisons.filter(is_drift=True).count() == 2 * 3
 
@@ -134,3 +143,75 @@ def test_the_word_round_appears_only_when_there_is_a_second(account, organiser):
     assert "Round" not in organiser.get("/studies/trial/results/").text
     repeated(improved(2))
     assert "Round 1" in organiser.get("/studies/trial/results/").text
+
+
+def test_an_old_answer_is_as_blind_as_the_new_and_its_own_round_keeps_its_text(account, organiser):
+    rows = [row | {"answer": f"{row['answer']} Ask Zorblax."} for row in answer_rows()]
+    open_study(rows, account)
+    study = repeated(rows, lambda study: review.add_rule(study, "phrase", "Ask Zorblax."))
+    drifts = study.current_round.comparisons.filter(is_drift=True)
+    assert {vote.kind for pair in drifts for vote in pair.votes.all()} == {"automatic"}
+    assert not [pair for pair in drifts if "Zorblax" in pair.first.html + pair.second.html]
+    old = study.rounds.get(number=1).comparisons.first()
+    assert "Zorblax" in organiser.get(f"/studies/trial/results/pairs/{old.pk}/").text
+    file = organiser.get("/studies/trial/results/answers.csv?round=1").getvalue().decode()
+    assert all("Zorblax" in row["blind_text"] for row in read_csv(file))
+
+
+def test_an_earlier_round_in_the_address_does_not_open_a_seal(account, organiser):
+    graded_study(answer_rows(), account, method="both")
+    round = repeated(improved(2), lambda s: rounds.change_settings(s, is_sealed=True)).current_round
+    for page in (f"pairs/{round.comparisons.first().pk}", f"gradings/{round.gradings.first().pk}"):
+        text = organiser.get(f"/studies/trial/results/{page}/?round=1").text
+        assert "The results are sealed" in text and "The period is" not in text
+
+
+def test_a_study_with_drift_pairs_can_be_deleted():
+    open_study()
+    delete_study(repeated(improved(2)))
+    assert purge_deleted() and not Study.objects.exists()
+
+
+def test_a_later_rounds_changes_leave_an_earlier_ones_scores_alone(load, account, organiser):
+    rows = [
+        {
+            "task_id": f"t{n}",
+            "question": f"Is {n} even?",
+            "gold": "yes",
+            "system": s,
+            "answer": "yes",
+        }
+        for n in range(3)
+        for s in SYSTEMS
+    ]
+    (study := load({"a.jsonl": as_jsonl(rows)})).organisers.add(account)
+    rounds.open_study(study)
+    system = System.objects.get(name="Juristrel")
+    record_withdrawal(afresh(), system, "They asked", drops_results=True)
+    rounds.close_study(afresh())
+    url = "/studies/trial/results/closed_scores.csv?round=1"
+    before = organiser.get(url).getvalue()
+
+    start_round(study := afresh())
+    review.set_scoring(study, study.tasks.get(key="t1"), gold="no")
+    exclude(study, study.tasks.get(key="t2"), "Unclear", "")
+    review.add_system(study, "Veridax")
+    review.remove_system(study, System.objects.get(name="Brieflark"))
+    assert sorted(s.name for s in participants(study)) == ["Quorvane", "Veridax"]
+    assert organiser.get(url).getvalue() == before and b"Brieflark" in before
+    rounds.open_study(load({"b.jsonl": as_jsonl([row | {"gold": ""} for row in rows[::3]])}))
+    assert {row["system"] for row in bundle_table("earlier_scores")} == {"Quorvane"}
+
+
+def test_a_later_judge_leaves_an_earlier_rounds_verdicts_alone(model, account, organiser):
+    model(greater)
+    study, (judge,) = decided_study("sample", percent=10, rows=answer_rows(3))
+    study.organisers.add(account)
+    run(study, judge)
+    url = "/studies/trial/results/judge_rankings.csv?round=1"
+    before = organiser.get(url).getvalue()
+    study = repeated(improved(3))
+    judge.versions.create(number=2, model="another")
+    exclude(study, study.tasks.first(), "Unclear", "")
+    assert organiser.get(url).getvalue() == before and b"Juristrel" in before
+    assert StudyDrift(Results(afresh())).breaks == {"judges": True}

@@ -39,8 +39,8 @@ def faults_in(files: Files) -> list[str]:
         results = Recomputed(contents).results()
         for name in sorted(results.keys() | {name for name in files if name.startswith(RESULTS)}):
             faults += _differences(name, files.get(name, b""), results.get(name, b""))
-    except _DAMAGE as error:
-        faults.append(f"The figures cannot be worked out from these files: {error!r:.200}.")
+    except _DAMAGE:
+        faults.append("The figures cannot be worked out: a file is not in the bundle's format.")
     return faults
 
 
@@ -93,8 +93,8 @@ def _is_same(one: str, other: str) -> bool:
         return False
 
 
-def check_commitments(files: Files, private: bytes) -> tuple[list[str], int, int]:
-    """The faults, how many commitments the private file opens, and how many there are."""
+def check_commitments(files: Files, private: bytes) -> tuple[list[str], int]:
+    """The faults, and how many commitments there are. A later private file may open more."""
     try:
         documents = contents_of(files).documents
         made = [*documents["protocol"][COMMITMENTS].items()]
@@ -111,9 +111,9 @@ def check_commitments(files: Files, private: bytes) -> tuple[list[str], int, int
         }
     except _DAMAGE:
         raise Refusal("The private file is not as `export STUDY private` writes it.") from None
+    tasks = {code: f"“{task}”" for (code, _part, _hash), task in opened.items()}
     faults = [
-        f"The {key[1]} of task “{task}” is not what the protocol committed to."
-        for key, task in opened.items()
-        if key not in known
+        f"The private file does not have the {part} committed to for task {tasks.get(code, code)}."
+        for code, part, _hash in sorted(known - opened.keys())
     ]
-    return faults, len(known & opened.keys()), len(known)
+    return faults, len(known)

@@ -12,6 +12,7 @@ from comparisons.organiser.blinding_forms import NamesForm
 from comparisons.organiser.forms import LongText
 from comparisons.organiser.settings_forms import Section
 from comparisons.studies.record.protocol import shared_tags
+from comparisons.studies.votes import participants
 from comparisons.vault.models import System
 
 USUAL_RULES = {
@@ -125,5 +126,5 @@ class WithdrawalForm(forms.Form):
     def __init__(self, data: Any, study: Study) -> None:
         super().__init__(data)
         field: Any = self.fields["system"]
-        field.queryset = System.objects.filter(study=study).order_by("name")
+        field.queryset = participants(study).order_by("name")
         field.label_from_instance = lambda system: system.name

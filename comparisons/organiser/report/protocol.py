@@ -7,11 +7,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from comparisons.figures.protocol import COMMITMENTS, PARTICIPANTS, WHY, Change
-from comparisons.models import Round, Task
+from comparisons.models import Round
 from comparisons.organiser.log_words import SETTINGS
 from comparisons.organiser.report.forms import USUAL_RULES
 from comparisons.scoring.scales import in_own_language
 from comparisons.studies.record.protocol import RULES
+from comparisons.vault.models import System
 
 SECTIONS = {
     PARTICIPANTS: gettext_lazy("Participants"),
@@ -23,7 +24,12 @@ SECTIONS = {
     "rules": gettext_lazy("Rules"),
 }
 ENTRIES: dict[str, Mapping[str, Any]] = {
-    "tasks": {"count": gettext_lazy("All"), **{f"split:{k}": v for k, v in Task.Split.choices}},
+    "tasks": {
+        "count": gettext_lazy("All"),
+        "split:private": gettext_lazy("Private tasks"),
+        "split:validation": gettext_lazy("Validation tasks"),
+        "split:demo": gettext_lazy("Example tasks"),
+    },
     "metrics": {
         "pairs": gettext_lazy("A Bradley–Terry ranking from blind pairs"),
         "gradings": gettext_lazy("Scores against rubrics and scales"),
@@ -39,7 +45,11 @@ ENTRIES: dict[str, Mapping[str, Any]] = {
         "faults": gettext_lazy("Criteria that describe a fault"),
         "scales": gettext_lazy("Scales"),
     },
-    "rules": SETTINGS,
+    "rules": {
+        **SETTINGS,
+        "most_runs": gettext_lazy("Most runs that any system had"),
+        "blinding_changes": gettext_lazy("Changes to blinding after rating began"),
+    },
     PARTICIPANTS: {WHY: SETTINGS["rationale"]},
 }
 CHOICES = {
@@ -72,9 +82,9 @@ def _line(section: str, entry: str, value: Any) -> Line:
             (_("System's settings"), value["settings"]),
             (_("System's prompt"), value["prompt"]),
         )
-        told = " · ".join(
-            filter(None, [value["maker"], value["model"] or _("model not disclosed")])
-        )
+        kind = str(System.Kind(value["kind"]).label) if value["kind"] else ""
+        model = value["model"] or _("model not disclosed") * (value["kind"] != System.Kind.LAWYER)
+        told = " · ".join(filter(None, [kind, value["maker"], model]))
         return Line(label, told, [each for each in texts if each[1]])
     if isinstance(value, dict):  # a judge
         about = [value["model"], f"t = {value['temperature']}" * (value["temperature"] is not None)]
@@ -119,12 +129,21 @@ def _changed(changes: list[Change]) -> list[str]:
 
 
 def shown_protocol(documents: dict[str, Any]) -> dict[str, Any]:
-    protocol, about = documents["protocol"], documents.get("about", {})
-    named = documents.get("participants", {}).get("content", {})
-    order = [*RULES, "sample_percent", "measures_drift", "guidelines"]
+    about, named = documents.get("about", {}), documents.get("participants", {}).get("content", {})
+    protocol = documents["protocol"] | {PARTICIPANTS: {}} | named
+    order = [
+        *RULES,
+        "most_runs",
+        "blinding_changes",
+        "sample_percent",
+        "measures_drift",
+        "guidelines",
+    ]
+    if about.get("is_from_elsewhere"):  # how it was rated there is not known here
+        order = order[order.index("exclusion_rule") : order.index("is_sealed")]
     sections = []
     for section, heading in SECTIONS.items():
-        entries = named if section == PARTICIPANTS else protocol[section]
+        entries = protocol[section]
         names = [n for n in ENTRIES.get(section, {}) if n in entries] if section != "rules" else []
         names += (
             [n for n in order if n in entries]

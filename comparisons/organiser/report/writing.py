@@ -1,6 +1,5 @@
 """Writes a report. It reads only the bundle, so it can tell nothing that the bundle does not."""
 
-from datetime import date
 from typing import Any
 
 from django.conf import settings
@@ -56,6 +55,7 @@ def _context(found: Recomputed) -> dict[str, Any]:
         "protocol": shown_protocol(documents),
         "tasks": len({row["task_id"] for row in found.rows["answers"]}),
         "systems": systems,
+        "system_count": len({row["system"] for row in found.rows["answers"]}),
         "pairs": _pairs(found.judged if found.rows["judged"] else found),
         "is_judged": bool(about["judges"]),
         "judges": [_judge(found, each) for each in about["judges"]],
@@ -66,8 +66,10 @@ def _context(found: Recomputed) -> dict[str, Any]:
         if found.rows["judged"] or not found.style
         else sorted(found.style.standings.values(), key=lambda s: s.rank or 0),
         "agreement": [
-            (*results_words.AGREEMENT[name], found.agreement[name])
+            # The note on raw agreement cites a vendor, which may be taking part.
+            (words[0], "" if name == "raw_agreement" else words[1], found.agreement[name])
             for name in results_words.HEADLINE_AGREEMENT * bool(found.ranking.standings)
+            if (words := results_words.AGREEMENT[name])
         ],
         "grader_agreement": [
             (results_words.AGREEMENT[f.statistic][0], "", f) for f in found.grader_agreement
@@ -85,7 +87,6 @@ def _context(found: Recomputed) -> dict[str, Any]:
             for name, label in LABELS.items()
             if about["panel"][name]
         ],
-        "days": [date.fromisoformat(day) for day in about["answer_dates"]],
         "undisclosed": [
             r["system"] for r in systems if r["discloses_model"] == "no" and r["class"] != "lawyer"
         ],

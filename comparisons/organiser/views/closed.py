@@ -22,6 +22,7 @@ from comparisons.records import REJECT
 from comparisons.stats.means import Mean
 from comparisons.studies.closed.rulings import send_to_lawyer
 from comparisons.studies.closed.scores import ClosedScores
+from comparisons.studies.sealing import refuse_if_sealed
 
 MAX_COLUMNS = 6  # beyond which the slices go down the side
 MAY_BE_SENT = ("unreadable", "differ", "wrong")
@@ -143,6 +144,8 @@ def _conditions(found: ClosedScores) -> dict[str, Any]:
 def replies(request: HttpRequest, study: Study) -> HttpResponse:
     found = ClosedScores(results_for(request, study, names_no_winner=True))  # but no ruling
     marks, only, system = found.marks, request.GET.get("only", ""), request.GET.get("system", "")
+    if only != "unreadable":  # those must reach a lawyer before the study closes
+        refuse_if_sealed(study)
 
     def is_listed(answer: Given) -> bool:
         if only == "differ":

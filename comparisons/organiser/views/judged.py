@@ -15,7 +15,7 @@ from comparisons.organiser.grading.words import Measure, shown, written
 from comparisons.organiser.judging import words
 from comparisons.organiser.judging.plots import spread_plot
 from comparisons.organiser.plots import head_to_head_plot, interval_plot
-from comparisons.organiser.results_pages import results_for, results_page
+from comparisons.organiser.results_pages import results_for, results_of, results_page
 from comparisons.scoring.rag import METRICS
 from comparisons.stats.means import Means
 from comparisons.studies.grading.scores import FURTHER, HEADLINE
@@ -130,6 +130,7 @@ def rag(request: HttpRequest, study: Study) -> HttpResponse:
 def rag_answer(request: HttpRequest, study: Study, judge_id: int, answer_id: UUID) -> HttpResponse:
     judge = get_object_or_404(study.judges, pk=judge_id)
     original = get_object_or_404(Original, round__study=study, pk=answer_id)
+    results = results_of(study, original.round)
     rows = judge.version.measured.filter(answer=answer_id).order_by("pk")
     log_look(request, study, f"{original.system.name} × {original.task.key}", original.pk)
     context = {
@@ -144,4 +145,4 @@ def rag_answer(request: HttpRequest, study: Study, judge_id: int, answer_id: UUI
             for row in rows
         ],
     }
-    return results_page(request, results_for(request, study), "rag", "rag_answer", context)
+    return results_page(request, results, "rag", "rag_answer", context)

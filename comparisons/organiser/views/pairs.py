@@ -13,7 +13,7 @@ from comparisons.models import Comparison, Study, Vote
 from comparisons.models.study import reason_label
 from comparisons.models.votes import outcome_of
 from comparisons.organiser.access import log_look, organiser_view
-from comparisons.organiser.results_pages import results_for, results_page
+from comparisons.organiser.results_pages import results_for, results_of, results_page
 from comparisons.organiser.results_words import VOTE_KINDS
 from comparisons.records import OUTCOME_SCORES
 from comparisons.stats.verdicts import verdict_of
@@ -64,12 +64,12 @@ def _found(request: HttpRequest, study: Study, ids: Ints) -> Ints:
 @organiser_view
 def pair(request: HttpRequest, study: Study, comparison_id: int) -> HttpResponse:
     comparison = get_object_or_404(Comparison, round__study=study, pk=comparison_id)
-    (shown,) = _shown([comparison.pk])
+    results, (shown,) = results_of(study, comparison.round), _shown([comparison.pk])
     log_look(request, study, f"{shown.first} · {shown.second} × {comparison.task.key}")
     sides = [(shown.first, comparison.first), (shown.second, comparison.second)]
-    return results_page(
-        request, results_for(request, study), "pairs", "pair", {"pair": shown, "sides": sides}
-    )
+    for _system, answer in sides if not comparison.is_drift else ():
+        answer.html = Original.objects.get(pk=answer.pk).as_rated.get("html", answer.html)
+    return results_page(request, results, "pairs", "pair", {"pair": shown, "sides": sides})
 
 
 def _shown(ids: list[int]) -> list[ShownPair]:

@@ -14,7 +14,7 @@ from comparisons.organiser.stages import study_page
 from comparisons.studies import planning
 from comparisons.studies.grading.versions import will_grade
 from comparisons.studies.rounds import change_settings
-from comparisons.vault.models import System
+from comparisons.studies.votes import participants
 
 PRESETS = {
     "quick": (
@@ -53,7 +53,7 @@ USUAL_SYSTEMS, USUAL_TASKS = 4, 30
 def plan(request: HttpRequest, study: Study) -> HttpResponse:
     round = study.current_round
     systems, tasks = (
-        System.objects.filter(study=study).count(),
+        participants(study).count(),
         study.tasks.filter(is_excluded=False).count(),
     )
     usual = {
@@ -63,14 +63,13 @@ def plan(request: HttpRequest, study: Study) -> HttpResponse:
         "decider": round.decider,
     }
     is_asked = "tasks" in request.POST
-    form = PlanForm(request.POST if is_asked else usual | round.plan | {"runs": round.runs})
+    form = PlanForm(request.POST if is_asked else usual | {"runs": round.runs} | round.plan)
     if is_asked and form.is_valid():
         Round.objects.filter(pk=round.pk).update(plan=form.cleaned_data)
-        if round.state == Round.State.DRAFT:
-            change_settings(study, author(request), runs=form.cleaned_data["runs"])
     if preset := planning.PRESETS.get(request.POST.get("preset", "")):
         with refusals_shown(request):
             change_settings(study, author(request), **preset)
+            Round.objects.filter(pk=round.pk).update(plan=round.plan | {"runs": preset["runs"]})
             messages.success(request, _("The settings are saved."))
         return redirect("plan", study.slug)
     context: dict[str, object] = {

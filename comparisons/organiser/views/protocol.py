@@ -6,7 +6,6 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from annotators.invitations import address_for_links
-from comparisons.figures.protocol import PARTICIPANTS
 from comparisons.models import Round, Study
 from comparisons.organiser.access import author, organiser_view, refusals_shown
 from comparisons.organiser.report.forms import (
@@ -24,7 +23,7 @@ from comparisons.studies.record import protocol as record
 from comparisons.studies.record.publishing import protocol_page, set_public
 from comparisons.studies.record.snapshots import keep_record
 from comparisons.studies.rounds import change_settings
-from comparisons.vault.models import System
+from comparisons.studies.votes import participants
 
 
 @organiser_view
@@ -67,9 +66,7 @@ def protocol(request: HttpRequest, study: Study) -> HttpResponse:
             each["pk"] = row.pk if round == latest else None
     else:
         draft = record.describe(study, "")[0]
-        shown = shown_protocol(
-            {"protocol": draft, "participants": {"content": draft[PARTICIPANTS]}}
-        )
+        shown = shown_protocol({"protocol": draft, "participants": {"content": draft}})
     context = {
         "protocol": shown,
         "is_registered": registration is not None,
@@ -78,7 +75,7 @@ def protocol(request: HttpRequest, study: Study) -> HttpResponse:
         "rules": rules,
         "participant": participant,
         "withdrawal": withdrawal,
-        "systems": System.objects.filter(study=study).order_by("name"),
+        "systems": participants(study).order_by("name"),
         "page": round.publications.filter(snapshot=0, is_public=True).defer("bundle").first(),
         "address": address_for_links(),
     }

@@ -51,9 +51,7 @@ def report(request: HttpRequest, study: Study) -> HttpResponse:
             "address": address_for_links(),
             "vendors": systems_in(latest) if latest else [],
             "codes": code_names(study).items() if latest else (),
-            "tag_names": sorted(
-                {name for name, _value in shared_tags(study)} - {*round.private_tags}
-            ),
+            "tags_out": sorted(t for t in shared_tags(study) if t[0] not in round.private_tags),
             "unexplained": unexplained(round).count(),
             "is_last": not study.rounds.filter(number__gt=round.number).exists(),
         }

@@ -11,11 +11,10 @@ from comparisons.organiser.access import log_look, organiser_view
 from comparisons.organiser.grading import words
 from comparisons.organiser.grading.plots import SCORE_PLOTS
 from comparisons.organiser.grading.shown import shown_scores
-from comparisons.organiser.results_pages import results_for, results_page, scope_query
+from comparisons.organiser.results_pages import results_for, results_of, results_page, scope_query
 from comparisons.organiser.results_words import VOTE_KINDS
 from comparisons.rating.grading.lines import SEVERITY_LABELS, label_of
 from comparisons.scoring.formulas import FAULTS, ON_SCALE, Judged
-from comparisons.studies.creating import turn_to_round
 from comparisons.studies.grading.answers import GradedAnswer, graded_answers
 from comparisons.studies.grading.exports import kind_of
 from comparisons.studies.grading.rubrics import open_objections
@@ -114,7 +113,7 @@ def gradings(request: HttpRequest, study: Study) -> HttpResponse:
 @organiser_view
 def grading(request: HttpRequest, study: Study, grading_id: int) -> HttpResponse:
     every = Grading.objects.filter(round__study=study).select_related("task", "answer", "round")
-    turn_to_round(study, (row := get_object_or_404(every, pk=grading_id)).round.number)
+    results = results_of(study, (row := get_object_or_404(every, pk=grading_id)).round)
     (answer,) = graded_answers(study, row.pk)
     log_look(request, study, f"{answer.system} × {answer.task}", answer.answer)
     context = {
@@ -131,7 +130,7 @@ def grading(request: HttpRequest, study: Study, grading_id: int) -> HttpResponse
             if (marks := _marks(answer, each)) or each.item.is_required
         ],
     }
-    return results_page(request, results_for(request, study), "gradings", "grading", context)
+    return results_page(request, results, "gradings", "grading", context)
 
 
 def _marks(answer: GradedAnswer, judged: Judged) -> list[dict[str, object]]:

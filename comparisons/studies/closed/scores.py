@@ -4,19 +4,19 @@ from dataclasses import replace
 from functools import cached_property
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef
-
 from comparisons.figures.closed import ClosedFigures
 from comparisons.figures.marks import BASELINE, Given, Marks, condition_of
 from comparisons.figures.tables import BY_TYPE, Slices, figures_of, slices_of
 from comparisons.models.tasks import IS_OPEN
+from comparisons.records import TaskRecord
 from comparisons.scoring.closed.gold import golds_of
 from comparisons.stats.means import Mean
 from comparisons.studies.closed.rulings import rulings_of, score_by
 from comparisons.studies.grading.answers import GradedAnswer
+from comparisons.studies.repeating.ending import ending_of, silent_systems
 from comparisons.studies.results import Results
 from comparisons.studies.task_texts import task_records
-from comparisons.vault.models import Original, System
+from comparisons.vault.models import Original
 
 USUAL_TAGS = ("track", BY_TYPE, "domain", "task")
 
@@ -26,7 +26,10 @@ class ClosedScores:
 
     def __init__(self, results: Results) -> None:
         self.results, self.study, self.scorer = results, results.study, results.scope.scorer
-        self._tasks = task_records(self.study)
+        self._ending = ending = ending_of(self.study)
+        self._tasks = (
+            [TaskRecord("", **row) for row in ending.scored] if ending else task_records(self.study)
+        )
 
     @cached_property
     def rulings(self) -> dict[UUID, GradedAnswer]:
@@ -38,24 +41,18 @@ class ClosedScores:
     def marks(self) -> Marks:
         study, in_scope = self.study, self.results.tasks_in_scope
         originals = Original.objects.filter(round=study.current_round)
-        scored = study.tasks.exclude(IS_OPEN, mandatory_sources="", relevant_ids={})
-        fields = (
-            "task__key",
-            "system__name",
-            "run",
-            "condition",
-            "text",
-            "status",
-            "retrieved_ids",
-        )
-        rows = originals.filter(task__in=scored).values_list(*fields, "pk")
+        if ending := self._ending:
+            originals = originals.filter(task__key__in=[task.task_id for task in self._tasks])
+            silent, left_out = ending.silent, set(ending.excluded)
+        else:
+            scored = study.tasks.exclude(IS_OPEN, mandatory_sources="", relevant_ids={})
+            originals, silent = originals.filter(task__in=scored), silent_systems(study)
+            left_out = set(study.tasks.filter(is_excluded=True).values_list("key", flat=True))
+        place = ("task__key", "system__name", "run", "condition")
+        rows = originals.values_list(*place, "text", "status", "retrieved_ids", "pk")
         answers = sorted(Given._make([*row, score_by(self.rulings.get(row[-1]))]) for row in rows)
-        silent = System.objects.filter(
-            ~Exists(Original.objects.filter(system=OuterRef("pk"))), study=study
-        )
-        left_out = set(study.tasks.filter(is_excluded=True).values_list("key", flat=True))
         left_out |= set() if in_scope is None else {t.task_id for t in self._tasks} - in_scope
-        return Marks(self._tasks, answers, list(silent.values_list("name", flat=True)), left_out)
+        return Marks(self._tasks, answers, silent, left_out)
 
     @cached_property
     def figures(self) -> ClosedFigures:

@@ -7,9 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import median
 from typing import Any
 
+from django.db.models import Q
+
 from comparisons.figures.bundle.files import SHAPE, TABLES, Contents
 from comparisons.figures.bundle.naming import NAMES
-from comparisons.models import Study, Task
+from comparisons.models import Study, Task, Vote
 from comparisons.records import MODEL_RATER, PROFILE_LISTS
 from comparisons.spreadsheet import Cell
 from comparisons.stats.means import Score
@@ -33,7 +35,7 @@ from comparisons.studies.repeating.drift import StudyDrift
 from comparisons.studies.results import Results
 from comparisons.studies.votes import named_votes, originals_of
 from comparisons.vault.models import System
-from comparisons.vault.records import Registration
+from comparisons.vault.records import Amendment, Registration
 
 Table = Iterable[Sequence[Cell]]
 
@@ -44,6 +46,8 @@ def contents_of(study: Study, registration: Registration) -> Contents:
     scores, bounds = scores_in(results)
     judged, judges = _by_judges(study)
     units = StudyScores(results).units["criteria"] if study.current_round.has_gradings else []
+    dropped, dropped_before = (_dropped(study, study.current_round.number - n) for n in (0, 1))
+    still_shown = {score.system for some in scores.values() for score in some} - dropped_before
     tables: dict[str, Table] = {
         # A late vote counts for nothing, so one that comes after closing is no correction.
         "votes": (vote.record for vote in named_votes(study) if vote.record.kind != "late"),
@@ -54,18 +58,16 @@ def contents_of(study: Study, registration: Registration) -> Contents:
         "marks": ((u.task, " ".join(map(str, u.categories)), yes_no(u.is_disputed)) for u in units),
         "closed": _closed(results),
         **judged,
-        "drift_votes": drift.votes,
-        "earlier_scores": _scores(drift.before),
+        "drift_votes": (
+            v for v in drift.votes if v.kind != "late" and v.system not in dropped_before
+        ),
+        "earlier_scores": (row for row in _scores(drift.before) if row[1] in still_shown),
     }
     codes = {
-        "task_id": _codes("task", study.tasks.values_list("key", flat=True)),
-        "rater_id": _codes("rater", study.raters.values_list("pseudonym", flat=True)),
+        # In the ids' own order, so that the bootstrap draws the same and no figure moves.
+        "task_id": _codes("task", sorted(study.tasks.values_list("key", flat=True))),
+        "rater_id": _codes("rater", _raters(study, registration.secret)),
     }
-    dropped = set(
-        amendments_of(study.current_round)
-        .filter(drops_results=True)
-        .values_list("withdrawn", flat=True)
-    )
     for name, rows in tables.items():
         contents.put(
             name, _coded(TABLES[name], rows, codes, dropped if name != "systems" else set())
@@ -83,9 +85,23 @@ def contents_of(study: Study, registration: Registration) -> Contents:
     return contents
 
 
-def _codes(kind: str, names: Iterable[str]) -> dict[str, str]:
-    """In the names' own order, so that the bootstrap draws the same and no figure moves."""
-    ordered = sorted(names)
+def _dropped(study: Study, number: int) -> set[str]:
+    withdrawals = Amendment.objects.filter(round__study=study, round__number=number)
+    latest = dict(withdrawals.order_by("pk").values_list("withdrawn", "drops_results"))
+    return {name for name, is_dropped in latest.items() if is_dropped}
+
+
+def _raters(study: Study, secret: str) -> list[str]:
+    """Those who have a part in the round, in a secret order."""
+    votes = Vote.objects.filter(comparison__round=study.current_round).exclude(kind="late")
+    took_part = Q(pk__in=votes.values("rater")) | Q(pk__in=study.exclusions.values("rater"))
+    rows = study.raters.filter(took_part).values_list("pk", "pseudonym")
+    return [
+        name for _code, name in sorted((derived(secret, "rater", pk), name) for pk, name in rows)
+    ]
+
+
+def _codes(kind: str, ordered: Sequence[str]) -> dict[str, str]:
     return {name: f"{kind}-{n:0{len(str(len(ordered)))}}" for n, name in enumerate(ordered, 1)}
 
 
@@ -122,11 +138,7 @@ def _systems(study: Study) -> Table:
     dates: dict[int, list[str]] = defaultdict(list)
     for system, day in originals_of(study).values_list("system", "answered_at"):
         dates[system] += [day[:10]] * bool(day)
-    gone = dict(
-        amendments_of(study.current_round)
-        .exclude(withdrawn="")
-        .values_list("withdrawn", "drops_results")
-    )
+    gone = set(amendments_of(study.current_round).values_list("withdrawn", flat=True))
     for s in System.objects.filter(study=study):
         if s.pk in dates or s.name in gone:
             span = (min(dates[s.pk], default=""), max(dates[s.pk], default=""))
@@ -146,7 +158,7 @@ def _scores(scores: Mapping[str, Sequence[Score]]) -> Table:
 def _closed(results: Results) -> Table:
     """A class is a right answer, so it goes under a code. So does the name of a set of labels."""
     rows = list(ClosedScores(results).marks.marked("corrected"))
-    families = _codes("type", {row.family for row in rows})
+    families = _codes("type", sorted({row.family for row in rows}))
     order = list(
         dict.fromkeys((row.family, name) for row in rows for name in (*row.right, *row.said))
     )

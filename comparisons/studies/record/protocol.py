@@ -1,15 +1,18 @@
 """Registering a round's protocol, and noting each later change as an amendment."""
 
 import hmac
+import re
 import secrets
 from collections import Counter
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Exists, Max, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from comparisons.errors import Refusal
+from comparisons.figures.bundle.naming import masked
 from comparisons.figures.protocol import (
     COMMITMENTS,
     PARTICIPANTS,
@@ -26,6 +29,7 @@ from comparisons.studies import log
 from comparisons.studies.closed.kinds import kinds_scored
 from comparisons.studies.grading.versions import will_grade
 from comparisons.studies.record.private import private_parts
+from comparisons.studies.votes import originals_of, participants
 from comparisons.tag_sets import tag_set_named
 from comparisons.vault.models import System
 from comparisons.vault.records import Amendment, Registration
@@ -58,10 +62,13 @@ def task_code(secret: str, key: str) -> str:
 
 
 def shared_tags(study: Study) -> Counter[tuple[str, str]]:
-    """With their numbers of tasks. One task's own may say what it is; an address names someone."""
+    """With their numbers of tasks. A tag that one task has is no type, and may say what it is."""
     rows = study.tasks.values_list("tags", flat=True)
     counts = Counter((name, value) for tags in rows for name in tags for value in tags[name])
-    return Counter({tag: n for tag, n in counts.items() if n > 1 and "@" not in tag[1]})
+    # Erasing a lawyer puts their code in place of their address.
+    erased = set(study.raters.filter(is_erased=True).values_list("pseudonym", flat=True))
+    of_people = {n for n, v in counts if "@" in v or erased & {*re.findall(r"\w+", v)}}
+    return Counter({tag: n for tag, n in counts.items() if n > 1 and tag[0] not in of_people})
 
 
 def _task_types(study: Study) -> dict[str, int]:
@@ -89,12 +96,11 @@ def describe(study: Study, secret: str) -> tuple[Protocol, dict[str, Any]]:
                 "salt": salt,
                 "content": content,
             }
-    systems = System.objects.filter(study=study).values(
-        "name", "maker", "model", "settings", "prompt"
-    )
+    systems = participants(study).values("name", "kind", "maker", "model", "settings", "prompt")
     rules = {name: getattr(round, name) for name in RULES} | {"guidelines": study.guidelines}
     rules |= {"sample_percent": round.sample_percent} if round.is_judged else {}
     rules |= {"measures_drift": round.measures_drift} if round.number > 1 else {}
+    rules |= _departures(study)
     protocol: Protocol = {
         # With the seed, a rater could work out who is on which side, so it is shown at closing.
         "round": {"number": round.number, "seed": commitment(derived(secret, "seed"), round.seed)},
@@ -109,6 +115,17 @@ def describe(study: Study, secret: str) -> tuple[Protocol, dict[str, Any]]:
         COMMITMENTS: commitments,
     }
     return amended(protocol, ()), openings
+
+
+def _departures(study: Study) -> dict[str, int | None]:
+    """What could favour one system, though it changes no setting."""
+    round = study.current_round
+    most = originals_of(study).aggregate(run=Max("run"))["run"] or 0
+    changes = log.blinding_changes(study).filter(created_at__gt=round.opened_at or timezone.now())
+    return {
+        "most_runs": most if most > round.runs else None,
+        "blinding_changes": changes.count() or None,
+    }
 
 
 def _instruments(study: Study, rubrics: list[list[dict[str, Any]]]) -> Protocol:
@@ -142,14 +159,14 @@ def _instruments(study: Study, rubrics: list[list[dict[str, Any]]]) -> Protocol:
 
 
 def documents_of(registration: Registration) -> dict[str, Any]:
-    """As outsiders get them. The participants stand apart, so code names can leave them out."""
-    named = {
-        "salt": derived(registration.secret, PARTICIPANTS),
-        "content": registration.protocol[PARTICIPANTS],
-    }
-    public = registration.protocol | {
-        PARTICIPANTS: {"commitment": commitment(named["salt"], named["content"])}
-    }
+    """As outsiders get them. All that names a system stands apart, under a commitment.
+
+    So code names can leave it out, and the protocol has one digest for every reader.
+    """
+    content = {name: registration.protocol[name] for name in (PARTICIPANTS, *registration.masked)}
+    named = {"salt": (salt := derived(registration.secret, PARTICIPANTS)), "content": content}
+    public = registration.protocol | registration.masked
+    public[PARTICIPANTS] = {"commitment": commitment(salt, content)}
     return {
         "protocol": public,
         "participants": named,
@@ -179,13 +196,19 @@ def register(study: Study, by: str = "", stage: str = Registration.Stage.EARLY) 
     if stage == Registration.Stage.EARLY:
         if round.state != Round.State.DRAFT or round.answers.exists():
             raise Refusal(_("Answers are already in, so the protocol is registered on opening."))
-        if not study.tasks.exists() or not System.objects.filter(study=study).exists():
+        if not study.tasks.exists() or not participants(study).exists():
             raise Refusal(_("A protocol needs the tasks and the participants."))
         log.record(study, by, log.Action.REGISTERED)
     secret = secrets.token_hex(32)
     protocol, openings = describe(_afresh(study), secret)
+    unnamed = masked(protocol, (n for s in System.objects.filter(study=study) for n in s.names))
     return Registration.objects.create(
-        round=round, stage=stage, secret=secret, protocol=protocol, openings=openings
+        round=round,
+        stage=stage,
+        secret=secret,
+        protocol=protocol,
+        openings=openings,
+        masked=unnamed,
     )
 
 
@@ -231,13 +254,13 @@ def give_reason(study: Study, amendment: Amendment, reason: str, by: str = "") -
 def record_withdrawal(
     study: Study, system: System, reason: str, drops_results: bool, by: str = ""
 ) -> None:
-    """Its votes stay in the study. That it withdrew is published either way."""
+    """Its votes stay in the study. That it withdrew is published either way. The latest stands."""
     round = study.current_round
     round.lock()
     if not (registration_of(round) and reason.strip()):
         raise Refusal(_("A withdrawal needs a registered protocol, and a reason."))
-    if not amendments_of(round).filter(withdrawn=system.name).exists():
-        told = {"reason": reason.strip(), "withdrawn": system.name, "drops_results": drops_results}
+    told = {"reason": reason.strip(), "withdrawn": system.name, "drops_results": drops_results}
+    if amendments_of(round).filter(withdrawn=system.name).values(*told).last() != told:
         Amendment.objects.create(round=round, **told)
         log.record(study, by, log.Action.VENDOR_WITHDREW, system.name)
 
@@ -249,4 +272,5 @@ def unexplained(round: Round) -> QuerySet[Amendment]:
 def owes_reasons(study: Study) -> bool:
     """Only an organiser who registered on purpose is pressed for them."""
     early = Registration.objects.filter(stage=Registration.Stage.EARLY).values("round")
-    return unexplained(study.current_round).filter(round__in=early).exists()
+    owed = unexplained(study.current_round).filter(round__in=early)
+    return owed.filter(~Exists(study.rounds.filter(number__gt=study.current_round.number))).exists()

@@ -1,5 +1,6 @@
 """A closed round's results, frozen. A later correction makes a new snapshot beside the last."""
 
+from collections.abc import Iterator
 from string import ascii_uppercase
 from typing import Any
 
@@ -13,6 +14,7 @@ from comparisons.figures.bundle import files
 from comparisons.figures.bundle.files import Contents, sha256, unzipped, zipped
 from comparisons.figures.bundle.naming import renamed
 from comparisons.figures.bundle.results import bundle_of
+from comparisons.figures.protocol import PARTICIPANTS
 from comparisons.models import Round, Study
 from comparisons.studies.audit import audit_study, state_of
 from comparisons.studies.canary import canary_of
@@ -130,18 +132,17 @@ def _named(study: Study, contents: Contents, vendor: str = "") -> Contents:
     if not (vendor or study.current_round.uses_code_names):
         return contents
     codes = {system: code for system, code in code_names(study).items() if system.name != vendor}
-    others = {
-        name: "…"
-        for s in codes
-        for name in (*s.aliases, s.maker, s.model)
-        if name and name != vendor
-    }
-    return renamed(
-        contents,
-        others
-        | {system.name: code for system, code in codes.items()}
-        | ({vendor: vendor} if vendor else {}),
-    )
+    names = {name: "…" for name in _ever_named(contents.documents) if name}
+    names |= {name: "…" for system in codes for name in system.names}
+    names |= {system.name: code for system, code in codes.items()}
+    return renamed(contents, names | ({vendor: vendor} if vendor else {}))
+
+
+def _ever_named(documents: dict[str, Any]) -> Iterator[str]:
+    """A participant may since have been removed."""
+    yield from documents["participants"]["content"][PARTICIPANTS]
+    for amendment in documents["amendments"]:
+        yield from (change[1] for change in amendment["changes"] if change[0] == PARTICIPANTS)
 
 
 def protocol_file(study: Study) -> bytes:

@@ -12,6 +12,7 @@ from comparisons.scoring.formulas import ON_SCALE
 from comparisons.stats.means import Score
 from comparisons.stats.tables import Rows
 from comparisons.studies.record.scores import JUDGED, scores_in
+from comparisons.studies.repeating.ending import ending_of
 from comparisons.studies.repeating.pairs import core_of, task_digests
 from comparisons.studies.results import Results
 from comparisons.studies.votes import originals_of
@@ -27,7 +28,6 @@ def legacy_of(results: Results) -> Legacy:
     instruments = {
         "judges": commitment("", [round.decider, judges]),
         "scales": round.scale_rows,
-        "style": [round.style, round.source_marks],
         "bounds": [
             [name, *map(str, ends)] for name, ends in bounds.items()
         ],  # JSON has no infinity
@@ -52,9 +52,10 @@ class StudyDrift:
     def core(self) -> set[str]:
         if not self._ends:
             return set()
-        kept = self.study.tasks.filter(is_excluded=False).values_list("key", flat=True)
+        ending, excluded = ending_of(self.study), self.study.tasks.filter(is_excluded=True)
+        left_out = ending.excluded if ending else excluded.values_list("key", flat=True)
         in_scope = self.results.tasks_in_scope
-        core = core_of(self._ends[0].tasks, self._ends[1].tasks) & set(kept)
+        core = core_of(self._ends[0].tasks, self._ends[1].tasks) - set(left_out)
         return core if in_scope is None else core & in_scope
 
     @cached_property
@@ -71,14 +72,12 @@ class StudyDrift:
             return {}
         old, new = self._ends
         differs = {
-            name: old.instruments[name] != new.instruments[name]
-            for name in ("judges", "scales", "style")
+            name: old.instruments[name] != new.instruments[name] for name in ("judges", "scales")
         }
         is_scored = bool(old.scores and new.scores)
         found = {
             "judges": differs["judges"],
             "scales": differs["scales"] and is_scored,
-            "style": differs["style"],
             "rubrics": len(self._rescored) * is_scored,
         }
         return {name: value for name, value in found.items() if value}

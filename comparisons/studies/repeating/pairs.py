@@ -4,7 +4,7 @@ import random
 from uuid import UUID
 
 from comparisons.figures.protocol import commitment
-from comparisons.models import Round, Study
+from comparisons.models import Study
 from comparisons.models.tasks import OF_OPEN_TASK
 from comparisons.studies.record.private import private_parts
 from comparisons.vault.models import Original
@@ -26,7 +26,7 @@ def core_of(before: dict[str, list[str]], now: dict[str, list[str]]) -> set[str]
 def new_and_old(study: Study, only_paired: bool = False) -> list[tuple[str, UUID, UUID]]:
     """For each task of the core, system and condition: the first run of either round."""
     round = study.current_round
-    if round.number == 1 or not round.measures_drift or round.method == Round.Method.GRADINGS:
+    if not round.has_drift_pairs:
         return []
     core = core_of(
         Legacy.objects.values_list("tasks", flat=True).get(round=round), task_digests(study)
@@ -41,7 +41,7 @@ def new_and_old(study: Study, only_paired: bool = False) -> list[tuple[str, UUID
         }
         for rows in (
             rated.filter(round=round, is_paired__in=[True, only_paired]),
-            rated.filter(round__number=round.number - 1),
+            rated.filter(round__number=round.number - 1, is_paired=True),
         )
     )
     return [

@@ -8,12 +8,14 @@ from comparisons.models import Round, Seat, Study
 from comparisons.models.queue import COUNTED_SEATS
 from comparisons.studies import log
 from comparisons.studies.grading.versions import has_a_checklist
+from comparisons.studies.record.protocol import amendments_of
 from comparisons.studies.record.snapshots import current_snapshot
 from comparisons.studies.repeating.drift import legacy_of
+from comparisons.studies.repeating.ending import ending_now
 from comparisons.studies.repeating.review import failed_by_all
 from comparisons.studies.results import Results
 from comparisons.studies.undoing import one_import_at_a_time
-from comparisons.vault.models import Import, Run
+from comparisons.vault.models import Import, Run, System
 
 BEGUN_AFRESH = (
     *("id", "number", "state", "is_from_elsewhere", "seed", "planned_at_votes", "has_rulings"),
@@ -29,7 +31,7 @@ def start_round(study: Study, by: str = "") -> Round:
         current_snapshot(study)
         results = Results(study)
         legacy = legacy_of(results)
-        legacy.failed_by_all = failed_by_all(results)
+        legacy.failed_by_all, legacy.ending = failed_by_all(results), ending_now(study)._asdict()
         with transaction.atomic():
             last.lock()
             if study.rounds.filter(number__gt=last.number).exists():
@@ -55,6 +57,9 @@ def _leave_behind(study: Study, last: Round) -> None:
     held = last.seats.filter(state=Seat.State.HELD)
     held.filter(kind__in=COUNTED_SEATS).update(state=Seat.State.OPEN, rater=None, held_until=None)
     held.update(state=Seat.State.CANCELLED)
+    systems = System.objects.filter(study=study)
+    systems.filter(originals__round=last).update(has_left=False)
+    systems.filter(name__in=amendments_of(last).values("withdrawn")).update(has_left=True)
     study.raters.update(sitting=None)
     study.tasks.update(is_practice=False)
     Import.objects.filter(study=study).update(is_of_earlier_round=True)

@@ -1,53 +1,45 @@
 """A study's tables, as rows for CSV and XLSX. docs/files.md lists their columns."""
 
-import json
-from collections.abc import Callable, Sequence
-from typing import Any, cast
-
 import numpy as np
-from django.db.models import TextField
-from django.db.models.fields.json import KT
-from django.db.models.functions import Coalesce
 
 from comparisons.figures.vote_tables import (
-    BRIEF_STANDING,
     agreement,
     head_to_head,
     rankings,
     slices,
 )
-from comparisons.intake.columns import SYSTEM_FIELDS
-from comparisons.intake.layout import EXPLICIT_TAG
 from comparisons.models import Skip, Study, Task
-from comparisons.models.tasks import OF_OPEN_TASK
 from comparisons.records import (
-    FOR_COLLECTING,
-    FOR_SCORING,
     PROFILE_LISTS,
-    SYSTEM_DETAILS,
     VoteRecord,
 )
-from comparisons.spreadsheet import Cell, with_canary
+from comparisons.spreadsheet import with_canary
 from comparisons.stats.agreement import measure_agreement
 from comparisons.stats.raters import rater_figures, rater_pairs, self_consistency
-from comparisons.stats.tables import Rows, agreement_rows, rows_of, when, yes_no
+from comparisons.stats.tables import Rows, agreement_rows, when, yes_no
 from comparisons.stats.verdicts import tally
 from comparisons.studies import log
 from comparisons.studies.canary import canary_of
-from comparisons.studies.checks import Checks
+from comparisons.studies.check_exports import (
+    Table,
+    adjusted,
+    circles,
+    effects,
+    omissions,
+    without_guesses,
+)
 from comparisons.studies.closed import exports as of_closed
 from comparisons.studies.closed.kinds import kinds_scored
 from comparisons.studies.grading import exports as of_gradings
-from comparisons.studies.grading.versions import has_a_checklist, latest_rubrics
+from comparisons.studies.grading.versions import has_a_checklist
 from comparisons.studies.guesses import scored_guesses
 from comparisons.studies.judges import exports as of_judges
 from comparisons.studies.progress import not_blind, raters_with_votes
 from comparisons.studies.reasons import faults_by_system
 from comparisons.studies.repeating.drift import drift, drift_votes
 from comparisons.studies.results import Results
+from comparisons.studies.task_exports import answers, validation_tasks
 from comparisons.studies.votes import named_votes, originals_of
-
-Table = Callable[[Results], Rows]
 
 
 def slice_agreement(results: Results) -> Rows:
@@ -125,66 +117,6 @@ def skips(results: Results) -> Rows:
         yield (*said, when(made), when(ended))
 
 
-def _check(
-    heading: Sequence[str],
-) -> Callable[[Callable[[Checks], Rows]], Table]:
-    """A table of checks has only its heading where there is no ranking to check."""
-
-    def decorate(rows: Callable[[Checks], Rows]) -> Table:
-        def table(results: Results) -> Rows:
-            yield heading
-            yield from rows(Checks(results)) if results.ranking.standings else ()
-
-        table.__name__ = rows.__name__
-        return table
-
-    return decorate
-
-
-@_check(("effect", "chance", "low", "high"))
-def effects(checks: Checks) -> Rows:
-    found = [checks.side, *(checks.style.effects if checks.style else ())]
-    yield from ((effect.name, effect.chance, effect.low, effect.high) for effect in found if effect)
-
-
-@_check(BRIEF_STANDING)
-def adjusted(checks: Checks) -> Rows:
-    standings = checks.style.standings.values() if checks.style else ()
-    yield from list(rows_of(sorted(standings, key=lambda s: s.rank or 0), BRIEF_STANDING))[1:]
-
-
-@_check(("left_out", "id", "system", "overtakes", "note"))
-def omissions(checks: Checks) -> Rows:
-    for what, found in (("task", checks.without_tasks), ("rater", checks.without_raters)):
-        for change in found.changes:
-            if change.falls_apart:
-                yield (
-                    what,
-                    change.left_out,
-                    None,
-                    None,
-                    "The systems are then no longer all linked.",
-                )
-            yield from ((what, change.left_out, *pair, None) for pair in change.overtakings)
-
-
-@_check(("system", "beats", "which_beats"))
-def circles(checks: Checks) -> Rows:
-    yield from checks.circles.real
-
-
-@_check(("without", *BRIEF_STANDING))
-def without_guesses(checks: Checks) -> Rows:
-    if found := checks.guessing:
-        for what, standings in (
-            ("guessed", found.without_guessed),
-            ("guessed_rightly", found.without_right),
-        ):
-            yield from (
-                (what, *row) for row in list(rows_of(standings.values(), BRIEF_STANDING))[1:]
-            )
-
-
 def verdicts(results: Results) -> Rows:
     yield (
         *("task_id", "system_a", "system_b", "outcome", "score", "status", "votes"),
@@ -232,48 +164,6 @@ def votes(results: Results) -> Rows:
             )
 
 
-def answers(results: Results) -> Rows:
-    """With all that `import` needs to make the same tasks and systems again."""
-    columns = {
-        "task_id": "task__key",
-        "question": "task__question",
-        "system": "system__name",
-        "answer": "text",
-        **{name: name for name in ("run", "condition", "cost", "seconds", "answered_at", "author")},
-        "blind_text": "blind_text",
-        "status": "status",
-        **{name: f"task__{name}" for name in ("facts", "reference", "good_law_on", "split")},
-        "task_author": "task__author",
-        "review_by": "task__review_by",
-        **{to: f"system__{name}" for to, name in zip(SYSTEM_FIELDS, SYSTEM_DETAILS, strict=True)},
-    }
-    tags = sorted({tag.name for tag in results.tags})
-    for name in (*FOR_COLLECTING, *FOR_SCORING):
-        if results.study.tasks.exclude(**{name: {} if name == "relevant_ids" else ""}).exists():
-            columns[name] = f"task__{name}"
-    if originals_of(results.study).exclude(retrieved_ids=[]).exists():
-        columns["retrieved_ids"] = "retrieved_ids"
-    yield (*columns, "contexts", *(f"{EXPLICIT_TAG}{name}" for name in tags))
-    ordered = originals_of(results.study).order_by("task", "system", "condition", "run")
-    ordered = ordered.annotate(
-        blind_text=Coalesce(KT("as_rated__text"), "answer__text", output_field=TextField())
-    )
-    rows = ordered.exclude(status="no_text", retrieved_ids=[]).values_list(
-        *columns.values(), "contexts", "task__tags"
-    )
-    for *cells, contexts, tagged in rows.iterator(chunk_size=200):
-        given = map(_as_cell, (*columns, "contexts"), (*cells, contexts))
-        yield (*given, *("; ".join(tagged.get(name, [])) for name in tags))
-
-
-def _as_cell(column: str, value: Any) -> Cell:
-    if column in ("accept", "choices", "mandatory_sources") and value:
-        value = value.split("\n")
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False) if value else ""
-    return "answered" if (column, value) == ("status", "no_text") else cast(Cell, value)
-
-
 def guesses(results: Results) -> Rows:
     yield ("task_id", "system", "rater_id", "guess", "right", "words", "kind")
     for g in scored_guesses(results.study):
@@ -309,28 +199,6 @@ def scores(results: Results) -> Rows:
         for cells in rows:
             row = dict(zip(heading, cells, strict=True))
             yield [row.get({"group": "condition"}.get(n, n)) for n in of_gradings.SCORE_COLUMNS]
-
-
-def validation_tasks(results: Results) -> Rows:
-    """The tasks that may be handed out on request, with what they are scored by."""
-    names = ("facts", "reference", "answer_type", "gold", "accept", "choices", "tolerance")
-    yield (
-        "task_id",
-        "question",
-        "split",
-        *names,
-        "criterion_id",
-        "criterion",
-        "weight",
-        "critical",
-    )
-    rubrics = {r.task_id: r.criteria for r in latest_rubrics(results.study).filter(OF_OPEN_TASK)}
-    for task in results.study.tasks.filter(split=Task.Split.VALIDATION).order_by("pk"):
-        told = (task.key, task.wording, task.split, *(_as_cell(n, getattr(task, n)) for n in names))
-        rows: list[Sequence[Cell]] = [
-            (c.key, c.text, c.weight, yes_no(c.is_critical)) for c in rubrics.get(task.pk, ())
-        ]
-        yield from ((*told, *row) for row in rows or [[None] * 4])
 
 
 OF_TASKS = (

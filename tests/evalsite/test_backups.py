@@ -8,9 +8,11 @@ from contextlib import closing
 import pytest
 
 from benchmarks.rig import postgres
+from comparisons.figures.bundle.files import sha256, unzipped
+from comparisons.figures.bundle.verifying import faults_in
 from tests.support import stored
 from tests.support.answers import answer_rows, write_jsonl
-from tests.support.site import ROOT, ScriptedRater, Site, always_tie, hidden_fields
+from tests.support.site import ROOT, ScriptedRater, Site, always_tie, hidden_fields, read_csv
 
 EVERY_EXPORT = """
 from comparisons.studies import exports, results
@@ -44,7 +46,7 @@ def test_a_study_moves_to_postgresql_and_back_unchanged_and_rating_goes_on(
         first.run("backup", backup := tmp_path / "backup.zip")  # while it serves
         first.stop()
         assert backup.stat().st_mode & 0o077 == 0
-        assert "Studies: 2. Accounts: 2." in second.run("restore", backup).stdout
+        assert "Studies: 3. Accounts: 2." in second.run("restore", backup).stdout
         second.run("backup", backup)
         third.run("restore", backup)
         assert len({in_django(site, EVERY_EXPORT) for site in (first, second, third)}) == 1
@@ -83,8 +85,13 @@ def test_each_released_format_opens_whole_in_place_and_as_a_backup(path, site_on
             site.run("restore", path)
         else:
             packed.extractall(site.folder / "data")
+    digests = expected.get("files", {})
+    files = site.exports([*expected["tables"], *digests, "trial bundle"])
+    assert {name: sha256(files[name]) for name in digests} == digests
+    for name in (name for name in files if "bundle" in name):
+        assert faults_in(unzipped(files[name])) == [], name
     for kind, rows in expected["tables"].items():
-        found = site.table("export", *kind.split())[: len(rows) if "audit_log" in kind else None]
+        found = read_csv(files[kind].decode())[: len(rows) if "audit_log" in kind else None]
         assert rows and [{name: row[name] for name in rows[0]} for row in found] == rows, kind
 
 

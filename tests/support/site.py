@@ -3,6 +3,7 @@
 import csv
 import html
 import io
+import json
 import os
 import queue
 import re
@@ -63,6 +64,21 @@ class Site:
 
     def table(self, *arguments):
         return read_csv(self.run(*arguments).stdout)
+
+    def run_all(self, *commands):
+        """In one process, since starting takes longer than most commands do."""
+        each = "[(setattr(sys, 'argv', ['', *line]), main()) for line in json.loads(sys.argv[1])]"
+        code = f"import json, sys; from evalsite.cli import main; {each}"
+        lines = json.dumps([list(map(str, command)) for command in commands])
+        options = {"env": self.environment, "cwd": self.folder, "capture_output": True}
+        result = subprocess.run([sys.executable, "-c", code, lines], timeout=300, **options)
+        assert result.returncode == 0, result.stderr
+
+    def exports(self, names):
+        """Each name is what would follow `export`."""
+        files = {name: self.folder / f"export-{n}" for n, name in enumerate(names)}
+        self.run_all(*(("export", *name.split(), "--output", file) for name, file in files.items()))
+        return {name: file.read_bytes() for name, file in files.items()}
 
     def invite(self, study, *emails, role="rater"):
         lines = self.run("invite", study, *emails, "--role", role).stdout.splitlines()

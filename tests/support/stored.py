@@ -9,16 +9,18 @@ import re
 import sys
 import tempfile
 import zipfile
+from hashlib import sha256
 from pathlib import Path
 
 from benchmarks.rig.visitors import Organiser
 from tests.support.answers import answer_rows, write_jsonl
-from tests.support.site import ROOT, ScriptedRater, Site, prefers_greater, prefers_lesser
+from tests.support.site import ROOT, ScriptedRater, Site, prefers_greater, prefers_lesser, read_csv
 
 FOLDER = ROOT / "tests" / "stored"
 # What is stored, and not worked out: a corrected statistic may change the other tables.
 KINDS = ("answers", "votes", "verdicts", "guesses", "skips", "exclusions", "audit_log")
 GRADED_KINDS = ("grades", "rubric_versions", "objections", "sign_offs")
+FROZEN = ("repeated bundle --round 1", "repeated protocol")  # to the byte
 
 
 def fill(site):
@@ -40,6 +42,7 @@ def fill(site):
     organiser.post("/studies/trial/results/raters/", subject="task-2", reason="Unclear")
     organiser.upload("trial", write_jsonl(site.folder / "more.jsonl", answer_rows(1, ["Veridax"])))
     fill_graded(site)
+    fill_repeated(site)
     return links[2].removeprefix(site.address), organiser.path
 
 
@@ -78,16 +81,31 @@ def fill_graded(site):
     organiser.post(page, **rows, **mended, version="1", upholds="1")
 
 
-def tables(site):
-    studies = {"trial": KINDS, "graded": GRADED_KINDS}
-    return {f"{s} {kind}": site.table("export", s, kind) for s in studies for kind in studies[s]}
+def fill_repeated(site):
+    """A third, with a snapshot and its report, and a second round that has an amendment."""
+    first, more = (write_jsonl(site.folder / f"{n}.jsonl", answer_rows(n)) for n in (2, 3))
+    site.run_all(("import", "repeated", first), ("open", "repeated"))
+    ScriptedRater(*site.invite("repeated", "a@example.org")).rate_all(prefers_greater)
+    site.run_all(
+        *(("close", "repeated"), ("export", "repeated", "report"), ("repeat", "repeated")),
+        *(("import", "repeated", first), ("open", "repeated"), ("import", "repeated", more)),
+    )
+
+
+def what_is_stored(site):
+    studies = {"trial": KINDS, "graded": GRADED_KINDS, "repeated": ("drift_votes",)}
+    tables = site.exports([f"{s} {kind}" for s in studies for kind in studies[s]])
+    return {
+        "tables": {name: read_csv(data.decode()) for name, data in tables.items()},
+        "files": {name: sha256(data).hexdigest() for name, data in site.exports(FROZEN).items()},
+    }
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
         link, _upload = fill(site)
         site.stop()
-        expected = {"tables": tables(site), "link": link}
+        expected = what_is_stored(site) | {"link": link}
         site.run("backup", "all.zip")
         FOLDER.mkdir(exist_ok=True)
         with (

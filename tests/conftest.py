@@ -1,6 +1,8 @@
+import gc
 import os
 import shutil
-from contextlib import ExitStack
+import sqlite3
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
@@ -21,6 +23,7 @@ from comparisons.studies.importing import import_batch
 from tests.support.files import read_files
 from tests.support.site import Site
 
+gc.set_threshold(20_000)  # as the command does
 profiles.register_profile(
     "seeded",
     derandomize=True,
@@ -70,21 +73,31 @@ def postgres_server():
         yield server.url
 
 
+@pytest.fixture(scope="session")
+def blank_database(tmp_path_factory):
+    """As the first command leaves it."""
+    site = Site(tmp_path_factory.mktemp("blank"))
+    site.run("export", "nothing", "votes", expect=1)
+    with closing(sqlite3.connect(path := site.folder / "data" / "blindbench.sqlite3")) as data:
+        data.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    return path
+
+
 @pytest.fixture
-def site(tmp_path):
+def site(tmp_path, blank_database):
     """An installation on SQLite, driven through the command line and HTTP."""
-    with Site(tmp_path) as site:
+    with Site(tmp_path, blank=blank_database) as site:
         yield site
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
-def site_on_each_database(request, tmp_path):
+def site_on_each_database(request, tmp_path, blank_database):
     with ExitStack() as stack:
         url = None
         if request.param == "postgres":
             server = request.getfixturevalue("postgres_server")
             url = stack.enter_context(postgres.new_database(server))
-        yield stack.enter_context(Site(tmp_path, url))
+        yield stack.enter_context(Site(tmp_path, url, blank=blank_database))
 
 
 @pytest.fixture

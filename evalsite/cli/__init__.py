@@ -1,5 +1,6 @@
 """The `blindbench` command."""
 
+import gc
 import importlib
 import io
 import os
@@ -10,6 +11,7 @@ from evalsite.cli.arguments import parse
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # at Python's 700, much of the time to start goes on collecting
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="")

@@ -1,6 +1,7 @@
 """The organiser's pages about rubrics and scores."""
 
 import re
+from itertools import product
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -202,8 +203,7 @@ def test_scores_slices_stability_and_what_each_system_fails(organiser, account):
     assert {(row.criterion.key, row.rate, row.others) for row in failed} == {("time", 0.5, 0)}
 
 
-@pytest.mark.parametrize("language", ["en", "ru"])
-def test_every_page_of_the_demo_opens(organiser, account, language):
+def test_every_page_of_the_demo_opens_in_both_languages(organiser, account):
     study = make_sample()
     study.organisers.add(account)
     desk = Grader(study, "a")
@@ -212,7 +212,7 @@ def test_every_page_of_the_demo_opens(organiser, account, language):
     urls += [
         f"/studies/demo/results/{name}.svg?measure=work_product" for name in ("scores", "cost")
     ]
-    for url in urls:
+    for url, language in product(urls, ("en", "ru")):
         reply = organiser.get(url, headers={"Accept-Language": language})
         assert reply.status_code in (200, 302, 405) and reply.getvalue() is not None, url
     assert "Gradings against pairs" in organiser.get("/studies/demo/results/scores/").text

@@ -14,6 +14,7 @@ from comparisons.models import Grade, Vote
 from comparisons.studies import review, rounds
 from comparisons.studies.exports import TABLES
 from comparisons.studies.record.protocol import amendments_of, registration_of
+from comparisons.studies.record.snapshots import keep_record
 from comparisons.vault.models import System
 from tests.support.answers import SYSTEMS, answer_rows
 from tests.support.files import as_jsonl
@@ -186,6 +187,7 @@ def test_under_seal_no_page_or_file_depends_on_who_won(load, account, organiser)
             transaction.set_rollback(True)
         return {url: without_what_varies(data) for url, data in replies.items()}
 
+    keep_record(study)
     before = seen()
     # The same clicks, but with the sides the other way round: every pair has the other winner.
     other = Case(When(choice="first", then=Value("second")), default=Value("first"))

@@ -7,6 +7,7 @@ import json
 import os
 import queue
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -15,6 +16,7 @@ from urllib.parse import urlencode, urljoin
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 ROOT = Path(__file__).resolve().parents[2]
+ON_FILES = ("blind", "rank", "agreement", "score", "verify")
 NOT_INHERITED = ("DATABASE_URL", "PYTHONPATH", "DJANGO_SETTINGS_MODULE")
 
 
@@ -33,8 +35,9 @@ def hidden_fields(page, form_id):
 
 
 class Site:
-    def __init__(self, folder, database_url=None, command=None):
-        self.folder, self.server = folder, None
+    def __init__(self, folder, database_url=None, command=None, blank=None):
+        """`blank` is a database to start from, which saves making the tables."""
+        self.folder, self.server, self.blank = folder, None, None if database_url else blank
         self.command = command or [sys.executable, "-m", "evalsite"]
         self.environment = {
             **{k: v for k, v in os.environ.items() if k not in NOT_INHERITED},
@@ -49,7 +52,14 @@ class Site:
     def __exit__(self, *error):
         self.stop()
 
+    def _start_from_blank(self):
+        if self.blank and not (data := self.folder / "data").exists():
+            data.mkdir(mode=0o700)
+            shutil.copy(self.blank, data)
+
     def run(self, *arguments, expect=0):
+        if arguments[0] not in ON_FILES:
+            self._start_from_blank()
         result = subprocess.run(
             [*self.command, *map(str, arguments)],
             env=self.environment,
@@ -86,6 +96,7 @@ class Site:
 
     def serve(self, command="serve", links=1, port=0):
         """Start the server, and return the links that it prints after its address."""
+        self._start_from_blank()
         self.server = subprocess.Popen(
             [*self.command, command, "--port", str(port)],
             env=self.environment,

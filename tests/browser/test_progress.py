@@ -1,0 +1,29 @@
+"""The progress bar of long work."""
+
+from playwright.sync_api import expect
+
+from comparisons.studies.creating import create_study
+from tests.support.answers import answer_rows, write_jsonl
+from tests.support.studies import do_jobs
+
+
+def test_it_outlasts_a_lost_connection_and_loads_a_slow_page_once(signed_in, account, tmp_path):
+    create_study("Trial", account)
+    page = signed_in("/studies/trial/answers/")
+    page.get_by_label("Files").set_input_files(write_jsonl(tmp_path / "a.jsonl", answer_rows()))
+    page.get_by_role("button", name="Upload and preview").click()
+    expect(page.get_by_text("Waiting for its turn")).to_be_visible()
+    polled = "**" + page.locator(".job").get_attribute("hx-get")
+    for fail in (lambda route: route.abort(), lambda route: route.fulfill(status=502)):
+        page.route(polled, fail, times=1)
+        with page.expect_response(lambda reply: reply.ok):
+            pass
+
+    loads = []
+    page.route(page.url, lambda route: loads.append(route))  # held, as by a slow server
+    with page.expect_request(page.url):
+        do_jobs()
+    page.wait_for_timeout(1500)
+    (load,) = loads
+    load.continue_()
+    expect(page.get_by_text("Nothing is stored yet")).to_be_visible()

@@ -3,7 +3,6 @@
 import csv
 import html
 import io
-import json
 import os
 import queue
 import re
@@ -15,7 +14,10 @@ from pathlib import Path
 from urllib.parse import urlencode, urljoin
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
+from tests.support.forked import run_forked
+
 ROOT = Path(__file__).resolve().parents[2]
+FROM_CHECKOUT = (sys.executable, "-m", "evalsite")
 ON_FILES = ("blind", "rank", "agreement", "score", "verify")
 NOT_INHERITED = ("DATABASE_URL", "PYTHONPATH", "DJANGO_SETTINGS_MODULE")
 
@@ -38,7 +40,7 @@ class Site:
     def __init__(self, folder, database_url=None, command=None, blank=None):
         """`blank` is a database to start from, which saves making the tables."""
         self.folder, self.server, self.blank = folder, None, None if database_url else blank
-        self.command = command or [sys.executable, "-m", "evalsite"]
+        self.command = command or FROM_CHECKOUT
         self.environment = {
             **{k: v for k, v in os.environ.items() if k not in NOT_INHERITED},
             "BLINDBENCH_DATA_DIR": str(folder / "data"),
@@ -60,14 +62,13 @@ class Site:
     def run(self, *arguments, expect=0):
         if arguments[0] not in ON_FILES:
             self._start_from_blank()
-        result = subprocess.run(
-            [*self.command, *map(str, arguments)],
-            env=self.environment,
-            cwd=self.folder,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=300,
-        )
+        arguments = list(map(str, arguments))
+        options = {"env": self.environment, "cwd": self.folder, "timeout": 300}
+        if self.command is FROM_CHECKOUT:
+            result = run_forked(arguments, **options)
+        else:
+            command = [*self.command, *arguments]
+            result = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
         assert result.returncode == expect, result.stderr
         assert "Traceback" not in result.stderr
         return result
@@ -75,19 +76,11 @@ class Site:
     def table(self, *arguments):
         return read_csv(self.run(*arguments).stdout)
 
-    def run_all(self, *commands):
-        """In one process, since starting takes longer than most commands do."""
-        each = "[(setattr(sys, 'argv', ['', *line]), main()) for line in json.loads(sys.argv[1])]"
-        code = f"import json, sys; from evalsite.cli import main; {each}"
-        lines = json.dumps([list(map(str, command)) for command in commands])
-        options = {"env": self.environment, "cwd": self.folder, "capture_output": True}
-        result = subprocess.run([sys.executable, "-c", code, lines], timeout=300, **options)
-        assert result.returncode == 0, result.stderr
-
     def exports(self, names):
         """Each name is what would follow `export`."""
         files = {name: self.folder / f"export-{n}" for n, name in enumerate(names)}
-        self.run_all(*(("export", *name.split(), "--output", file) for name, file in files.items()))
+        for name, file in files.items():
+            self.run("export", *name.split(), "--output", file)
         return {name: file.read_bytes() for name, file in files.items()}
 
     def invite(self, study, *emails, role="rater"):

@@ -84,12 +84,15 @@ def fill_graded(site):
 def fill_repeated(site):
     """A third, with a snapshot and its report, and a second round that has an amendment."""
     first, more = (write_jsonl(site.folder / f"{n}.jsonl", answer_rows(n)) for n in (2, 3))
-    site.run_all(("import", "repeated", first), ("open", "repeated"))
+    site.run("import", "repeated", first)
+    site.run("open", "repeated")
     ScriptedRater(*site.invite("repeated", "a@example.org")).rate_all(prefers_greater)
-    site.run_all(
-        *(("close", "repeated"), ("export", "repeated", "report"), ("repeat", "repeated")),
-        *(("import", "repeated", first), ("open", "repeated"), ("import", "repeated", more)),
-    )
+    site.run("close", "repeated")
+    site.run("export", "repeated", "report")
+    site.run("repeat", "repeated")
+    site.run("import", "repeated", first)
+    site.run("open", "repeated")
+    site.run("import", "repeated", more)
 
 
 def what_is_stored(site):

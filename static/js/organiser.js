@@ -11,7 +11,30 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  const isPosted = event.target.getAttribute("method") === "post"; // a field may be named "method"
+  if (isPosted && !event.defaultPrevented) showIfSlow();
 });
+
+// In a large study, opening, closing and the report take many seconds. No posted form or tab is a
+// download, so the next page always ends the wait.
+let slowTimer;
+
+function showIfSlow() {
+  clearTimeout(slowTimer);
+  slowTimer = setTimeout(() => (document.getElementById("working").hidden = false), 1000);
+}
+
+function stopWaiting() {
+  clearTimeout(slowTimer);
+  document.getElementById("working").hidden = true;
+}
+
+document.addEventListener("click", (event) => {
+  const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+  if (event.target.closest(".tabs a, .stages a") && !opensElsewhere) showIfSlow();
+});
+addEventListener("pagehide", stopWaiting); // or Back would bring it up again
+window.navigation?.addEventListener("navigateerror", stopWaiting); // the browser's Stop button
 
 // Plain pasting would lose the headings, tables and automatic numbers of rich text.
 document.addEventListener("paste", async (event) => {

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from comparisons.studies.creating import create_study
 from tests.support.answers import answer_rows, write_jsonl
-from tests.support.studies import do_jobs
+from tests.support.studies import do_jobs, open_study
 
 
 def test_it_outlasts_a_lost_connection_and_loads_a_slow_page_once(signed_in, account, tmp_path):
@@ -27,3 +27,21 @@ def test_it_outlasts_a_lost_connection_and_loads_a_slow_page_once(signed_in, acc
     (load,) = loads
     load.continue_()
     expect(page.get_by_text("Nothing is stored yet")).to_be_visible()
+
+
+def test_a_slow_page_says_so_but_a_cancelled_one_does_not(signed_in, account):
+    open_study(organiser=account)
+    page = signed_in("/studies/trial/rating/close/")
+    held, shown = [], []
+    page.route(page.url, lambda route: held.append(route))
+    # Playwright cannot look at a page that is being left, so the page reports for itself.
+    page.on("console", lambda line: shown.append(line.text))
+    page.evaluate("""() => {
+      const box = document.getElementById("working");
+      new MutationObserver(() => console.log(box.checkVisibility())).observe(box, {attributes: true});
+      document.querySelector("button.primary:not(a)").click();
+      setTimeout(() => window.stop(), 1500);
+    }""")
+    with page.expect_console_message(lambda line: line.text == "false"):
+        pass
+    assert shown == ["true", "false"] and len(held) == 1

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.studies import new_link
@@ -12,28 +13,35 @@ expect.set_options(timeout=60_000)
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 
 
-@pytest.fixture
-def new_page(program, monkeypatch):
-    """Makes pages in separate browser profiles, and fails the test on any script error."""
-    # Playwright keeps an event loop in this thread, though the tests never run inside it.
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+@pytest.fixture(scope="module")
+def browser(program):
     chromium = program("chromium", "chromium-browser", "google-chrome")
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright keeps an event loop in this thread, though the tests never run inside it.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        with playwright.chromium.launch(executable_path=chromium) as browser:
+            yield browser
+        connections.close_all()  # Django opens others while there is a loop
+
+
+@pytest.fixture
+def new_page(browser):
+    """Makes pages in separate browser profiles, and fails the test on any script error."""
     errors = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
 
-        def new_page(width=1440, height=900, **options):
-            page = browser.new_context(
-                viewport={"width": width, "height": height}, **options
-            ).new_page()
-            page.on("pageerror", errors.append)
-            page.on(
-                "console", lambda line: "Content Security" in line.text and errors.append(line.text)
-            )
-            return page
+    def new_page(width=1440, height=900, **options):
+        page = browser.new_context(
+            viewport={"width": width, "height": height}, **options
+        ).new_page()
+        page.on("pageerror", errors.append)
+        page.on(
+            "console", lambda line: "Content Security" in line.text and errors.append(line.text)
+        )
+        return page
 
-        yield new_page
-        browser.close()
+    yield new_page
+    for context in browser.contexts:
+        context.close()
     assert errors == []
 
 

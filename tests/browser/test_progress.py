@@ -38,7 +38,8 @@ def test_a_slow_page_says_so_but_a_cancelled_one_does_not(signed_in, account):
     page.on("console", lambda line: shown.append(line.text))
     page.evaluate("""() => {
       const box = document.getElementById("working");
-      new MutationObserver(() => console.log(box.checkVisibility())).observe(box, {attributes: true});
+      const report = () => console.log(box.checkVisibility());
+      new MutationObserver(report).observe(box, {attributes: true});
       document.querySelector("button.primary:not(a)").click();
       setTimeout(() => window.stop(), 1500);
     }""")

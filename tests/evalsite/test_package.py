@@ -3,8 +3,7 @@ import subprocess
 import sys
 import sysconfig
 import venv
-
-import pytest
+from pathlib import Path
 
 from tests.support.site import ROOT, Site
 from tests.support.whole_job import run_whole_job
@@ -16,37 +15,36 @@ def run(*command, **options):
     return result.stdout
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_installed_outside_the_checkout_it_runs_the_same_job(tmp_path, program, source):
-    copy = tmp_path / "source"
-    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", "dist"))
-    if source == "wheel":
-        run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", copy)
-        (wanted,) = (tmp_path / "dist").glob("*.whl")
-    else:
-        git = [program("git"), "-c", "user.name=Test", "-c", "user.email=test@example.org"]
-        for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Test"]):
-            run(*git, *arguments, cwd=copy)
-        wanted = f"git+{copy.as_uri()}"
-
-    # The new environment borrows this one's dependencies, so that the test needs no network.
-    home = tmp_path / "installed"
+def install(wanted, home):
+    """It borrows this environment's dependencies, so that the test needs no network."""
     venv.create(home)
     paths = sysconfig.get_paths(vars={"base": home, "platbase": home})
-    with open(f"{paths['purelib']}/borrowed.pth", "w") as file:  # noqa: PTH123
-        file.write(sysconfig.get_path("purelib"))
-    run(
-        f"{paths['scripts']}/python",
-        "-m",
-        "pip",
-        "install",
-        "--no-index",
-        "--no-build-isolation",
-        wanted,
-    )
-    shutil.rmtree(copy)
+    library, scripts = Path(paths["purelib"]), Path(paths["scripts"])
+    (library / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    options = ("--no-index", "--no-build-isolation", "--no-compile")
+    run(scripts / "python", "-m", "pip", "install", *options, wanted)
+    files = {
+        path.relative_to(library): path.read_bytes()
+        for path in library.rglob("*")
+        if path.is_file() and path.name not in ("RECORD", "direct_url.json")  # where it came from
+    }
+    return scripts / "blindbench", files
 
-    with Site(tmp_path, command=[f"{paths['scripts']}/blindbench"]) as site:
+
+def test_a_wheel_and_git_install_the_same_and_it_runs_outside_the_checkout(tmp_path, program):
+    copy = tmp_path / "source"
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", "dist"))
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", copy)
+    git = [program("git"), "-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Test"]):
+        run(*git, *arguments, cwd=copy)
+    command, files = install(*(tmp_path / "dist").glob("*.whl"), tmp_path / "wheel")
+    command_from_git, files_from_git = install(f"git+{copy.as_uri()}", tmp_path / "git")
+    shutil.rmtree(copy)
+    assert files == files_from_git
+    assert "verify" in run(command_from_git, "--help", cwd=tmp_path)
+
+    with Site(tmp_path, command=[command]) as site:
         run_whole_job(site)
         site.stop()
         assert len(site.serve("demo", links=3)) == 3

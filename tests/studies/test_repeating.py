@@ -50,6 +50,7 @@ def improved(tasks):
     ]
 
 
+@pytest.mark.any_database
 def test_the_demo_finds_the_planted_change_and_no_other(account, organiser):
     study = make_sample()
     study.organisers.add(account)

@@ -86,6 +86,7 @@ def test_a_system_without_votes_is_listed_but_not_ranked():
     assert all("Not ranked" in row["note"] for row in rows)
 
 
+@pytest.mark.any_database
 def test_the_sample_is_blind_has_results_and_leaves_pairs_to_rate():
     study = make_sample()
     texts = " ".join(study.current_round.answers.values_list("text", flat=True)).lower()

@@ -21,20 +21,21 @@ PROCESSES.set_forkserver_preload(
 )
 
 
-def run_forked(arguments, env, cwd, timeout):
+def run_forked(*commands, env, cwd, timeout):
+    """Each is a list of arguments. The first that fails ends the process."""
     with tempfile.TemporaryDirectory() as folder:
         outputs = [Path(folder, name) for name in ("stdout", "stderr")]
-        process = PROCESSES.Process(target=_command, args=(arguments, env, cwd, outputs))
+        process = PROCESSES.Process(target=_run, args=(commands, env, cwd, outputs))
         process.start()
         process.join(timeout)
         if process.is_alive():
             process.kill()
-            raise subprocess.TimeoutExpired(arguments, timeout)
+            raise subprocess.TimeoutExpired(commands, timeout)
         texts = (path.read_text("utf-8") for path in outputs)
-        return subprocess.CompletedProcess(arguments, process.exitcode, *texts)
+        return subprocess.CompletedProcess(commands, process.exitcode, *texts)
 
 
-def _command(arguments, env, cwd, outputs):
+def _run(commands, env, cwd, outputs):
     from django.db import connections
 
     from evalsite.cli import main
@@ -44,9 +45,10 @@ def _command(arguments, env, cwd, outputs):
     os.chdir(cwd)
     for number, path in enumerate(outputs, 1):
         os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), number)
-    sys.argv = ["blindbench", *arguments]
     try:
-        main()
+        for arguments in commands:
+            sys.argv = ["blindbench", *arguments]
+            main()
     finally:
         if "settings" in vars(connections):
             connections.close_all()  # as Python does when it ends, and a fork doesn't

@@ -79,8 +79,9 @@ class Site:
     def exports(self, names):
         """Each name is what would follow `export`."""
         files = {name: self.folder / f"export-{n}" for n, name in enumerate(names)}
-        for name, file in files.items():
-            self.run("export", *name.split(), "--output", file)
+        commands = (["export", *name.split(), f"--output={file}"] for name, file in files.items())
+        result = run_forked(*commands, env=self.environment, cwd=self.folder, timeout=300)
+        assert result.returncode == 0, result.stderr
         return {name: file.read_bytes() for name, file in files.items()}
 
     def invite(self, study, *emails, role="rater"):

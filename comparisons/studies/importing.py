@@ -5,7 +5,7 @@ query sees it, and one short transaction then makes it all visible.
 """
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from typing import Any
 
@@ -37,6 +37,7 @@ from comparisons.studies.undoing import Undo, discard_staged, one_import_at_a_ti
 from comparisons.vault.models import Flag, Import, Original, System
 
 ANSWER_DETAILS = ("text", "status", *LATE_DETAILS, "contexts", "other")
+OnStoring = Callable[[dict[str, int]], object]
 
 
 def import_batch(
@@ -45,8 +46,12 @@ def import_batch(
     progress: Progress = blinding.no_progress,
     by: str = "",
     into: Study | None = None,
+    on_storing: OnStoring | None = None,
 ) -> Summary:
-    """Add the batch to the study of this short name, making the study if there is none."""
+    """Add the batch to the study of this short name, making the study if there is none.
+
+    `on_storing` gets the counts of what is new, in the transaction that makes it visible.
+    """
     with one_import_at_a_time(slug):
         found = Study.objects.filter(slug=slug).first()
         if into and into != found:  # its short name may be someone else's by now
@@ -56,7 +61,7 @@ def import_batch(
         study, summary = found or find_or_create_study(slug), summarise(plan)
         discard_staged(study)  # of an import that was cut short
         try:
-            _Importer(study, plan, by).run(summary["new"], progress)
+            _Importer(study, plan, by).run(summary["new"], progress, on_storing)
         except BaseException:
             discard_staged(study)
             if not found and not log.entries(study).exists():
@@ -76,7 +81,7 @@ class _Importer:
         self.systems = {system.name: system for system in System.objects.filter(study=study)}
         self.answers = {slot: stored.answer_id for slot, stored in plan.stored.items()}
 
-    def run(self, counts: dict[str, int], progress: Progress) -> None:
+    def run(self, counts: dict[str, int], progress: Progress, on_storing: OnStoring | None) -> None:
         self._stage_tasks()
         self._stage_systems()
         policy = blinding.policy_of(self.study, self.systems.values())
@@ -97,7 +102,10 @@ class _Importer:
                 else:
                     replaced |= blinded
                 progress(done := done + len(chunk), total)
-        self._make_whole(replaced, digest, counts)
+        with transaction.atomic():
+            self._make_whole(replaced, digest, counts)
+            if on_storing:
+                on_storing(counts)
 
     def _stage_tasks(self) -> None:
         records = self.plan.new_tasks
@@ -160,7 +168,6 @@ class _Importer:
                 setattr(original, name, value)
         return original
 
-    @transaction.atomic
     def _make_whole(
         self, replaced: dict[Original, Blinded], digest: str, counts: dict[str, int]
     ) -> None:

@@ -13,7 +13,7 @@ from django_tasks_db.models import DBTaskResult
 
 from annotators.letters import send_letters
 from comparisons.errors import Refusal
-from comparisons.intake.batch import Choices
+from comparisons.intake.batch import Batch, Choices
 from comparisons.intake.reading import read_batch
 from comparisons.models import Study
 from comparisons.outages import Outage, outage_of
@@ -83,7 +83,8 @@ def _attempt(job_id: int) -> None:
     job = Job.objects.get(pk=job_id)
     with translation.override(job.language):
         try:
-            if job.attempts > MAX_ATTEMPTS:  # or it would hold up every other study for ever
+            # Or it would hold up every other study for ever.
+            if job.attempts > MAX_ATTEMPTS and not _is_stored(job):
                 raise Refusal(_("The server stopped each time it tried this. Try smaller files."))
             row.update(result=_work(job, _reporter(job)), state=Job.State.DONE)
             return
@@ -91,7 +92,8 @@ def _attempt(job_id: int) -> None:
             problems = refusal.reasons
         except Exception as error:
             logger.exception("Job %d was cut short", job_id)
-            if (outage := outage_of(error)) is Outage.DATABASE:
+            outage = outage_of(error)
+            if outage is Outage.DATABASE or (outage and _is_stored(job)):
                 raise
             # With the disk full it gives up: trying again would take the room that votes need.
             fault = _("Something went wrong on the server. Please tell the administrator.")
@@ -108,21 +110,41 @@ def _work(job: Job, progress: Progress) -> Any:
     if job.upload is None:
         blind_stale(job.study, progress, void_votes=job.kind == Job.Kind.RATE_AGAIN)
         return {}
-    is_preview = job.kind == Job.Kind.PREVIEW
-    reading = progress if is_preview else no_progress
-    batch = read_batch(
-        job.upload.files, Choices(**job.upload.choices), known_to(job.study), reading
-    )
-    if is_preview:
-        return summarise(plan_import(job.study, batch))
-    try:
-        added = import_batch(job.study.slug, batch, progress, job.upload.by, job.study)["new"]
-    except Undecided:  # a pasted answer has had no preview, and its question is asked in one
-        start_job(job.study, Job.Kind.PREVIEW, job.upload)
-        raise
-    keep_record(job.study)
-    start_job(job.study, Job.Kind.AUDIT)
-    return {"new": added}
+    if job.kind == Job.Kind.PREVIEW:
+        return summarise(plan_import(job.study, _read(job.upload, job.study, progress)))
+    return _import(job, job.upload, progress)
+
+
+def _read(upload: Upload, study: Study, progress: Progress) -> Batch:
+    return read_batch(upload.files, Choices(**upload.choices), known_to(study), progress)
+
+
+def _import(job: Job, upload: Upload, progress: Progress) -> Any:
+    study, row = job.study, Job.objects.filter(pk=job.pk)
+    if _is_stored(job):
+        blind_stale(study, progress)
+    else:
+        batch = _read(upload, study, no_progress)
+        try:
+            import_batch(
+                study.slug,
+                batch,
+                progress,
+                upload.by,
+                study,
+                lambda new: row.update(result={"new": new}),
+            )
+        except Undecided:  # a pasted answer has had no preview, and its question is asked in one
+            start_job(study, Job.Kind.PREVIEW, upload)
+            raise
+    keep_record(study)
+    start_job(study, Job.Kind.AUDIT)
+    return row.values_list("result", flat=True).first()
+
+
+def _is_stored(job: Job) -> bool:
+    """An import that has gone in must be neither given up nor made again."""
+    return Job.objects.filter(pk=job.pk, result__has_key="new", kind=Job.Kind.IMPORT).exists()
 
 
 def _reporter(job: Job) -> Progress:

@@ -1,11 +1,15 @@
+import errno
+
 import pytest
+from django.core.files.base import ContentFile
 from django_tasks_db.models import DBTaskResult
 
 from comparisons.blinding import parallel
 from comparisons.errors import Refusal
+from comparisons.intake.batch import Choices
 from comparisons.models import Answer, Study, Task
 from comparisons.records import SYSTEM_DETAILS, TASK_DETAILS
-from comparisons.studies import exports, importing, jobs, rounds
+from comparisons.studies import exports, importing, jobs, rounds, uploads
 from comparisons.studies.blinding import blind_stale
 from comparisons.studies.flags import flag_groups
 from comparisons.studies.grid import study_grid
@@ -110,6 +114,36 @@ def test_a_job_that_keeps_killing_the_worker_is_given_up():
     Job.objects.update(state="running", attempts=jobs.MAX_ATTEMPTS)
     jobs.run_job.call(job.pk)
     assert Job.objects.get().state == "failed"
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(
+    ("module", "step", "state", "answers"),
+    [
+        (importing, "bar_authors", "failed", 1),
+        (importing.blinding, "blind_stale", "done", 3),
+        (jobs, "keep_record", "done", 3),
+        (jobs, "start_job", "done", 3),
+    ],
+)
+def test_an_import_that_meets_a_full_disk_says_truly_whether_it_is_stored(
+    monkeypatch, module, step, state, answers
+):
+    study, real, errors = draft_study([row()]), getattr(module, step), [errno.ENOSPC]
+    file = ContentFile(ONE.format("Yes.").replace("1,In time", "2,Too late").encode())
+    uploads.receive(study, [("a.csv", file)], Choices(), then=Job.Kind.IMPORT)
+
+    def full_once(*arguments):
+        if errors:
+            raise OSError(errors.pop(), "No space left on device")
+        return real(*arguments)
+
+    monkeypatch.setattr(module, step, full_once)
+    monkeypatch.setattr(jobs, "RETRY_SECONDS", 0)
+    jobs.run_job.call((job := Job.objects.get()).pk)
+    job.refresh_from_db()
+    assert (errors, job.state, Original.objects.count()) == ([], state, answers)
+    assert job.result.get("new", {}).get("answers", 0) == answers - 1
 
 
 def test_nothing_of_an_import_shows_until_all_of_it_does_even_if_it_is_killed(monkeypatch):

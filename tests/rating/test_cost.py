@@ -72,6 +72,18 @@ def test_the_work_does_not_grow_with_the_queue_or_with_the_seats_that_a_rater_ca
     assert steps_of_a_vote(Desk(large, "d")) < 1.25 * steps_of_a_vote(Desk(small, "d"))
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="it reads SQLite's plans")
+def test_a_raters_votes_are_counted_without_reading_their_rows():
+    desk = Desk(open_study(answer_rows(2, SYSTEMS), repeat_percent=5), "a")
+    desk.look()
+    with CaptureQueriesContext(connection) as queries:
+        votes_at(desk, 6)
+    counts = {query["sql"] for query in queries if "COUNT(*)" in query["sql"]}
+    plans = (connection.connection.execute(f"EXPLAIN QUERY PLAN {sql}") for sql in counts)
+    steps = [step for plan in plans for *_, step in plan if "seat_of_rater" in step]
+    assert steps and all("COVERING" in step for step in steps), steps
+
+
 def test_a_seat_that_comes_back_behind_the_bookmark_is_offered_at_once():
     study = open_study(answer_rows(1, SYSTEMS), independent_seats=1)
     slow, quick = new_rater(study, "slow"), new_rater(study, "quick")

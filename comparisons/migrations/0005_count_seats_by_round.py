@@ -1,0 +1,22 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("comparisons", "0004_protocols_and_rounds"),
+    ]
+
+    operations = [
+        migrations.RemoveIndex(
+            model_name="seat",
+            name="seat_of_rater",
+        ),
+        migrations.AddIndex(
+            model_name="seat",
+            index=models.Index(
+                condition=models.Q(("rater__isnull", False)),
+                fields=["rater", "state", "kind", "task", "round"],
+                name="seat_of_rater",
+            ),
+        ),
+    ]

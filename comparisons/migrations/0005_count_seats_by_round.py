@@ -15,7 +15,7 @@ class Migration(migrations.Migration):
             model_name="seat",
             index=models.Index(
                 condition=models.Q(("rater__isnull", False)),
-                fields=["rater", "state", "kind", "task", "round"],
+                fields=["rater", "state", "kind", "round", "task"],
                 name="seat_of_rater",
             ),
         ),

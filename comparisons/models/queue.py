@@ -119,7 +119,7 @@ class Seat(models.Model):
                 fields=["grading"], condition=Q(grading__isnull=False), name="seat_on_grading"
             ),
             models.Index(
-                fields=["rater", "state", "kind", "task", "round"],
+                fields=["rater", "state", "kind", "round", "task"],
                 condition=Q(rater__isnull=False),
                 name="seat_of_rater",
             ),

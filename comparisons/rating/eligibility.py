@@ -125,8 +125,7 @@ def has_room(round: Round, rater: Rater) -> bool:
 
 
 def seats_of(rater: int, round: int) -> QuerySet[Seat]:
-    """In the latest round. It is put as an exclusion so that the search goes by the rater."""
-    return Seat.objects.filter(rater=rater).exclude(round__lt=round)
+    return Seat.objects.filter(rater=rater, round=round)
 
 
 def rated_seats(rater: int, round: int) -> QuerySet[Seat]:

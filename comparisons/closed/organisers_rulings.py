@@ -1,12 +1,11 @@
 """An organiser's ruling on a reply or a source. It stands above the rules' and a lawyer's."""
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
-from comparisons.engine.errors import Refusal
 from comparisons.engine.figures.doubts import Case
 from comparisons.models import Round
 from comparisons.studies import log
+from comparisons.studies.creating import refuse_if_earlier
 from comparisons.vault.models import Ruling
 
 
@@ -18,8 +17,7 @@ def organisers_rulings(round: Round) -> dict[str, float]:
 def rule(round: Round, case: Case, score: float | None, by: str) -> None:
     """With no score, the ruling is taken back."""
     round.lock()
-    if not round.is_latest:
-        raise Refusal(_("An earlier round can no longer be corrected."))
+    refuse_if_earlier(round)
     Ruling.objects.filter(round=round, key=case.key).delete()
     if score is not None:
         Ruling.objects.create(round=round, key=case.key, score=score)

@@ -16,6 +16,7 @@ from comparisons.judging.prompts import Asker, stock_prompts
 from comparisons.models import Judge, JudgeVersion, Judgment, Round
 from comparisons.review.blind_answers import policy_of
 from comparisons.studies import log
+from comparisons.studies.creating import refuse_if_earlier
 from comparisons.vault.models import Run
 
 USUAL_MAX_TOKENS = 2000
@@ -101,8 +102,7 @@ def _describe(judge: Judge, name: str, maker: str) -> None:
 def describe_judge(judge: Judge, name: str, maker: str, by: str = "") -> None:
     """No verdict depends on these."""
     judge.round.lock()
-    if not judge.round.is_latest:
-        raise Refusal(_("An earlier round can no longer be corrected."))
+    refuse_if_earlier(judge.round)
     if (name, maker) != (judge.name, judge.maker):
         told = (
             log.change(judge.name, judge.maker, maker)

@@ -18,7 +18,7 @@ class Rater(CopiedToNextRound):
     is_excluded = models.BooleanField(default=False)
     is_erased = models.BooleanField(default=False)
     was_organiser = models.BooleanField(default=False)  # noted on erasing, and at the round's end
-    address_hash = models.CharField(max_length=64, blank=True)  # see `studies.returning`
+    address_hash = models.CharField(max_length=64, blank=True)  # see `people.returning`
     quota = models.PositiveIntegerField(null=True)  # none: the round's
     consented_at = models.DateTimeField(null=True)
     introduced_at = models.DateTimeField(null=True)  # past the guidelines and the profile

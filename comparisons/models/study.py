@@ -117,7 +117,7 @@ class Round(models.Model):
     shows_reference = models.BooleanField(default=False)
     style = models.CharField(max_length=10, choices=Style, default=Style.HOUSE)
     source_marks = models.BooleanField(default=True)
-    evidence_state = models.CharField(max_length=64, blank=True)  # see `studies.weighing`
+    evidence_state = models.CharField(max_length=64, blank=True)  # see `review.evidence`
     decider = models.CharField(max_length=10, choices=Decider, default=Decider.LAWYERS)
     sample_percent = models.PositiveSmallIntegerField(default=20)  # for lawyers, if judges decide
     max_turns = models.PositiveSmallIntegerField(default=0)  # of questions by a system

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotators.models import Account, Invitation, Letter
-from comparisons.models import Guess, Rater, Round, Task
+from comparisons.models import Exclusion, Guess, Rater, Round, Task
 from comparisons.people.returning import hash_to_keep
 from comparisons.progress.counts import not_blind
 from comparisons.rating.queue import release_seats
@@ -33,7 +33,7 @@ PERSONAL = (
 def erase_rater(rater: Rater, with_comments: bool, by: str = "") -> None:
     round = rater.round
     round.lock()
-    # The one thing that reaches back into earlier rounds, as the law requires.
+    # It reaches back into earlier rounds, as the law requires.
     places = list(rater.in_every_round.select_for_update(no_key=True).order_by("-round"))
     pseudonym = rater.pseudonym if rater.email or rater.is_erased else _free_pseudonym(round)
     for place in places:
@@ -85,22 +85,23 @@ def _forget(rater: Rater, pseudonym: str) -> None:
     # Not while the address opens anything else, or erasing would be a way to lift a lock-out.
     if email and not any(people.objects.filter(email=email) for people in (Account, Rater)):
         forget_sign_in_attempts(username=email)
-    exclusions = rater.exclusions if is_from_elsewhere else round.exclusions
-    _rename(exclusions.all(), "reason", _mention(name), rater)
+    everyones = Exclusion.objects.filter(round__study=round.study_id)
+    exclusions = rater.exclusions.all() if is_from_elsewhere else everyones
+    _rename(exclusions, "reason", _mention(name), rater)
     if is_from_elsewhere or _rename_in_imports(rater, email):
         _discard_imported_files(rater)
 
 
 def _rename_in_imports(rater: Rater, email: str) -> bool:
     """True if an imported file named them: as an author, in a tag, or in a spare column."""
-    round = rater.round
-    originals = Original.with_staged.filter(round=round)
-    tasks = Task.with_staged.filter(round=round)
+    study = rater.round.study_id  # they may be named in a round that they had no place in
+    originals = Original.with_staged.filter(round__study=study)
+    tasks = Task.with_staged.filter(round__study=study)
     places = ((originals, "author"), (originals, "other"), (tasks, "author"), (tasks, "tags"))
     # With the name that stands beside the address, as in "Anna Orlova <anna@…>; Boris <…>".
     person = re.compile(rf"(?:(?<=^)|(?<=[;,\n]))[^;,\n]*?{_mention(email).pattern}[^;,\n]*", re.I)
     is_named = sum(_rename(rows, field, person, rater) for rows, field in places) > 0
-    for an_import in Import.objects.filter(round=round):
+    for an_import in Import.objects.filter(round__study=study):
         changes = an_import.undo.get("changes", [])
         kept = [each for each in changes if not _mention(email).search(repr(each))]
         if kept != changes:

@@ -35,7 +35,7 @@ from comparisons.people.inviting import (
     withdraw_organiser,
     write_to,
 )
-from comparisons.progress.counts import raters_with_votes
+from comparisons.progress.counts import raters_and_their_counts
 from comparisons.progress.wording import stuck_lines
 from comparisons.studies import log
 from comparisons.studies.access import author, even_if_archived, organiser_view, refusals_shown
@@ -73,7 +73,7 @@ def people(request: HttpRequest, round: Round) -> HttpResponse:
             messages.error(request, reason)
     letters = {letter.email: letter for letter in round.study.letters.defer("note").order_by("pk")}
     page = listing.searched(
-        request, raters_with_votes(round).exclude(email=""), "email", "pseudonym"
+        request, raters_and_their_counts(round).exclude(email=""), "email", "pseudonym"
     )
     context = {
         "form": form,

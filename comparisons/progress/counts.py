@@ -131,7 +131,7 @@ class Work(TypedDict):
     last_grade: datetime | None
 
 
-def raters_with_votes(round: Round) -> "QuerySet[WithAnnotations[Rater, Work]]":
+def raters_and_their_counts(round: Round) -> "QuerySet[WithAnnotations[Rater, Work]]":
     """A changed vote carries the time of the one that it replaced."""
 
     def of_grades(total: Aggregate) -> Subquery:

@@ -18,7 +18,12 @@ from comparisons.engine.stats.tables import yes_no
 from comparisons.gradings.scores import StudyScores
 from comparisons.importing.plan import holds_a_models_votes
 from comparisons.models import Round, Task, Vote
-from comparisons.progress.counts import grading_progress, not_blind, progress_of, raters_with_votes
+from comparisons.progress.counts import (
+    grading_progress,
+    not_blind,
+    progress_of,
+    raters_and_their_counts,
+)
 from comparisons.publishing.protocol import (
     amendments_of,
     derived,
@@ -200,7 +205,9 @@ def _about(round: Round, codes: Mapping[str, Mapping[str, str]]) -> dict[str, An
 
 def _panel(round: Round) -> dict[str, Any]:
     """What only one lawyer has could name them."""
-    raters = [rater for rater in raters_with_votes(round) if rater.vote_count or rater.grade_count]
+    raters = [
+        rater for rater in raters_and_their_counts(round) if rater.vote_count or rater.grade_count
+    ]
     years = [rater.years for rater in raters if rater.years is not None]
     counts = {
         name: Counter(v for rater in raters for v in getattr(rater, name)) for name in PROFILE_LISTS

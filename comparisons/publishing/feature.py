@@ -4,7 +4,7 @@ from comparisons.publishing import opening_and_closing
 from comparisons.publishing.exports import EXPORTS
 from comparisons.publishing.forms import RulesForm
 from comparisons.publishing.protocol import amendments_of
-from comparisons.publishing.snapshots import put_on_record
+from comparisons.publishing.snapshots import put_on_record, take_snapshot
 from comparisons.publishing.urls import urlpatterns
 from comparisons.publishing.views import report
 from comparisons.results.tabs import Tab
@@ -32,6 +32,7 @@ FEATURE = Feature(
     ],
     exports=EXPORTS,
     on_opening=opening_and_closing.register_on_opening,
+    before_next_round=take_snapshot,  # a round of imported votes may have none yet
     on_change=put_on_record,
     on_closing=opening_and_closing.snapshot_on_closing,
 )

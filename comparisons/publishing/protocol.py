@@ -230,10 +230,8 @@ def documents_of(registration: Registration) -> dict[str, Any]:
 
 
 def _latest_entry(round: Round) -> int:
-    return (
-        log.entries(round.study).exclude(action__in=CHANGE_NOTHING).aggregate(pk=Max("pk"))["pk"]
-        or 0
-    )
+    changes = log.entries_until_next(round).exclude(action__in=CHANGE_NOTHING)
+    return changes.aggregate(pk=Max("pk"))["pk"] or 0
 
 
 @transaction.atomic

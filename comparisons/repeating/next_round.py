@@ -12,6 +12,7 @@ from comparisons.repeating.copying_tasks_and_people import copy_into
 from comparisons.results.figures import Results
 from comparisons.studies import log
 from comparisons.studies.changes import note_change
+from comparisons.studies.features import features
 from comparisons.studies.locks import one_import_at_a_time
 from comparisons.studies.rubric_versions import has_a_checklist
 from comparisons.vault.models import Ruling, Run
@@ -35,7 +36,9 @@ def start_round(last: Round, by: str = "") -> Round:
     if last.state != Round.State.CLOSED:
         raise Refusal(_("Close this round before you start the next."))
     with one_import_at_a_time(last.study.slug, wait=False):
-        note_change(last)  # for the last time
+        note_change(last)
+        for feature in features():
+            feature.before_next_round(last)
         rulings = ClosedScores(Results(last)).marks.rulings
         with transaction.atomic():
             last.lock()

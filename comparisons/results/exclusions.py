@@ -12,6 +12,7 @@ from comparisons.rating.grading.seats import settle_gradings
 from comparisons.rating.queue import release_seats
 from comparisons.rating.seating import wait_for_raters
 from comparisons.studies import log
+from comparisons.studies.creating import refuse_if_earlier
 
 
 @transaction.atomic
@@ -42,8 +43,7 @@ def _name(subject: Rater | Task) -> str:
 def _set_excluded(round: Round, subject: Rater | Task, is_excluded: bool) -> bool:
     """False if it already was so."""
     round.lock()
-    if not round.is_latest:
-        raise Refusal(_("An earlier round can no longer be corrected."))
+    refuse_if_earlier(round)
     if round.state == Round.State.DRAFT and round.number == 1:
         raise Refusal(_("Nothing can be excluded before rating starts."))
     wait_for_raters(round)

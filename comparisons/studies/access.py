@@ -11,14 +11,13 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.translation import gettext as _
 
 from annotators.access import signed_in_account
 from comparisons.engine.errors import Refusal
 from comparisons.models import Round
 from comparisons.studies import log
 from comparisons.studies.archiving import refuse_if_archived
-from comparisons.studies.creating import find_round
+from comparisons.studies.creating import find_round, refuse_if_earlier
 from comparisons.studies.forms.consequences import NotAgreed, ask_for_agreement
 from comparisons.studies.forms.tickets import View, acts_once, check_stage
 from comparisons.studies.frame import study_page
@@ -67,8 +66,8 @@ def results_view(view: View) -> View:
     @wraps(view)
     def chosen(request: HttpRequest, latest: Round, **rest: Any) -> HttpResponseBase:
         round = chosen_round(request, latest)
-        if request.method == "POST" and not round.is_latest:
-            raise Refusal(_("An earlier round can no longer be corrected."))
+        if request.method == "POST":
+            refuse_if_earlier(round)
         return view(request, round, **rest)
 
     return organiser_view(chosen)

@@ -55,6 +55,11 @@ def find_study(slug: str) -> Study:
     raise Refusal(_("There is no study called “%s”.") % slug)
 
 
+def refuse_if_earlier(round: Round) -> None:
+    if not round.is_latest:
+        raise Refusal(_("An earlier round can no longer be corrected."))
+
+
 def find_round(study: Study, number: int | None = None) -> Round:
     """The latest, unless another is asked for."""
     if number is None:

@@ -82,6 +82,7 @@ class Feature:
     work_left: Callable[[Round], int | None] = _nothing  # besides the lawyers'
     left_at_closing: Callable[[Round], list[str]] = _no_items  # said before it closes
     on_closing: Callable[[Round], list[str]] = _no_items  # returns warnings
+    before_next_round: Callable[[Round], object] = _nothing
 
     # The worker
     jobs: Mapping[str, Callable[[Job, Progress], Any]] = field(default_factory=dict)  # by kind

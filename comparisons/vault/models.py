@@ -57,7 +57,7 @@ class Import(models.Model):
     undone_at = models.DateTimeField(null=True)
     counts = models.JSONField(default=dict)
     vote_digests = models.JSONField(default=list)  # of its tables of votes
-    undo = models.JSONField(default=dict)  # see `studies.undoing.Undo`
+    undo = models.JSONField(default=dict)  # see `importing.undoing.Undo`
 
 
 class StoredOriginals(models.Manager["Original"]):

@@ -5,6 +5,7 @@ from urllib.parse import urldefrag, urljoin, urlsplit
 
 import lxml.html
 import pytest
+from django.urls import reverse
 
 from comparisons.closed.organisers_rulings import rule
 from comparisons.closed.scores import ClosedScores
@@ -18,6 +19,7 @@ from comparisons.pairing.practice import add_practice, remove_practice
 from comparisons.people import inviting
 from comparisons.people.erasing import erase_rater
 from comparisons.publishing.protocol import record_withdrawal
+from comparisons.publishing.snapshots import snapshots_of
 from comparisons.repeating.next_round import start_round
 from comparisons.results import exclusions
 from comparisons.results.figures import Results
@@ -215,3 +217,28 @@ def test_erasing_reaches_every_round():
     close_study(round)
     erase_rater(start_round(round).raters.get(), with_comments=False)
     assert list(Rater.objects.values_list("email", "years", "pseudonym")) == [("", None, "R1")] * 2
+
+
+def test_an_answer_of_an_earlier_round_is_shown_as_part_of_that_round(organiser, account):
+    first = open_study(organiser=account)
+    close_study(first)
+    start_round(first)
+    answer = Original.objects.filter(round=first).first()
+    page = organiser.get(reverse("answer", args=["trial", answer.pk]))
+    assert page.context["round"] == first and 'name="text"' not in page.text
+
+
+def test_a_round_of_imported_votes_is_put_on_record_before_the_next_starts(load):
+    first = load({"v.csv": "task_id,system_a,system_b,outcome\n1,P,Q,a\n2,P,Q,b\n"})
+    start_round(first)
+    assert snapshots_of(first).count() == 1
+
+
+def test_erasing_reaches_an_author_in_a_round_before_they_were_invited(account):
+    first = open_study(organiser=account)
+    Original.objects.filter(round=first).update(author="anna@example.org")
+    close_study(first)
+    second = start_round(first)
+    anna = second.raters.create(email="anna@example.org", pseudonym="R99")
+    erase_rater(anna, with_comments=False)
+    assert set(Original.objects.filter(round=first).values_list("author", flat=True)) == {"R99"}

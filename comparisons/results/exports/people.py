@@ -4,7 +4,7 @@ from comparisons.engine.records import PROFILE_LISTS
 from comparisons.engine.stats.raters import rater_figures, self_consistency
 from comparisons.engine.stats.tables import Rows, when, yes_no
 from comparisons.models import Skip
-from comparisons.progress.counts import not_blind, raters_with_votes
+from comparisons.progress.counts import not_blind, raters_and_their_counts
 from comparisons.results.figures import Results
 from comparisons.studies import log
 
@@ -32,7 +32,7 @@ def raters(results: Results) -> Rows:
     repeats = self_consistency(results.all_votes)
     sighted = set(not_blind(results.round).values_list("pk", flat=True))
     is_from_elsewhere = results.round.is_from_elsewhere
-    for rater in raters_with_votes(results.round):
+    for rater in raters_and_their_counts(results.round):
         f = figures.get(rater.pseudonym)
         own = (
             (f.votes, f.median_seconds, f.left_rate, f.agreement, " ".join(f.flags))

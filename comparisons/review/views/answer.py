@@ -4,7 +4,6 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.translation import gettext as _
 
 from comparisons.engine.errors import Refusal
 from comparisons.models import Round
@@ -15,6 +14,7 @@ from comparisons.review.highlighting import pieces, shown_edits
 from comparisons.review.jobs import start_blinding
 from comparisons.studies.access import author, log_look, organiser_view, refusals_shown
 from comparisons.studies.changes import with_change_noted
+from comparisons.studies.creating import refuse_if_earlier
 from comparisons.studies.frame import study_page
 from comparisons.studies.jobs import latest_job
 from comparisons.vault.models import Job, Original
@@ -23,8 +23,9 @@ from comparisons.vault.models import Job, Original
 @organiser_view
 def answer(request: HttpRequest, round: Round, answer_id: UUID) -> HttpResponse:
     original = get_object_or_404(Original.with_last_round, round__study=round.study, pk=answer_id)
-    if not original.round.is_latest and request.method == "POST":
-        raise Refusal(_("That belongs to an earlier round, and can no longer be changed."))
+    round = original.round
+    if request.method == "POST":
+        refuse_if_earlier(round)
     by = author(request)
     span = SpanForm(request.POST)
     initial = {

@@ -16,7 +16,7 @@ from comparisons.progress.counts import (
     grading_progress,
     open_reports,
     progress_of,
-    raters_with_votes,
+    raters_and_their_counts,
     tasks_resting_on_one,
 )
 from comparisons.progress.wording import stuck_lines
@@ -41,7 +41,7 @@ def _progress(request: HttpRequest, round: Round) -> HttpResponse:
     progress = progress_of(round)
     is_open = round.state == Round.State.OPEN
     new_answers = waiting_originals(round).count() if is_open else 0
-    raters = list(raters_with_votes(round))
+    raters = list(raters_and_their_counts(round))
     found = listing.matching(request, raters, lambda rater: f"{rater.email} {rater.pseudonym}")
     context = {
         "progress": progress,

@@ -34,7 +34,7 @@ _STAGE = "blindbench.stage"
 register = template.Library()
 
 
-class Ticket(NamedTuple):
+class FormTicket(NamedTuple):
     key: str
     page: str
     round: int | None = None
@@ -50,7 +50,7 @@ def form_ticket(context: template.Context, at_any_stage: bool = False) -> str:
     """Stands in place of `csrf_token`. A form may say that opening or closing is nothing to it."""
     request: HttpRequest = context["request"]
     number, state = request.META.get(_STAGE, (None, None))
-    ticket = Ticket(uuid4().hex, page_of(request), number, None if at_any_stage else state)
+    ticket = FormTicket(uuid4().hex, page_of(request), number, None if at_any_stage else state)
     return format_html(
         '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
         '<input type="hidden" name="{}" value="{}">',
@@ -66,9 +66,9 @@ def page_of(request: HttpRequest) -> str:
     return ticket.page if ticket else request.get_full_path()
 
 
-def _ticket_of(request: HttpRequest, max_age: timedelta | None = None) -> Ticket | None:
+def _ticket_of(request: HttpRequest, max_age: timedelta | None = None) -> FormTicket | None:
     try:
-        return Ticket(*signing.loads(request.POST.get(FIELD, ""), salt=FIELD, max_age=max_age))
+        return FormTicket(*signing.loads(request.POST.get(FIELD, ""), salt=FIELD, max_age=max_age))
     except signing.BadSignature:
         return None
 

@@ -171,7 +171,7 @@ def act(client, form, **changes):
 
 
 def with_ticket(form, **changes):
-    ticket = tickets.Ticket(*signing.loads(form.fields[tickets.FIELD][0], salt=tickets.FIELD))
+    ticket = tickets.FormTicket(*signing.loads(form.fields[tickets.FIELD][0], salt=tickets.FIELD))
     return ticket, {tickets.FIELD: signing.dumps(ticket._replace(**changes), salt=tickets.FIELD)}
 
 

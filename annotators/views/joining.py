@@ -12,7 +12,7 @@ from annotators.desks import enter_desk
 from annotators.forms import ConsentForm, NewAccountForm, PasswordForm, SignInForm
 from annotators.languages import use_language
 from annotators.models import Account, Invitation
-from comparisons.engine.blinding.render import render_unblinded
+from comparisons.engine.blinding.parts import render_unblinded
 from comparisons.engine.errors import Refusal
 
 

@@ -61,6 +61,8 @@ class DocumentRecord:
     data: bytes
     text: str = ""  # empty if it cannot be read in the page
     path: str = ""  # as it was uploaded
+    is_whole: bool = False  # every word of it was read
+    margins: str = ""  # its headers and footers
 
 
 @dataclass

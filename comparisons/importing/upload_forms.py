@@ -6,10 +6,17 @@ from typing import Any
 from django import forms
 from django.core.files import File
 from django.core.files.base import ContentFile
+from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
 from comparisons.engine.errors import Refusal
-from comparisons.engine.intake.documents.reading import SUFFIXES, check_size, document_text
+from comparisons.engine.intake.documents.answer_files import AnswerFile, answer_text
+from comparisons.engine.intake.documents.reading import (
+    SHEET_SUFFIXES,
+    SUFFIXES,
+    check_size,
+    document_text,
+)
 from comparisons.engine.intake.limits import MAX_NAME_CHARACTERS
 from comparisons.models import Task
 from comparisons.studies.forms.fields import LongText, ManyFiles, ManyFilesInput
@@ -67,10 +74,11 @@ class PasteForm(forms.Form):
         required=False,
         rows=16,
     )
-    document = forms.FileField(
-        label=_("Or a document"),
+    document = ManyFiles(
+        label=_("Files that came with it, or in its place"),
+        help_text=_("Word, PDF, Excel or CSV. Lawyers read their text, and never get the files."),
         required=False,
-        widget=forms.FileInput({"accept": ",".join(SUFFIXES)}),
+        widget=ManyFilesInput({"accept": ",".join((*SUFFIXES, *SHEET_SUFFIXES))}),
     )
     status = forms.ChoiceField(
         label=_("What the system did"),
@@ -88,6 +96,10 @@ class PasteForm(forms.Form):
         label=_("Email of the lawyer who wrote it"), required=False, max_length=MAX_NAME_CHARACTERS
     )
 
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.warnings: list[str] = []  # on what its files could not show
+
     def main_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in ("system", "answer", "document", "status")]
 
@@ -96,17 +108,21 @@ class PasteForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        if (file := data.pop("document", None)) and data.get("answer"):
-            self.add_error("document", _("Give the text or a document, but not both."))
-        elif file:
+        if files := data.pop("document", None):
             try:
-                check_size(file.name, file.size)
-                data["answer"] = document_text(file.read(), file.name).markdown
+                data["answer"] = answer_text(list(map(self._read, files)), data.get("answer", ""))
             except Refusal as refusal:
                 self.add_error("document", str(refusal))
         if not self.errors and not data["answer"] and data["status"] == "answered":
             self.add_error("answer", _("The text cannot be empty."))
         return data
+
+    def _read(self, file: "UploadedFile[bytes]") -> AnswerFile:
+        name = file.name or ""
+        check_size(name, file.size or 0)
+        text = document_text(file.read(), name)
+        self.warnings += [f"{name}: {warning}" for warning in text.warnings]
+        return AnswerFile(name, text.markdown)
 
     def as_file(self, task: Task) -> tuple[str, "File[bytes]"]:
         """It then takes the same way in as any upload."""

@@ -142,6 +142,8 @@ def paste(request: HttpRequest, round: Round, task_id: int) -> HttpResponse:
     posted, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
     form = PasteForm(posted, files, initial={"system": request.GET.get("system", "")})
     if form.is_valid():
+        for warning in form.warnings:
+            messages.warning(request, warning)
         choices = Choices(votes_agreed=0)
         received = uploads.receive(
             round.study, [form.as_file(task)], choices, author(request), Job.Kind.IMPORT

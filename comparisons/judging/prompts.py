@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from comparisons.engine.blinding.sentences import is_russian
+from comparisons.engine.language import is_russian
 from comparisons.judging.calls import Request
 from comparisons.judging.endpoints import Endpoint
 from comparisons.judging.forms import Schema, filled_in

@@ -93,6 +93,9 @@ class Document(models.Model):
     name = models.CharField(max_length=200)
     is_readable = models.BooleanField()  # in the page; any document can be downloaded
     html = models.TextField(blank=True)
+    # Only if every word of it was read can a quotation be called "not found".
+    is_whole = models.BooleanField(default=False)
+    margins = models.TextField(blank=True)  # its headers and footers, which are not shown
     digest = models.CharField(max_length=64, blank=True)  # of its data, once a protocol needs it
     data = models.BinaryField()
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from annotators.profiles import LABELS
 from comparisons.closed import wording
-from comparisons.engine.blinding.render import render_unblinded
+from comparisons.engine.blinding.parts import render_unblinded
 from comparisons.engine.figures.bundle.files import contents_of, sha256, unzipped
 from comparisons.engine.figures.bundle.results import Recomputed
 from comparisons.engine.figures.closed import suggests_contamination

@@ -22,10 +22,10 @@ from comparisons.engine.blinding.policy import (
     Style,
 )
 from comparisons.engine.blinding.rules.refusals import REFUSALS
-from comparisons.engine.blinding.sentences import is_russian
 from comparisons.engine.blinding.spellings import is_generic
 from comparisons.engine.blinding.tally import tally
 from comparisons.engine.errors import Refusal
+from comparisons.engine.language import is_russian
 from comparisons.models import Comparison, Grade, Judgment, Measurement, Round, Seat, Vote
 from comparisons.rating.exclusions import apply_exclusions
 from comparisons.rating.grading.seats import grade_again

@@ -90,4 +90,6 @@ def evidence_from(data: dict[str, Any]) -> Evidence:
         in_others=tuple(data.get("in_others", ())),
         recurring=tuple(map(tuple, data.get("recurring", ()))),
         cited_documents=tuple(data.get("cited_documents", ())),
+        copied=tuple(map(tuple, data.get("copied", ()))),
+        is_revision=data.get("is_revision", False),
     )

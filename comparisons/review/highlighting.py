@@ -68,7 +68,7 @@ class ShownEdit:
 
     @property
     def can_be_undone(self) -> bool:
-        return self.rule != "hand" and self.start < self.end
+        return self.rule not in ("hand", "file_name") and self.start < self.end
 
 
 @dataclass(frozen=True)

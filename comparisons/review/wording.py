@@ -12,6 +12,8 @@ RULES = {
     "reasoning": gettext_lazy("The model's reasoning"),
     "interface": gettext_lazy("Interface or publisher's text"),
     "hidden": gettext_lazy("Hidden text, or the frame of a saved page"),
+    "file_name": gettext_lazy("A file's name"),
+    "sheet_name": gettext_lazy("A sheet's name"),
     "image": gettext_lazy("Picture"),
     "marker": gettext_lazy("Citation marker"),
     "link": gettext_lazy("Link"),
@@ -42,6 +44,7 @@ MAY_GIVE_AWAY = {
     "recurring_site": gettext_lazy(
         "Only one system keeps linking to this site. Is it its vendor's?"
     ),
+    "sheet_name": gettext_lazy("The name of a sheet. Products often name their sheets alike."),
     "speaks_of_itself": gettext_lazy(
         "The answer speaks of itself, in a sentence that also says something else."
     ),

@@ -3,8 +3,8 @@
 import json
 from collections import defaultdict
 
-from comparisons.engine.blinding.sentences import is_russian
 from comparisons.engine.intake.people import addresses_in
+from comparisons.engine.language import is_russian
 from comparisons.models import Bar, Round
 from comparisons.vault.models import Original
 

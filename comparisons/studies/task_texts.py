@@ -6,7 +6,7 @@ import re
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
-from comparisons.engine.blinding.render import render_unblinded
+from comparisons.engine.blinding.parts import render_unblinded
 from comparisons.engine.records import TASK_DETAILS, DocumentRecord, TaskRecord
 from comparisons.models import Document, Round, Task
 
@@ -28,7 +28,13 @@ def new_document(task: Task, record: DocumentRecord) -> Document:
     """Unsaved."""
     markup = record.text and render_unblinded(record.text)
     return Document(
-        task=task, name=record.name, data=record.data, html=markup, is_readable=bool(markup)
+        task=task,
+        name=record.name,
+        data=record.data,
+        html=markup,
+        is_readable=bool(markup),
+        is_whole=record.is_whole,
+        margins=record.margins,
     )
 
 

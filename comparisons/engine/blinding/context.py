@@ -10,6 +10,7 @@ from comparisons.engine.blinding.policy import Corrections, Evidence, Policy
 from comparisons.engine.blinding.sources.register import Register
 from comparisons.engine.blinding.spans import Spans
 from comparisons.engine.blinding.voice import Voices
+from comparisons.engine.turns import Turn
 
 
 class Context:
@@ -20,14 +21,19 @@ class Context:
         policy: Policy,
         corrections: Corrections,
         evidence: Evidence,
+        turn: Turn,
     ) -> None:
         self.question = question
+        self.role = turn.role
         self.policy = policy
         self.evidence = evidence
         self.reader = Reader(name_book(policy.systems), system, question, evidence)
         self.sources = Register()
         self.is_russian = False
-        # These three go by position in the original.
+        # These four go by position in the original.
+        self.copied = Spans(
+            (start - turn.start, end - turn.start) for start, end in evidence.copied
+        )
         self.protected = Spans()
         self.decisions = {(start, end): remove for start, end, remove in corrections.decisions}
         self.flags: dict[tuple[int, int, int], Flag] = {}

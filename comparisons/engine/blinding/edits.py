@@ -77,6 +77,8 @@ KINDS = {
     "refusal": Kind(True, frozenset([Loss.NEGATION])),
     "reasoning": Kind(True, _ANYTHING, is_prose=False),
     "hidden": Kind(True, _ANYTHING, is_prose=False),
+    "file_name": Kind(True, _ANYTHING, is_prose=False),
+    "sheet_name": Kind(True, _ANYTHING, is_prose=False),
     "phrase": Kind(),
     "recurring": Kind(),
     "self_reference": Kind(),

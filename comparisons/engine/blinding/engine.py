@@ -9,8 +9,9 @@ from comparisons.engine.blinding.context import Context
 from comparisons.engine.blinding.draft import Draft, spliced
 from comparisons.engine.blinding.edits import Cut, Edit, Flag
 from comparisons.engine.blinding.evidence import StudyEvidence, TaskTexts
+from comparisons.engine.blinding.parts import parts_html
 from comparisons.engine.blinding.policy import Corrections, Evidence, KnownSystem, Policy
-from comparisons.engine.blinding.render import Rendered, follow_up, render
+from comparisons.engine.blinding.render import Rendered, render
 from comparisons.engine.blinding.rules import (
     characters,
     credits,
@@ -19,18 +20,20 @@ from comparisons.engine.blinding.rules import (
     markup,
     publishers,
     refusals,
+    revisions,
     saved_pages,
     self_reference,
+    sheet_names,
     signatures,
     study_rules,
     traces,
     unclear_names,
 )
-from comparisons.engine.blinding.sentences import is_russian
 from comparisons.engine.blinding.sources import markers, numbering
 from comparisons.engine.blinding.spans import Spans
 from comparisons.engine.blinding.undone_edits import restored_names, without_undone
-from comparisons.engine.turns import Turn, join_turns, split_turns
+from comparisons.engine.language import is_russian
+from comparisons.engine.turns import FILES, SHEET, Turn, file_names, join_turns, split_turns
 
 Rule = Callable[[Draft, Context], Iterable[Cut]]
 Placed = TypeVar("Placed", Edit, Flag)
@@ -47,6 +50,10 @@ UNWRAPPING: tuple[Rule, ...] = (
     markup.pictures,
     markers.wrappers,
     markup.tags,
+)
+REVISIONS: tuple[Rule, ...] = (
+    revisions.change_marks,
+    revisions.copied_links,
 )
 AROUND_THE_ANSWER: tuple[Rule, ...] = (
     saved_pages.saved_page,
@@ -120,27 +127,36 @@ def blind(
     if system and all(known.name != system for known in policy.systems):
         policy = replace(policy, systems=(*policy.systems, KnownSystem(system)))
 
-    def blind_turn(text: str, own: Corrections) -> Blinded:
-        context = Context(question, system, policy, own, evidence or Evidence())
-        return _blind_turn(text, context, own)
-
+    evidence = evidence or Evidence()
     turns = split_turns(answer)
+    has_files = any(turn.role in FILES for turn in turns)
+
+    def blind_turn(turn: Turn, own: Corrections) -> Blinded:
+        context = Context(question, system, policy, own, evidence, turn)
+        # Beside a file, a note of stock words alone is no refusal.
+        return _blind_turn(turn.text, context, own, may_vanish=has_files and len(turns) > 1)
+
     if turns[0].text == answer:
-        return blind_turn(answer, corrections)
-    # Each turn has its own greeting and sign-off, so each is blinded as an answer.
-    parts = [(turn, blind_turn(turn.text, _within(turn, corrections))) for turn in turns]
+        return blind_turn(turns[0], corrections)
+    # Each turn or file has its own greeting and sign-off, so each is blinded as an answer.
+    parts = [(turn, blind_turn(turn, _within(turn, corrections))) for turn in turns]
     # Where an answer has only its own turns, the task has the questions between them.
     asked = (render(t.text, policy.style) for t in split_turns(question) if t.role == "user")
-    shown: list[tuple[str, Blinded | Rendered]] = []
+    shown: list[tuple[str, Rendered]] = []
     for turn, part in parts:
         if shown and shown[-1][0] == turn.role == "assistant":
             shown.append(("user", next(asked, Rendered("", ""))))
-        shown.append((turn.role, part))
+        shown.append((turn.role, Rendered(part.html, part.text)))
+    if has_files:
+        shown = [(role, part) for role, part in shown if part.text] or shown[:1]
+    names = [Edit("file_name", *span, answer[slice(*span)], "") for span in file_names(answer)]
+    edits = [_moved(edit, turn.start) for turn, part in parts for edit in part.edits]
+    is_one_file = len(shown) == 1 and shown[0][0] in FILES  # which then reads like any answer
     return Blinded(
-        join_turns((role, part.text) for role, part in shown if part.text),
-        "".join(follow_up(p.html, p.text) if role == "user" else p.html for role, p in shown),
+        shown[0][1].text if is_one_file else join_turns((r, p.text) for r, p in shown if p.text),
+        parts_html(shown, question),
         join_turns((turn.role, part.source) for turn, part in parts),
-        [_moved(edit, turn.start) for turn, part in parts for edit in part.edits],
+        sorted([*names, *edits], key=lambda edit: edit.start),
         [_moved(flag, turn.start) for turn, part in parts for flag in part.flags],
     )
 
@@ -168,7 +184,9 @@ def _within(turn: Turn, corrections: Corrections) -> Corrections:
     )
 
 
-def _blind_turn(answer: str, context: Context, corrections: Corrections) -> Blinded:
+def _blind_turn(
+    answer: str, context: Context, corrections: Corrections, may_vanish: bool
+) -> Blinded:
     draft = Draft(answer)
     draft.make([Cut(start, end, "hand", words) for start, end, words in corrections.by_hand])
     terms = map(study_rules.phrase_pattern, context.policy.protected)
@@ -185,7 +203,10 @@ def _blind_turn(answer: str, context: Context, corrections: Corrections) -> Blin
 
     context.is_russian = is_russian(answer)
     run(CHARACTERS)
+    if context.role == SHEET:
+        run((sheet_names.sheet_name,))
     repeat(UNWRAPPING)
+    run(REVISIONS)
     if draft.has_edits("reasoning", "hidden"):  # which may have been in another language
         context.is_russian = is_russian(draft.text)
     run(AROUND_THE_ANSWER)
@@ -193,7 +214,7 @@ def _blind_turn(answer: str, context: Context, corrections: Corrections) -> Blin
         run((interface.stock_lines,))  # for the titles in their list
     repeat(PROSE)
     run(UNCLEAR)
-    if answer.strip() and not draft.text.strip():
+    if answer.strip() and not draft.text.strip() and not may_vanish:
         # A blank column would look like a fault.
         context.is_russian = is_russian(answer)
         context.flags.clear()

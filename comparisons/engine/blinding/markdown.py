@@ -18,6 +18,7 @@ _LITERAL = re.compile(
 )
 _PLAIN = re.compile(r"[^\n*_~`\\&<]+")
 _TAG = re.compile(r"<(?:br|/?ins)>")
+_STRUCK = re.compile(r"~~(?![\s~])(?:\\.|[^~\\]|~(?!~))*+(?<!\s)~~", re.S)
 _RULE = re.compile(r"(?:-{3,}|\*{3,}|={3,}|[─━═—]{3,}|(?:[-*] ){2,}[-*])[ \t]*")
 _TABLE_RULE = re.compile(r"[ \t]*\|?(?:[ \t]*:?-+:?[ \t]*\|)+(?:[ \t]*:?-+:?)?[ \t]*")
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
@@ -48,6 +49,19 @@ def _tag(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _struck(state: StateInline, silent: bool) -> bool:
+    """Markdown's own rule leaves the tildes where a change starts with a comma or in a word."""
+    if silent or not state.src.startswith("~~", state.pos):
+        return False
+    is_open = state.env.get("is_struck", False)
+    if not (is_open or _STRUCK.match(state.src, state.pos)):
+        return False
+    state.env["is_struck"] = not is_open
+    state.push("tag", "", 0).content = "</del>" if is_open else "<del>"
+    state.pos += 2
+    return True
+
+
 def _rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """As Markdown's own, except that a line of underscores is a blank to sign on."""
     match = _RULE.fullmatch(state.src, state.bMarks[line] + state.tShift[line], state.eMarks[line])
@@ -71,11 +85,11 @@ PARSER = MarkdownIt("zero", {"maxNesting": 40}).enable(
         "entity",
         "escape",
         "newline",
-        "strikethrough",
     ]
 )
 PARSER.block.ruler.at("hr", _rule, {"alt": ["paragraph", "blockquote", "list"]})
 PARSER.inline.ruler.at("text", _text)
+PARSER.inline.ruler.before("text", "struck", _struck)
 PARSER.inline.ruler.push("tag", _tag)
 PARSER.core.ruler.disable(["inline", "text_join"])  # `render` parses only the lines that need it
 

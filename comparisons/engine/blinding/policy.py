@@ -47,3 +47,5 @@ class Evidence:
     # in.
     recurring: tuple[tuple[int, int], ...] = ()
     cited_documents: tuple[str, ...] = ()  # the task's documents that it refers to by name
+    copied: tuple[tuple[int, int], ...] = ()  # its stretches that are word for word a document's
+    is_revision: bool = False  # it repeats most of one of those documents

@@ -10,8 +10,7 @@ from markdown_it.token import Token
 from comparisons.engine.blinding import typography
 from comparisons.engine.blinding.markdown import PARSER, parse_blocks
 from comparisons.engine.blinding.policy import Style
-from comparisons.engine.blinding.sentences import SOURCE_MARK, is_russian
-from comparisons.engine.turns import split_turns
+from comparisons.engine.blinding.sentences import SOURCE_MARK
 
 _CLEANER = nh3.Cleaner(
     tags={
@@ -40,7 +39,7 @@ _CLEANER = nh3.Cleaner(
         "span",
     },
     attributes={"*": set(), "li": {"value"}},
-    allowed_classes={"span": {"source", "indent"}, "ol": {"bracketed", "under"}},
+    allowed_classes={"span": {"source", "indent", "comment"}, "ol": {"bracketed", "under"}},
 )
 _SOURCE_MARK = re.compile(SOURCE_MARK)
 _NEEDS_PARSING = re.compile(r"[*_~`\\&<]")
@@ -57,6 +56,8 @@ _UNPAIRED_BOLD = re.compile(
 _PLAIN_HEADING = re.compile(r"[A-ZА-ЯЁ][^\n*]{2,90}(?<![.!:;,])")
 # Markdown has no (a)(i) lists, and would set every level flush left.
 _INDENTED_CLAUSE = re.compile(r"\n([ \t]{1,16})(?=\(?(?:[^\W_]{1,4}\)|[^\W_]{1,4}\.[ \d]))")
+_COMMENT_MARK = "⁽⁺[⁰¹²³⁴-⁹]+⁾"
+_COMMENT = re.compile(rf"<p>({_COMMENT_MARK}) ((?:(?!</p>).)*+)</p>", re.S)
 _INDENT = "\ufdef"
 _LIKE_AN_ITEM = re.compile(r"\n(?=(?:[-+*]|\d{1,9}[.)]) )")
 
@@ -79,7 +80,24 @@ def render(source: str, style: Style = "as-written") -> Rendered:
         text = source.strip()
         markup = "<p>" + html.escape(text, quote=False).replace("\n", "<br>") + "</p>"
     markup = _SOURCE_MARK.sub(r'<span class="source">\g<0></span>', markup)
+    if "⁽⁺" in markup:
+        markup = _with_comments_in_the_margin(markup)
     return Rendered(_CLEANER.clean(markup), text)
+
+
+def _with_comments_in_the_margin(markup: str) -> str:
+    """A document's reader marks a comment's place, and gives its text in a paragraph at the end."""
+    comments = {found[1]: found for found in _COMMENT.finditer(markup)}
+    # A paragraph of the text may start with a mark too, so the last with each is the comment.
+    starts = {found.start() for found in comments.values()}
+    rest = _COMMENT.sub(lambda found: "" if found.start() in starts else found[0], markup)
+
+    def in_place(mark: re.Match[str]) -> str:
+        found = comments.pop(mark[0], None)
+        return f'<span class="comment">{found[2]}</span>' if found else ""
+
+    rest = re.sub(_COMMENT_MARK, in_place, rest)
+    return rest + "".join(f'<p><span class="comment">{c[2]}</span></p>' for c in comments.values())
 
 
 def _letters(text: str) -> int:
@@ -230,21 +248,7 @@ def _inline_tag(token: Token) -> tuple[str, str]:
         ticks = token.markup if _NEEDS_PARSING.search(token.content) else ""
         return f"<code>{html.escape(token.content)}</code>", ticks + token.content + ticks
     if token.type == "tag":
-        return token.content, token.content
-    if token.tag == "s":
-        return "<del>" if token.nesting > 0 else "</del>", "~~"
+        return token.content, "~~" if "del" in token.content else token.content
     if token.tag:
         return f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>", ""
     return "", ""
-
-
-def follow_up(markup: str, text: str) -> str:
-    """The user's turn in a conversation. Like a source mark, its label is in its own language."""
-    label = "Уточнение" if is_russian(text) else "Follow-up"
-    return f'<div class="follow-up"><p class="caption">{label}</p>{markup}</div>'
-
-
-def render_unblinded(source: str) -> str:
-    """The organiser's own text, a task or the guidelines, as HTML."""
-    turns = ((turn.role, render(turn.text, "as-written")) for turn in split_turns(source))
-    return "".join(follow_up(r.html, r.text) if role == "user" else r.html for role, r in turns)

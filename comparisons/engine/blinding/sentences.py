@@ -74,12 +74,3 @@ def lowered(text: str) -> str:
 
 def capitalised(words: str) -> str:
     return words[:1].upper() + words[1:]
-
-
-def is_russian(text: str) -> bool:
-    sample = text[:2000]
-    if sample.isascii():
-        return False
-    sample = re.sub(r"://\S+", "", sample)  # addresses are in Latin letters in any language
-    russian = sum(map(sample.count, "оеаинт"))
-    return russian > sum(map(sample.count, "etaoin")) / 3

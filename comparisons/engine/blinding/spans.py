@@ -1,6 +1,6 @@
 """A set of stretches of text that can be asked about overlap quickly."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
 
@@ -17,6 +17,10 @@ class Spans:
 
     def __bool__(self) -> bool:
         return bool(self._starts)
+
+    def holds(self, start: int, end: int) -> bool:
+        index = bisect_right(self._starts, start) - 1
+        return index >= 0 and self._ends[index] >= end
 
     def overlaps(self, start: int, end: int) -> bool:
         index = bisect_left(self._starts, end) - 1

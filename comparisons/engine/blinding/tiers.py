@@ -17,6 +17,8 @@ from comparisons.engine.blinding.sources.register import PLACEHOLDER
 from comparisons.engine.blinding.spans import Spans
 from comparisons.engine.blinding.voice import Voice
 
+_OF_FORM = ("markup", "invisible", "hidden", "reasoning", "phrase", "sheet_name")
+
 
 def apply(cuts: Iterable[Cut], draft: Draft, context: Context) -> bool:
     """Whether anything changed. Of two cuts that overlap, the one that starts first wins."""
@@ -66,6 +68,9 @@ def _mended(cut: Cut, text: str) -> tuple[int, int, str]:
 
 def _is_allowed(cut: Cut, place: tuple[int, int], draft: Draft, context: Context) -> bool:
     if context.protected.overlaps(*place):
+        return False
+    # Lawyers have the document, and an edit to its words would look like the product's change.
+    if cut.rule not in _OF_FORM and context.copied.holds(*place) and place not in context.decisions:
         return False
     doubt = cut.doubt
     if not kind_of(cut.rule).is_certain:

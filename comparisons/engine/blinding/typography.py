@@ -52,6 +52,8 @@ def without_emoji(text: str, signs_matter: bool, is_cell: bool) -> str:
 
     def plain(match: re.Match[str]) -> str:
         sign = match[0][0]
+        if match[0] in ("☑", "☒"):  # a form's boxes, and no emoji
+            return sign
         if sign in _GRADES and signs_matter:
             return sign
         if sign in _CROSSES:

@@ -230,4 +230,4 @@ def score_of(answer: Given, least: float, most: float) -> Score:
 
 def own_words(answer: Given) -> str:
     turns = split_turns(answer.text * (answer.status != "failed"))
-    return "\n".join(turn.text for turn in turns if turn.role == "assistant")
+    return "\n".join(turn.text for turn in turns if turn.role != "user")

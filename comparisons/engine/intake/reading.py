@@ -14,7 +14,9 @@ from comparisons.engine.intake.answers import Attach, read_answers
 from comparisons.engine.intake.archives import File, files_in
 from comparisons.engine.intake.batch import ANY_FILE, Batch, Choices, Known, Source
 from comparisons.engine.intake.columns import count_known, missing_column, plain
-from comparisons.engine.intake.documents.folders import attachment, is_attachment, read_documents
+from comparisons.engine.intake.documents.folders import attachment, read_documents
+from comparisons.engine.intake.documents.places import Names, is_attachment
+from comparisons.engine.intake.documents.tables_as_answers import Spreadsheets
 from comparisons.engine.intake.layout import may_be_grouped
 from comparisons.engine.intake.problems import Problems, quoted
 from comparisons.engine.intake.rubrics.grades import grade_columns, read_grades
@@ -36,6 +38,14 @@ def _noted(problems: Problems) -> Iterator[None]:
         yield
     except Refusal as refusal:
         problems.extend(refusal.reasons)
+
+
+@contextmanager
+def _fault_of(file: File, faults: dict[str, list[str]]) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        faults[file.name] = refusal.reasons
 
 
 def read_batch(
@@ -65,7 +75,7 @@ def read_batch(
     # An attachment may be any file at all, so a fault in reading one waits until that is known.
     faults: dict[str, list[str]] = {}
     documents = []
-    votes = []
+    votes: list[tuple[Table, dict[str, int]]] = []
     later: list[Table] = []
     done = 0
 
@@ -74,22 +84,34 @@ def read_batch(
         progress(done := done + 1, len(files))
 
     attach = _attacher(files, attached, batch)
+
+    def read_rows(file: File, data: bytes) -> None:
+        named = [heading for _at, heading, _role in choices.columns]
+        tables = _with_data(read_tables(data, file.name, account, named), named, account)
+        # These may name tasks that only a later file gives.
+        later.extend(filter(may_be_grouped, tables))
+        now = [table for table in tables if not may_be_grouped(table)]
+        votes.extend(_read_tables(now, batch, known, attach))
+        tick()
+
+    def names() -> Names:
+        found = Names(batch, known)
+        found.add_tasks(files)
+        return found
+
+    spreadsheets = Spreadsheets(batch, names())
     # A task.json comes first, since it says which of the files beside it are its documents.
     for file in sorted(files, key=lambda file: not file.name.endswith("/task.json")):
-        try:
+        with _fault_of(file, faults):
             if is_attachment(file.name) or is_document(data := file.read(), file.name):
                 documents.append(file)
-            elif file.name not in attached:
-                named = [heading for _at, heading, _role in choices.columns]
-                tables = _with_data(read_tables(data, file.name, account, named), named, account)
-                del data
-                # These may name tasks that only a later file gives.
-                later += filter(may_be_grouped, tables)
-                now = [table for table in tables if not may_be_grouped(table)]
-                votes += _read_tables(now, batch, known, attach)
-                tick()
-        except Refusal as refusal:
-            faults[file.name] = refusal.reasons
+            elif file.name not in attached and not spreadsheets.hold(file, data):
+                read_rows(file, data)
+    as_answers, as_rows = spreadsheets.settle(names())
+    documents += as_answers
+    for file in (file for file in as_rows if file.name not in attached):
+        with _fault_of(file, faults):
+            read_rows(file, file.read())
     for name, reasons in faults.items():
         batch.problems.extend(reasons * (name not in attached))
     if later:

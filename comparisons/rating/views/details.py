@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from annotators.desks import leave_desk, raters_here
 from annotators.forms import PasswordForm
 from annotators.profiles import ProfileForm
-from comparisons.engine.blinding.render import render_unblinded
+from comparisons.engine.blinding.parts import render_unblinded
 from comparisons.models import Rater, Skip
 from comparisons.rating.eligibility import skips_in_force
 from comparisons.rating.skipping import end_skips

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from comparisons.database.prepared import prepared
-from comparisons.engine.blinding.render import render_unblinded
+from comparisons.engine.blinding.parts import render_unblinded
 from comparisons.engine.records import MAX_OCCURRENCES
 from comparisons.models import Comparison, Document, Grading, Practice, Rater, Round, Seat, Skip
 from comparisons.models.queue import COUNTED_SEATS, WAITING

@@ -10,7 +10,7 @@ from typing import Any
 from django.db import migrations
 from django.db.models import Q
 
-from comparisons.engine.blinding.render import render_unblinded
+from comparisons.engine.blinding.parts import render_unblinded
 from comparisons.engine.figures.protocol import amended, commitment
 
 OWNED = (

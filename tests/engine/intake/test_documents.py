@@ -125,7 +125,7 @@ def test_html_keeps_its_numbers_tables_and_changes_and_loses_its_chrome():
       <table><tr><td colspan=2>Term<td>Cap<tr><td>One<br>year<td>or two<td>nil</table>"""
     assert document_text(html.encode(), "a.html").markdown.split("\n\n") == [
         "## Advice",
-        "Pay **in full** if loss <cap².",
+        "Pay **in full** if loss &lt;cap².",
         "3. Rent\n    a. cash\n    b. cheque\n7. ~~30~~ <ins>60</ins>",
         "| Term |  | Cap |\n| --- | --- | --- |\n| One<br>year | or two | nil |",
     ]

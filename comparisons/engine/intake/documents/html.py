@@ -6,19 +6,22 @@ from collections import Counter
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
-from bs4.element import CData, Declaration, ProcessingInstruction
+from bs4.element import CData, Declaration, NavigableString, PageElement, ProcessingInstruction
 from markdownify import MarkdownConverter
 
 from comparisons.engine.intake.documents.markdown import (
-    Text,
+    escaped,
+    escaped_starts,
     formula,
     lettered,
+    lowered,
     raised,
     roman,
     table,
     wrapped,
 )
-from comparisons.engine.language import gettext as _
+from comparisons.engine.intake.documents.symbols import as_drawn, is_symbol_font
+from comparisons.engine.intake.documents.text import Gap, Gaps, Text
 
 _UNREAD = [
     "head",
@@ -34,11 +37,23 @@ _UNREAD = [
     "annotation",
 ]
 _BLOCKS = {"details", "summary", "aside", "footer", "header", "main", "address", "figure", "center"}
-_FORMULAS = {"mfrac": "{}/{}", "msup": "{}^{}", "msub": "{}_{}"}
+_FORMULAS = {
+    "mfrac": "{}/{}",
+    "msup": "{}^{}",
+    "msub": "{}_{}",
+    "msubsup": "{}_{}^{} ",
+    "munderover": "{}_{}^{} ",
+    "mroot": "{}^(1/{})",
+}
+_EMBEDDED = ("iframe", "object", "embed", "canvas", "video", "audio")
+_WITHIN_A_LINE = ("a", "b", "strong", "i", "em", "u", "span", "font", "ins", "del", "s", "strike")
+_STRUCK = ["del", "s", "strike"]
+DEEPEST = 100  # tags inside tags. Old editors open one for each paragraph, and never close it
 _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden|mso-hide:\s*all", re.I)
 # The editors that put rich text on the clipboard say much with styles and little with tags.
 _STYLES = {
     "del": re.compile(r"text-decoration[\w-]*:[^;]*line-through", re.I),
+    "u": re.compile(r"text-decoration[\w-]*:[^;]*underline", re.I),
     "sup": re.compile(r"vertical-align:\s*super", re.I),
     "b": re.compile(r"font-weight:\s*(?:bold|[6-9]00)", re.I),
     "i": re.compile(r"font-style:\s*italic", re.I),
@@ -48,38 +63,114 @@ _LIST_TYPES |= {"lower-roman": "i", "upper-roman": "I"}
 
 
 def html_text(html: str, keep_links: bool) -> Text:
+    gaps = Gaps()
+    return gaps.text(html_markdown(html, keep_links, gaps))
+
+
+def html_markdown(html: str, keep_links: bool, gaps: Gaps) -> str:
     with warnings.catch_warnings(action="ignore"):  # that a short text looks like a file's name
         page = BeautifulSoup(html, "lxml")
     for junk in page.find_all(
         string=lambda s: isinstance(s, CData | Declaration | ProcessingInstruction)
     ):
         junk.extract()
-    for element in page.find_all(True):
-        style = str(element.get("style", ""))
-        if element.name in _UNREAD or element.has_attr("hidden") or _HIDDEN.search(style):
-            element.extract()
-        elif element.get("aria-hidden") == "true" and element.find_parent(class_="katex"):
-            element.extract()  # a formula drawn a second time
-        elif element.name in _BLOCKS:
-            element.name = "div"
-        elif element.name == "span":
-            element.name = next((tag for tag in _STYLES if _STYLES[tag].search(style)), "span")
-        elif element.name == "b" and re.search(r"font-weight:\s*(?:normal|400)", style):
-            element.name = "span"
-        elif element.name == "ol":
-            _number(element)
+    _prepare(page, gaps)
+    # An underline is an insertion only on a page that also strikes text out.
+    for underlined in page.find_all("u") if page.find(_STRUCK) else ():
+        if not underlined.find_parent(["a", "h1", "h2", "h3", "h4", "h5", "h6"]):
+            underlined.name = "ins"
     text = _Converter(
         heading_style="atx",
         bullets="-",
-        escape_asterisks=False,
-        escape_underscores=False,
-        strip=["img"] if keep_links else ["img", "a"],
+        strip=[] if keep_links else ["a"],
+        autolinks=False,
         wrap=True,
         wrap_width=None,
     ).convert_soup(page)
-    text = re.sub(r"(?m)^[·§]\s{2,}", "- ", text.replace("\xa0\xa0", "  "))  # Word's bullets
-    text = re.sub(r"\n{3,}", "\n\n", re.sub(r"(?m)[ \t\xa0]+$", "", text))
-    return Text(text.strip("\n"), [_("its pictures are left out.")] * bool(page.find("img")))
+    text = re.sub(r"(?m)^[·§•▪]\s{2,}", "- ", text.replace("\xa0\xa0", "  "))  # Word's bullets
+    return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?m)[ \t\xa0]+$", "", text)).strip("\n")
+
+
+def _prepare(page: BeautifulSoup, gaps: Gaps) -> None:
+    """Leaves what a browser would show, under tags that say what its styles meant."""
+    waiting: list[tuple[Tag, int]] = [(page, 0)]
+    while waiting:
+        parent, depth = waiting.pop()
+        for element in parent.find_all(True, recursive=False):
+            if _is_unseen(element):
+                element.extract()
+            elif (words := _in_place_of(element, gaps)) is not None:
+                element.replace_with(words)
+            elif depth > DEEPEST:
+                _flatten(element)
+            else:
+                _rename(element)
+                waiting.append((element, depth + 1))
+
+
+def _is_unseen(element: Tag) -> bool:
+    if element.name in _UNREAD or element.has_attr("hidden"):
+        return True
+    # A formula is drawn a second time.
+    is_again = element.get("aria-hidden") == "true" and element.find_parent(class_="katex")
+    return bool(is_again or _HIDDEN.search(str(element.get("style", ""))))
+
+
+def _in_place_of(element: Tag, gaps: Gaps) -> str | None:
+    if element.name == "img":
+        width = _whole(element.get("width"), 100)
+        is_icon = width <= 32 or "icon" in f"{element.get('src', '')!s:.200}{element.get('class')}"
+        return "" if is_icon else gaps.mark(Gap.PICTURE)
+    if element.name in _EMBEDDED:
+        return gaps.mark(Gap.UNREAD)
+    if element.name == "input":
+        if element.get("type") in ("checkbox", "radio"):
+            return "☒" if element.has_attr("checked") else "☐"
+        return str(element.get("value", "")) if element.get("type", "text") == "text" else ""
+    if element.name == "select":
+        option = element.find("option", selected=True) or element.find("option")
+        return option.get_text() if option else ""
+    family = re.search(r"font-family:\W*([\w ]+)", str(element.get("style", "")))
+    font = family[1] if family else str(element.get("face", ""))
+    return as_drawn(element.string, font, gaps) if is_symbol_font(font) and element.string else None
+
+
+def _rename(element: Tag) -> None:
+    style = str(element.get("style", ""))
+    if element.name in _BLOCKS:
+        element.name = "div"
+    elif element.name == "span":
+        element.name = next((tag for tag in _STYLES if _STYLES[tag].search(style)), "span")
+    elif element.name == "b" and re.search(r"font-weight:\s*(?:normal|400)", style):
+        element.name = "span"
+    elif element.name == "ol":
+        _number(element)
+
+
+def _flatten(element: Tag) -> None:
+    """Its words, with their breaks and changes, and no tag left inside another."""
+    pieces: list[PageElement] = []
+    waiting: list[tuple[PageElement, str]] = [(element, "")]
+    while waiting:
+        node, change = waiting.pop()
+        if isinstance(node, Tag) and not _is_unseen(node):
+            if node.name not in _WITHIN_A_LINE:
+                breaks = [Tag(name="br"), Tag(name="br")][: 1 if node.name == "br" else 2]
+                pieces += [NavigableString(" ")] if node.name in ("td", "th") else breaks
+            change = node.name if node.name in (*_STRUCK, "ins") else change
+            waiting += [(child, change) for child in reversed(node.contents)]
+        elif type(node) is NavigableString:
+            pieces.append(piece := Tag(name=change or "span"))
+            piece.string = str(node)
+    element.clear()
+    element.extend(pieces)
+
+
+def _starts_a_line(text: PageElement) -> bool:
+    while text.previous_sibling is None and text.parent and text.parent.name in _WITHIN_A_LINE:
+        text = text.parent
+    before = text.previous_sibling
+    return not (isinstance(before, Tag) and before.name in _WITHIN_A_LINE and before.get_text())
 
 
 def _number(ordered: Tag) -> None:
@@ -102,6 +193,29 @@ def _whole(given: object, default: int) -> int:
 
 
 class _Converter(MarkdownConverter):
+    def escape(self, text: str, parent_tags: set[str]) -> str:
+        return escaped(text)
+
+    def process_text(self, el: NavigableString, parent_tags: set[str] | None = None) -> str:
+        text: str = super().process_text(el, parent_tags)  # type: ignore[misc]
+        is_prose = "_noformat" not in (parent_tags or ())
+        return escaped_starts(text) if is_prose and _starts_a_line(el) else text
+
+    def convert_b(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return text if parent_tags & {"b", "strong"} else _emphasised(el, text, "**")
+
+    def convert_i(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return text if parent_tags & {"i", "em"} else _emphasised(el, text, "*")
+
+    convert_strong = convert_b
+    convert_em = convert_i
+
+    def convert_sub(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return lowered(text)
+
+    def convert_msqrt(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return formula("√{}", text)
+
     def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if not (text := text.strip()):
             return ""
@@ -123,8 +237,10 @@ class _Converter(MarkdownConverter):
 
     def process_tag(self, node: Tag, parent_tags: set[str] | None = None) -> Any:
         inner = {*(parent_tags or ()), node.name}
-        if node.name in _FORMULAS and len(parts := node.find_all(True, recursive=False)) == 2:
-            return formula(_FORMULAS[node.name], *(self.process_tag(p, inner) for p in parts))
+        if pattern := _FORMULAS.get(node.name):
+            parts = node.find_all(True, recursive=False)
+            if len(parts) == pattern.count("{}"):
+                return formula(pattern, *(self.process_tag(part, inner) for part in parts))
         if node.name != "table":
             return super().process_tag(node, parent_tags)  # type: ignore[misc]
         rows = []
@@ -142,4 +258,16 @@ class _Converter(MarkdownConverter):
             spanned -= Counter(spanned.keys())
             rows.append(cells)
         caption = node.find("caption", recursive=False)
-        return f"\n\n{caption.get_text().strip() if caption else ''}\n\n{table(rows)}\n\n"
+        title = self.process_tag(caption, inner).strip() if caption else ""
+        return f"\n\n{title}\n\n{table(rows)}\n\n"
+
+
+def _emphasised(element: Tag, text: str, mark: str) -> str:
+    """Around part of a word, or around whole blocks, Markdown would show the asterisks."""
+    before = element.previous_sibling.get_text()[-1:] if element.previous_sibling else ""
+    after = element.next_sibling.get_text()[:1] if element.next_sibling else ""
+    is_in_a_word = (before.isalnum() and text[:1].strip()) or (
+        after.isalnum() and text[-1:].strip()
+    )
+    is_safe = not is_in_a_word and "\n" not in text.strip() and any(map(str.isalnum, text))
+    return wrapped(text, mark, mark) if is_safe else text

@@ -1,7 +1,7 @@
 """One sheet of a workbook → its cells as Excel shows them, and what is hidden or has no value."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, time
 from typing import Any
@@ -62,7 +62,8 @@ class _Parser(WorkSheetParser):  # type: ignore[misc]
         return cell
 
 
-def read_sheet(worksheet: Any, source: str) -> Sheet:
+def read_sheet(worksheet: Any, source: str, shown: Callable[[Any], str]) -> Sheet:
+    """`shown` gives a cell's text."""
     book = worksheet.parent
     sheet = Sheet()
     with worksheet._get_source() as file:
@@ -78,7 +79,7 @@ def read_sheet(worksheet: Any, source: str) -> Sheet:
             cells = [
                 ReadOnlyCell(worksheet, **each) for each in parsed if each["value"] is not None
             ]
-            texts = {cell.column - 1: text for cell in cells if (text := _shown(cell)).strip()}
+            texts = {cell.column - 1: text for cell in cells if (text := shown(cell)).strip()}
             if not texts:
                 continue
             if max(texts) >= limits.MAX_COLUMNS or number > limits.MAX_ROWS:
@@ -96,7 +97,8 @@ def read_sheet(worksheet: Any, source: str) -> Sheet:
     return sheet
 
 
-def _shown(cell: Any) -> str:
+def as_data(cell: Any) -> str:
+    """For rows that are imported, where nothing may be rounded."""
     value = cell.value
     if type(value) in (int, float) and cell.number_format != "General":
         return _number_as_shown(value, cell.number_format)
@@ -104,10 +106,14 @@ def _shown(cell: Any) -> str:
         return value.date().isoformat() if value.time() == time() else value.isoformat()
     if isinstance(value, time) and not value.second and cell.number_format.lower() == "h:mm":
         return f"{value.hour}:{value.minute:02}"  # what Excel makes of a typed "1:30"
-    text = cell_text(value)
-    if "_x00" in text:  # how Excel writes a carriage return, or any other control character
-        text = _ESCAPED.sub(lambda m: {"0009": "\t", "005F": "_"}.get(m[1], "\n"), text)
-    return text
+    return unescaped(cell_text(value))
+
+
+def unescaped(text: str) -> str:
+    """Excel writes a carriage return, or any other control character, as a code."""
+    if "_x00" not in text:
+        return text
+    return _ESCAPED.sub(lambda m: {"0009": "\t", "005F": "_"}.get(m[1], "\n"), text)
 
 
 def _number_as_shown(number: float, pattern: str) -> str:

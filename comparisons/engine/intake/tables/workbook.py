@@ -29,7 +29,7 @@ def workbook_tables(
     # These are slow to import, and most commands never need them.
     import openpyxl
 
-    from comparisons.engine.intake.tables.sheets import read_sheet
+    from comparisons.engine.intake.tables.sheets import as_data, read_sheet
 
     sheets = []
     try:
@@ -40,7 +40,7 @@ def workbook_tables(
                 title = each.title if len(book.worksheets) > 1 else ""
                 source = f"{name} [{title}]" if title else name
                 is_hidden = each.sheet_state != "visible"
-                sheets.append((source, title, is_hidden, read_sheet(each, source)))
+                sheets.append((source, title, is_hidden, read_sheet(each, source, as_data)))
     except Refusal:
         raise
     except Exception:  # noqa: BLE001 (a damaged workbook raises anything from zlib to KeyError)

@@ -45,7 +45,7 @@ def mark(gold: Gold, reply: str, scorer: str = "corrected") -> Reading:
         return MISSING
     is_upstream = scorer == "upstream" and gold.type in upstream.READERS
     if not is_upstream:
-        own = [turn.text for turn in split_turns(reply) if turn.role == "assistant"]
+        own = [turn.text for turn in split_turns(reply) if turn.role != "user"]
         reply = "".join(own[-1:]).rpartition("</think>")[2]
         reply = re.sub(r"\s{2,}", _one_space, _SPREADSHEET_ERROR.sub("", reply))
         if _SERVICE_ERROR.match(reply):

@@ -1,0 +1,1 @@
+"""DOCX → text, as Word shows it."""

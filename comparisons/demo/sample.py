@@ -8,7 +8,9 @@ from django.db import transaction
 
 from annotators.models import Account
 from comparisons.demo.simulation import simulate
+from comparisons.engine.intake.archives import File
 from comparisons.engine.intake.batch import Batch
+from comparisons.engine.intake.documents.folders import attachment
 from comparisons.engine.intake.rubrics.outline import read_outline
 from comparisons.engine.records import AnswerRecord, PersonRecord, TaskRecord
 from comparisons.engine.scoring.scales import PRESETS
@@ -40,10 +42,11 @@ def sample_links() -> list[tuple[str, str]]:
 
 @transaction.atomic
 def make_sample() -> Round:
-    sample, rubrics = (
+    sample, work_product, rubrics = (
         tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
-        for name in ("study.toml", "rubrics.toml")
+        for name in ("study.toml", "work_product.toml", "rubrics.toml")
     )
+    sample["task"] += map(_with_edits_made, work_product["task"])
     study = create_study(sample["title"], slug=free_short_name("demo"))
     Study.objects.filter(pk=study.pk).update(is_sample=True, public_title=sample["title"])
     study.rounds.update(guidelines=sample["guidelines"])
@@ -61,6 +64,16 @@ def make_sample() -> Round:
     return round
 
 
+def _with_edits_made(task: dict[str, Any]) -> dict[str, Any]:
+    answers = dict(task["answers"])
+    for system, edits in task.get("edits", {}).items():
+        document = task["document"]
+        for old, new in edits:
+            document = document.replace(old, new)
+        answers[system] = answers[system].replace("{document}", document)
+    return task | {"answers": answers}
+
+
 def _opened(round: Round, batch: Batch) -> Round:
     Round.objects.filter(pk=round.pk).update(seed=SEED)
     import_batch(round.study.slug, batch)
@@ -72,7 +85,7 @@ def _opened(round: Round, batch: Batch) -> Round:
 
 def _as_it_was(task: dict[str, Any], number: int) -> dict[str, Any]:
     """In the first round one product was far worse. The others only differ in wording."""
-    if not number:
+    if not number or "document" in task:
         return task
     is_english = task["tags"]["language"] == "English"
     answers = dict(task["answers"])
@@ -93,6 +106,8 @@ def _batch(sample: dict[str, Any], rubrics: dict[str, Any], with_criteria: bool)
         rubric = rubrics[task["id"]]
         record = TaskRecord("study.toml", task["id"], task["question"], tags)
         record.reference = rubric.get("reference", "")
+        if document := task.get("document"):
+            record.documents.append(attachment(File(task["document_name"], document.encode)))
         batch.tasks.append(record)
         for system, text in task["answers"].items():
             cost, seconds = sample["spending"][system]

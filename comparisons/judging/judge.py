@@ -11,7 +11,7 @@ from comparisons.engine.records import MAX_OCCURRENCES, Criterion
 from comparisons.engine.scoring.checklist import Item
 from comparisons.judging.calls import Reply, Request, Steps, Unreadable
 from comparisons.judging.forms import NUMBER, TEXT, YES_OR_NO, form, is_quoted, one_of
-from comparisons.judging.material import setting_for
+from comparisons.judging.material import answer_for, setting_for
 from comparisons.judging.prompts import Asker, language_of
 from comparisons.models import Answer, Comparison, Failure, JudgeVersion, Judgment, Round
 
@@ -34,7 +34,7 @@ class JudgeAtWork:
         setting = self._setting(one, self.round.shows_reference)
         rows = []
         for left, right in ((one, other), (other, one)):
-            material = setting | {"ANSWER_A": left.text, "ANSWER_B": right.text}
+            material = setting | {"ANSWER_A": answer_for(left), "ANSWER_B": answer_for(right)}
             reply = yield self._request("pair", one, material, PAIR_FORM, _outcome)
             rows.append(self._row(reply, answer=left, other=right))
         both = Q(answer=one, other=other) | Q(answer=other, other=one)
@@ -42,7 +42,8 @@ class JudgeAtWork:
 
     def check(self, answer_id: UUID, item: Item) -> Steps:
         answer = _answer(answer_id)
-        setting = self._setting(answer, with_reference=True) | {"ANSWER": answer.text}
+        text = answer_for(answer)
+        setting = self._setting(answer, with_reference=True) | {"ANSWER": text}
         if criterion := item.criterion:
             fields = {"reasoning": TEXT, "quote": TEXT, "verdict": YES_OR_NO, "times": NUMBER}
             reply = yield self._request(
@@ -50,7 +51,7 @@ class JudgeAtWork:
                 answer,
                 setting | {"CRITERION": criterion.text, **_notes(criterion)},
                 form(**fields),
-                lambda filled: _mark(filled, criterion, answer.text),
+                lambda filled: _mark(filled, criterion, text),
             )
         else:
             scale = item.scale
@@ -91,7 +92,7 @@ class JudgeAtWork:
 
 
 def _answer(pk: UUID) -> Answer:
-    return Answer.objects.select_related("task").defer("html").get(pk=pk)
+    return Answer.objects.select_related("task").get(pk=pk)
 
 
 def _outcome(filled: dict[str, str]) -> dict[str, str]:

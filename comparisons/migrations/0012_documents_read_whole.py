@@ -4,20 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('comparisons', '0011_rows_leave_the_study'),
+        ("comparisons", "0011_rows_leave_the_study"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='document',
-            name='is_whole',
+            model_name="document",
+            name="is_whole",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='document',
-            name='margins',
+            model_name="document",
+            name="margins",
             field=models.TextField(blank=True),
         ),
     ]

@@ -9,6 +9,7 @@ from comparisons.engine.figures.planner import Pace
 from comparisons.models import Grade, Round, Seat, Task, Vote
 from comparisons.progress.counts import ENOUGH, not_blind
 from comparisons.publishing.protocol import registration_of
+from comparisons.rating.reading_time import expected_pace
 from comparisons.studies.features import features
 from comparisons.studies.votes import participants
 from comparisons.vault.models import System
@@ -25,8 +26,8 @@ PRESETS: dict[str, dict[str, Any]] = {
 
 
 def pace_of(round: Round) -> Pace:
-    """The study's own, from any round, as far as it has one."""
-    pace = Pace()
+    """The study's own, from any round, as far as it has one. Otherwise by its reading."""
+    pace = expected_pace(round)
     timed = (
         ("pair_seconds", Vote.objects.filter(comparison__round__study=round.study)),
         ("grading_seconds", Grade.objects.filter(grading__round__study=round.study)),

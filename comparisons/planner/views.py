@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from comparisons.engine.figures.planner import (
-    Pace,
     gradings_precision,
     hours_of,
     pairs_precision,
@@ -20,6 +19,7 @@ from comparisons.models import Round
 from comparisons.pairing.design import design_of
 from comparisons.planner import planning
 from comparisons.planner.forms import PlanForm
+from comparisons.rating.reading_time import expected_pace
 from comparisons.studies.access import author, organiser_view, refusals_shown
 from comparisons.studies.changes import with_change_noted
 from comparisons.studies.forms.tickets import having_acted
@@ -105,7 +105,7 @@ def plan(request: HttpRequest, round: Round) -> HttpResponse:
             "minutes": [math.ceil(60 * each) for each in hours] if hours[0] < FEW_HOURS else None,
             "cost": None if rate is None else [rate * each for each in hours],
             "pace": pace,
-            "is_own_pace": pace != Pace(),
+            "is_own_pace": pace != expected_pace(round),
             "of_pairs": of_pairs,
             "in_general": of_pairs and precision_in_general(design, of_pairs),
             "min_lawyers": MIN_LAWYERS,

@@ -10,10 +10,10 @@ from django.db.models import Aggregate, Count, Max, OuterRef, Q, QuerySet, Subqu
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from comparisons.engine.figures.planner import USUAL_GRADING_SECONDS, USUAL_SECONDS
 from comparisons.models import Grade, Rater, Round, Route, Seat, Skip, Vote
 from comparisons.models.queue import COUNTED_SEATS, IN_USE, WAITING
 from comparisons.rating.eligibility import RATED_KINDS, room_left
+from comparisons.rating.reading_time import expected_pace
 from comparisons.studies import log
 
 if TYPE_CHECKING:
@@ -108,9 +108,11 @@ def forecast_of(round: Round, progress: RatingProgress, of_gradings: bool = Fals
         days = needed / lately * over.total_seconds() / 86400
         finish = (now + timedelta(days=days)).date() if days < 3650 else None
     is_own = len(timed) >= ENOUGH
-    # The mean, since a few long pairs take their hours too.
-    usual = USUAL_GRADING_SECONDS if of_gradings else USUAL_SECONDS
-    pace = statistics.fmean(timed) if is_own else usual
+    if is_own:
+        pace = statistics.fmean(timed)  # the mean, since a few long pairs take their hours too
+    else:
+        expected = expected_pace(round)
+        pace = expected.grading_seconds if of_gradings else expected.pair_seconds
     return Forecast(math.ceil(needed), pace, is_own, finish, _votes_allowed(round))
 
 

@@ -10,12 +10,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from comparisons.database.prepared import prepared
-from comparisons.engine.figures.planner import USUAL_GRADING_SECONDS, USUAL_SECONDS
+from comparisons.engine.figures.planner import Pace
 from comparisons.models import Grade, Rater, Round, Seat, Vote
 from comparisons.models.queue import IN_USE, WAITING
 from comparisons.rating.eligibility import eligibility_of, quota_of, rated_count
 from comparisons.rating.offers import count_if_few, is_free
 from comparisons.rating.practice_and_repeats import repeats_by_state
+from comparisons.rating.reading_time import expected_pace
 
 PACE_FROM = 3
 PACE_OVER = 20  # votes
@@ -88,13 +89,22 @@ def _open_pairs(round: Round, rater: Rater, enough: int) -> int:
 
 def _pace(round: Round, rater: Rater) -> float:
     """Where there are both pairs and gradings, it is halfway between the two."""
-    times = [(_latest_times(rater.pk), USUAL_SECONDS)] * (round.method != Round.Method.GRADINGS)
+    paces = []
+    if round.method != Round.Method.GRADINGS:
+        paces.append(_own_pace(_latest_times(rater.pk)) or _expected(round, rater).pair_seconds)
     if round.seats_gradings:
-        times.append((_latest_grading_times(rater.pk), USUAL_GRADING_SECONDS))
-    return statistics.fmean(
-        statistics.median(value for (value,) in rows) if len(rows) >= PACE_FROM else usual
-        for rows, usual in times
-    )
+        own = _own_pace(_latest_grading_times(rater.pk))
+        paces.append(own or _expected(round, rater).grading_seconds)
+    return statistics.fmean(paces)
+
+
+def _own_pace(rows: list[tuple[float]]) -> float | None:
+    return statistics.median(value for (value,) in rows) if len(rows) >= PACE_FROM else None
+
+
+def _expected(round: Round, rater: Rater) -> Pace:
+    key = f"expected_pace:{rater.study.desk_key}:{round.number}"
+    return cache.get_or_set(key, lambda: expected_pace(round), KEPT_SECONDS) or Pace()
 
 
 @prepared

@@ -8,13 +8,13 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
+from comparisons.engine.against_documents.quotations.searching import words_in
 from comparisons.engine.blinding.evidence import StudyEvidence, TaskTexts
 from comparisons.engine.blinding.policy import RULES_VERSION, Evidence, KnownSystem
 from comparisons.engine.records import setting_of
 from comparisons.models import Document, Round
 from comparisons.models.tasks import IS_OPEN
 from comparisons.studies import log
-from comparisons.studies.task_texts import document_words
 from comparisons.vault.models import Original
 
 AT_ONCE = 500
@@ -71,7 +71,7 @@ def _tasks(round: Round) -> dict[int, TaskTexts]:
     documents: dict[int, dict[str, str]] = {}
     readable = Document.objects.filter(task__in=round.tasks.all())
     for task, name, html in readable.values_list("task", "name", "html").iterator():
-        documents.setdefault(task, {})[name] = document_words(html)
+        documents.setdefault(task, {})[name] = words_in(html)
     # The replies to a closed question are short, alike, and not compared.
     rows = round.tasks.filter(IS_OPEN).values_list("pk", "question", "reworded", "facts")
     return {

@@ -7,13 +7,13 @@ from functools import lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
+from comparisons.engine.against_documents.quotations.searching import words_in
 from comparisons.engine.blinding.policy import KnownSystem
 from comparisons.engine.blinding.scan import Leftover, leftover_names, names_in, names_in_path
 from comparisons.engine.intake.documents.properties import unshown_words
 from comparisons.models import Document, Round
 from comparisons.review.blind_answers import policy_of
 from comparisons.studies.rubric_versions import latest_rubrics, rubric_text, will_grade
-from comparisons.studies.task_texts import document_words
 from comparisons.vault.models import DocumentPath
 
 
@@ -103,7 +103,7 @@ def _inside(pk: UUID, systems: tuple[KnownSystem, ...]) -> list[tuple[str, Lefto
     first: dict[str, tuple[str, Leftover]] = {}
     for html, data in Document.objects.filter(pk=pk).values_list("html", "data"):
         texts = {
-            "in_document_text": document_words(html),
+            "in_document_text": words_in(html),
             "in_document_file": unshown_words(bytes(data)),
         }
         for reason, text in texts.items():

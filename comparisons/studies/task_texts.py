@@ -1,8 +1,5 @@
 """A task's texts and documents, as raters get them."""
 
-import html
-import re
-
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
@@ -36,12 +33,6 @@ def new_document(task: Task, record: DocumentRecord) -> Document:
         is_whole=record.is_whole,
         margins=record.margins,
     )
-
-
-def document_words(markup: str) -> str:
-    """A document's text again, from the HTML that is stored."""
-    lines = re.sub(r"</(?:p|li|h\d|t[dh])>|<br>", "\n", markup)
-    return html.unescape(re.sub(r"<[^>]*>", "", lines))
 
 
 def task_records(round: Round) -> list[TaskRecord]:

@@ -15,8 +15,13 @@ from comparisons.engine.stats.significance import LEVEL
 from comparisons.engine.stats.tastes import MIN_LAWYERS
 from comparisons.engine.stats.votes import NO_RATER, Floats
 
+# Until there are answers to go by.
 USUAL_SECONDS = 120
 USUAL_GRADING_SECONDS = 300
+# Adults read non-fiction silently at about this rate (Brysbaert 2019). The other two are assumed.
+WORDS_A_MINUTE = 240
+SECONDS_TO_CHOOSE = 30
+SECONDS_TO_MARK = 180
 DISPUTES = (0.25, 0.5)  # the share of work that goes to one more lawyer
 POWER = 0.8
 # What is supposed of the systems, in log-odds. The luck of a task and of a run add up to SD 1.
@@ -34,6 +39,19 @@ class Pace(NamedTuple):
     pair_seconds: float = USUAL_SECONDS
     grading_seconds: float = USUAL_GRADING_SECONDS
     disputes: tuple[float, float] = DISPUTES
+
+    @property
+    def pair_minutes(self) -> float:
+        return self.pair_seconds / 60
+
+    @property
+    def grading_minutes(self) -> float:
+        return self.grading_seconds / 60
+
+
+def pace_for_reading(task_words: float, answer_words: float) -> Pace:
+    task, answer = (60 * words / WORDS_A_MINUTE for words in (task_words, answer_words))
+    return Pace(SECONDS_TO_CHOOSE + task + 2 * answer, SECONDS_TO_MARK + task + answer)
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from comparisons.gradings.score_tables import score_tables_of
 from comparisons.gradings.scores import FURTHER, HEADLINE, SPENDING, StudyScores
 from comparisons.models import Grading, Round
 from comparisons.rating.grading.lines import SEVERITY_LABELS, label_of
+from comparisons.rating.shown_answers import for_an_organiser
 from comparisons.results.figures import Results
 from comparisons.results.frame import results_page, scope_query
 from comparisons.results.wording import VOTE_KINDS
@@ -132,6 +133,7 @@ def grading(request: HttpRequest, round: Round, grading_id: int) -> HttpResponse
     log_look(request, round, f"{answer.system} × {answer.task}", answer.answer)
     context = {
         "grading": row,
+        "shown": for_an_organiser(row.answer),
         "answer": answer,
         "figures": [
             (wording.measure_of(name).label, wording.of_one_answer(name, answer.scores[name]))

@@ -25,6 +25,7 @@ from comparisons.judges.verdict_lists import in_words, result_of, shown_verdicts
 from comparisons.judges.work import undecided
 from comparisons.judging.validation_wording import KINDS
 from comparisons.models import Failure, Judge, Judgment, Round, Route, Study
+from comparisons.rating.shown_answers import for_an_organiser
 from comparisons.studies.access import author, log_look, organiser_view, refusals_shown
 from comparisons.studies.changes import with_change_noted
 from comparisons.studies.frame import study_page
@@ -271,9 +272,11 @@ def judgment(request: HttpRequest, round: Round, judgment_id: int) -> HttpRespon
     judged_round = JudgedRound(row.answer.round)
     sides = [(judged_round.authors[a.pk].system, a) for a in (row.answer, row.other) if a]
     log_look(request, round, f"{' · '.join(name for name, _a in sides)} × {row.answer.task.key}")
+    texts, redlines = for_an_organiser(*(answer for _system, answer in sides))
     context = {
         "row": row,
-        "sides": sides,
+        "sides": [(system, text) for (system, _answer), text in zip(sides, texts, strict=True)],
+        "redlines": redlines,
         "item": judged_round.item_of(row.answer_id, row.item),
         "result": result_of(judged_round, row),
     }

@@ -15,7 +15,6 @@ from comparisons.rating.arrivals import said_before
 from comparisons.rating.differences import mark_differences
 from comparisons.rating.forms import SkipForm, VoteForm, earlier_choices, earlier_skips
 from comparisons.rating.grading.form import sheet_of
-from comparisons.rating.lookups import with_lookups
 from comparisons.rating.practice_and_repeats import finish_practice
 from comparisons.rating.queue import keep_seat, move_on
 from comparisons.rating.skipping import end_skips
@@ -165,8 +164,5 @@ def differences(request: HttpRequest, rater: Rater) -> HttpResponse:
     seat = get_object_or_404(Seat.objects.exclude(state=Seat.State.VOID), pk=ticket.seat_id)
     if seat.comparison is None:
         return JsonResponse({"answers": None})
-    left = seat.comparison.first.html
-    right = seat.comparison.second.html
-    left, right = (right, left) if seat.swapped else (left, right)
-    left, right = (with_lookups(answer, rater.study) for answer in (left, right))
-    return JsonResponse({"answers": mark_differences(left, right)})
+    sides = pair_context(rater, seat, ticket, None)["sides"]
+    return JsonResponse({"answers": mark_differences(*(answer for _side, answer, _said in sides))})

@@ -1,5 +1,7 @@
 """A task's documents, for the raters who have been given that task."""
 
+import re
+from itertools import islice
 from uuid import UUID
 
 from django.db.models import Q
@@ -8,11 +10,16 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from comparisons.engine.against_documents.quotations.searching import Span
 from comparisons.engine.intake.documents.properties import without_authors
 from comparisons.models import Document, Rater, Skip
+from comparisons.models.task_documents import task_document
 from comparisons.rating.sign_offs import waiting_for
 from comparisons.rating.views.access import rater_view
 from comparisons.rating.views.pages import is_htmx
+
+LONGEST_SEARCH = 300
+MOST_HITS = 5000
 
 
 def _document(rater: Rater, document_id: UUID, *fields: str) -> Document:
@@ -25,10 +32,19 @@ def _document(rater: Rater, document_id: UUID, *fields: str) -> Document:
 @require_safe
 @rater_view
 def read(request: HttpRequest, rater: Rater, document_id: UUID) -> HttpResponse:
-    document = _document(rater, document_id, "html")
+    """With `q` the words searched for are marked, and with `at` the place of a quotation."""
+    document = task_document(_document(rater, document_id).pk)
+    query = request.GET.get("q", "")[:LONGEST_SEARCH].strip()
+    hits: list[Span] = []
+    if query:
+        hits = list(islice(document.haystack.find(query, whole_words=False), MOST_HITS))
+    elif place := re.fullmatch(r"([0-9]{1,8})-([0-9]{1,8})", request.GET.get("at", "")):
+        hits = [(int(place[1]), int(place[2]))]
+    text = document.haystack.marked(hits) if hits else document.html
     if is_htmx(request):
-        return HttpResponse(document.html)
-    return render(request, "rating/document.html", {"study": rater.study, "document": document})
+        return HttpResponse(text)
+    context = {"name": document.name, "text": text, "query": query, "hits": hits}
+    return render(request, "rating/document.html", {"study": rater.study, **context})
 
 
 @require_safe

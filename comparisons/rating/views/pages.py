@@ -10,7 +10,7 @@ from django.shortcuts import render
 from comparisons.database.prepared import prepared
 from comparisons.engine.blinding.parts import render_unblinded
 from comparisons.engine.records import MAX_OCCURRENCES
-from comparisons.models import Comparison, Document, Grading, Practice, Rater, Round, Seat, Skip
+from comparisons.models import Comparison, Grading, Practice, Rater, Round, Seat, Skip
 from comparisons.models.queue import COUNTED_SEATS, WAITING
 from comparisons.models.study import reason_label
 from comparisons.rating import forms
@@ -18,9 +18,9 @@ from comparisons.rating.eligibility import eligibility_of, has_room, rated_count
 from comparisons.rating.grading.form import MAX_EVIDENCE_CHARACTERS, Sheet, sheet_of
 from comparisons.rating.grading.lines import lines_of
 from comparisons.rating.grading.seats import grades_on, items_of, needs_of
-from comparisons.rating.lookups import with_lookups
 from comparisons.rating.practice_and_repeats import put_off_practice
 from comparisons.rating.queue import take_seat
+from comparisons.rating.shown_answers import ShownAnswers, documents_of, on_the_desk
 from comparisons.rating.sign_offs import waiting_for
 from comparisons.rating.tokens import Ticket, browser_key, seat_token
 from comparisons.rating.voting import SIDES, Ballot, side_of
@@ -70,12 +70,12 @@ def pair_context(rater: Rater, seat: Seat, ticket: Ticket, ballot: Ballot | None
     task = task_context(
         seat.task_id, good_law_on, question, facts, reference * round.shows_reference
     )
-    answers = [with_lookups(answer, rater.study) for answer in answers]
-    answers = answers[::-1] if seat.swapped else answers
+    answers, redlines = shown_on(task, answers[::-1] if seat.swapped else answers, rater)
     return {
         "token": seat_token(ticket, rater),
         "task": task,
         "task_key": browser_key(rater, repr(task)),
+        "redlines": redlines,
         "sides": list(zip(SIDES, answers, (ballot.left, ballot.right), strict=True)),
         "reasons": lambda: [(reason, reason_label(reason)) for reason in round.reasons],
         "ballot": ballot,
@@ -105,11 +105,13 @@ def grading_context(rater: Rater, seat: Seat, sheet: Sheet | None = None) -> Con
         unused = [grade for grade in own if grade.kind in ("draft", "late")]
         sheet = sheet_of(unused[-1]) if unused else Sheet()
     task = task_context(seat.task_id, *of_task)
+    (answer,), redlines = shown_on(task, [answer], rater)
     return {
         "token": seat_token(ticket, rater),
         "task": task,
         "task_key": browser_key(rater, repr(task)),
-        "answer": with_lookups(answer, rater.study),
+        "answer": answer,
+        "redlines": redlines,
         "reference": reference,
         "asked": asked,
         "is_partial": len(asked) < len(items),
@@ -131,8 +133,13 @@ def task_context(
         "facts": facts,
         "reference": reference,
         "good_law_on": good_law_on and date.fromisoformat(good_law_on),
-        "documents": _documents(task),
+        "documents": documents_of(task),
     }
+
+
+def shown_on(task: Context, answers: list[str], rater: Rater) -> ShownAnswers:
+    ids = [pk for pk, _name, _is_readable in task["documents"]]
+    return on_the_desk(answers, ids, task["question"] + task["facts"], rater.study)
 
 
 _OF_TASK = ("task__good_law_on", "task__html", "task__facts_html", "task__reference_html")
@@ -152,12 +159,6 @@ def _text(grading: int) -> QuerySet[Grading, Any]:
 @prepared
 def _grading(pk: int) -> QuerySet[Grading]:
     return Grading.objects.filter(pk=pk)
-
-
-@prepared
-def _documents(task: int) -> QuerySet[Document, Any]:
-    documents = Document.objects.filter(task=task).order_by("name")
-    return documents.values_list("id", "name", "is_readable")
 
 
 def _practice(seat: Seat) -> Context:

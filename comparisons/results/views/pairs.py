@@ -15,6 +15,7 @@ from comparisons.models import Comparison, Round, Seat, Vote
 from comparisons.models.queue import WAITING
 from comparisons.models.study import reason_label
 from comparisons.models.votes import outcome_of
+from comparisons.rating.shown_answers import for_an_organiser
 from comparisons.results.disputes import open_disputes
 from comparisons.results.figures import Results
 from comparisons.results.frame import results_page
@@ -83,10 +84,11 @@ def pair(request: HttpRequest, round: Round, comparison_id: int) -> HttpResponse
     results = Results(round)
     (shown,) = _shown(round, [comparison.pk], open_disputes(round))
     log_look(request, round, f"{shown.first} · {shown.second} × {comparison.task.key}")
-    sides = [(shown.first, comparison.first), (shown.second, comparison.second)]
-    return results_page(
-        request, results, "pairs", "results/pair.html", {"pair": shown, "sides": sides}
-    )
+    answers = (comparison.first, comparison.second)
+    texts, redlines = for_an_organiser(*answers)
+    sides = zip((shown.first, shown.second), answers, texts, strict=True)
+    context = {"pair": shown, "sides": list(sides), "redlines": redlines}
+    return results_page(request, results, "pairs", "results/pair.html", context)
 
 
 def _shown(round: Round, ids: list[int], disputes: set[int]) -> list[ShownPair]:

@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from comparisons.engine.figures.planner import Pace, hours_of
+from comparisons.engine.figures.planner import hours_of
 from comparisons.models import Round
 from comparisons.pairing.design import design_of
 from comparisons.pairing.gradings import planned_gradings
@@ -21,6 +21,7 @@ from comparisons.progress.counts import (
 )
 from comparisons.progress.wording import stuck_lines
 from comparisons.rating.eligibility import quota_of
+from comparisons.rating.reading_time import expected_pace
 from comparisons.results.early_stop import early_stop
 from comparisons.running import opening
 from comparisons.running.closing import close_study
@@ -76,7 +77,7 @@ def _plan(request: HttpRequest, round: Round) -> HttpResponse:
     pairs = planned_pairs(round)
     gradings = planned_gradings(round)
     design = design_of(round)
-    pace = Pace()
+    pace = expected_pace(round)
     low, high = hours_of(design, pace, pairs=pairs)
     plan = {
         "gradings": gradings,
@@ -84,6 +85,7 @@ def _plan(request: HttpRequest, round: Round) -> HttpResponse:
         "blockers": opening.blockers(round),
         "warnings": opening.opening_warnings(round),
         "pairs": pairs,
+        "pace": pace,
         "hours_low": low,
         "hours_high": high,
     }

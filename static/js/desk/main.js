@@ -1,5 +1,7 @@
 // The desk works without scripts. These add the keyboard, the view settings, drafts and the outbox.
 
+import * as beside from "./beside.js";
+import * as changes from "./changes.js";
 import * as checklist from "./checklist.js";
 import * as clock from "./clock.js";
 import * as differences from "./differences.js";
@@ -24,6 +26,8 @@ function show() {
   clock.start();
   reading.arrange();
   differences.refresh();
+  changes.start();
+  beside.keepForTask();
   outbox.showWaiting();
   if (!isFirst && (now.token !== last.token || !now.token || find(".lesson"))) {
     reading.begin(now.task === last.task && now.token !== last.token);

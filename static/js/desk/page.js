@@ -1,5 +1,8 @@
 export const desk = document.getElementById("desk");
 
+// Tells `prose.js` that an element has new text.
+export const REDRAWN = "prose:redrawn";
+
 export const find = (selector) => document.querySelector(selector);
 export const findAll = (selector) => [...document.querySelectorAll(selector)];
 

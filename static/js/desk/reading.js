@@ -41,13 +41,6 @@ function measure() {
   }
 }
 
-// A table that is wider than its column scrolls sideways, which the keyboard must be able to do.
-export function watchTables() {
-  for (const table of findAll(".prose table")) {
-    if (table.scrollWidth > table.clientWidth) table.tabIndex = 0;
-  }
-}
-
 export function arrange() {
   apply();
   heights.disconnect();
@@ -81,11 +74,16 @@ function selectTab(side) {
     tab.setAttribute("aria-selected", tab.dataset.tab === side);
     find(`#${tab.dataset.tab}`).role = narrow.matches ? "tabpanel" : "region";
   }
-  requestAnimationFrame(watchTables);
 }
 
 function goTo(side) {
-  if (narrow.matches) {
+  if (narrow.matches && find(".redline.pair")) {
+    // The two answers stand clause beside clause, so the same clause stays in view.
+    const clause = findAll(".change, .unchanged").find((each) => each.getBoundingClientRect().top > 0);
+    const top = clause?.getBoundingClientRect().top;
+    selectTab(side);
+    if (top < innerHeight && scrollY > answersStart()) scrollBy(0, clause.getBoundingClientRect().top - top);
+  } else if (narrow.matches) {
     places[desk.dataset.tab] = scrollY;
     const start = Math.min(scrollY, answersStart());
     selectTab(side);
@@ -115,4 +113,3 @@ desk.addEventListener("keydown", (event) => {
   find(`[role=tab][data-tab=${side}]`).focus();
 });
 narrow.addEventListener("change", () => find("#answers") && selectTab(desk.dataset.tab));
-addEventListener("resize", watchTables);

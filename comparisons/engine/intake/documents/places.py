@@ -1,6 +1,5 @@
 """Works out from their folders and names which task and which system each document is of."""
 
-from comparisons.engine.intake.documents.reading import SUFFIXES, suffix_of
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -11,6 +10,7 @@ from comparisons.engine.intake import values
 from comparisons.engine.intake.archives import File
 from comparisons.engine.intake.batch import BY_SYSTEM, BY_TASK, LAYOUT, Batch, Known
 from comparisons.engine.intake.columns import plain
+from comparisons.engine.intake.documents.reading import SUFFIXES, suffix_of
 from comparisons.engine.intake.layout import RUN_IN_NAME
 from comparisons.engine.language import gettext as _
 

@@ -1,0 +1,1 @@
+"""Where the quotations in an answer stand in the documents, if they do."""

@@ -1,0 +1,166 @@
+"""Each quotation in an answer: found at a place, not found, or no concern of the documents."""
+
+import html
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from comparisons.engine.against_documents.documents import TaskDocument
+from comparisons.engine.against_documents.quotations.attribution import is_given_as_a_documents
+from comparisons.engine.against_documents.quotations.searching import (
+    WORD,
+    Span,
+    squeezed,
+    words_in,
+)
+from comparisons.engine.language import is_russian
+
+FEWEST_WORDS = 3  # fewer are a defined term
+MOST_LEFT_OUT = 400  # words, at one ellipsis
+MOST_QUOTATIONS = 1000  # in one answer
+
+_TEXT = r"(?:[^<{0}]|</?(?:em|strong|br|span[^>]*)>)"
+_QUOTATION = re.compile(
+    r"<blockquote>(?P<block>(?:(?!</?blockquote>).)*+)</blockquote>|<[^>]*>"
+    r'|(?<![^\s(\[>:/-])"(?![\s,.;)])(?P<straight>(?:(?<=[\s(])"(?=\w)[^"<]{1,80}"|'
+    + _TEXT.format('"')
+    + r'){1,5000}+)"'
+    r"|“(?P<curly>(?:“[^“”<]*”|" + _TEXT.format("“”") + r"){1,5000}+)”"
+    r"|«(?P<angle>(?:«[^«»<]*»(?=[^«<]*»)|" + _TEXT.format("»") + r"){1,5000}+)»"
+    r"|(?<![^\s(>:])['‘](?=\w)(?P<single>(?:\b['’]\b|[^<'’]){1,5000}+)['’](?!\w)",
+    re.S,
+)
+# What the quoter left out or adapted, and clause letters, which are not among a document's words.
+_BREAK = re.compile(
+    r"\w*\[[^\]]*\]\w*|(?:\. ?){3,}|…|\(\w{1,4}\)(?= )|(?:^|(?<=[.;:] )|\n)\d+(?:\.\d+)*\.? "
+)
+_BLOCK_START = re.compile(r"<(?:p|li|h\d|t[dh])[ >]")
+_NO_NAME = re.compile("(?!)")
+
+
+class Quotation(NamedTuple):
+    start: int  # in the answer's HTML
+    end: int
+    document: TaskDocument | None = None  # none if it is not found
+    span: Span = (0, 0)
+
+
+def quotations_in(
+    answer: str, documents: Sequence[TaskDocument], setting: str = ""
+) -> Iterator[Quotation]:
+    """`setting` is the HTML of the question and the facts, which may be quoted as well."""
+    readable = [document for document in documents if document.html]
+    may_be_missing = all(document.html and document.is_whole for document in documents)
+    found = (each for each in _QUOTATION.finditer(answer) if each.lastgroup)
+    for _count, quoted in zip(range(MOST_QUOTATIONS), found, strict=False):
+        assert quoted.lastgroup
+        start, end = quoted.span(quoted.lastgroup)
+        text = words_in(answer[start:end])
+        if quoted["block"] and re.search(r'\w.*["“«].{20,}["”»]|["”»].*\w', text.strip()[1:], re.S):
+            # It holds a remark as well, so only what is in quotation marks inside it counts.
+            inner = quotations_in(answer[start:end], documents, setting)
+            yield from (
+                each._replace(start=each.start + start, end=each.end + start) for each in inner
+            )
+            continue
+        parts = [part for part in _BREAK.split(text) if squeezed(part)]
+        if len(re.findall(WORD, " ".join(parts))) < FEWEST_WORDS:
+            continue
+        places = ((document, _place(parts, document)) for document in readable)
+        if place := next(((document, span) for document, span in places if span), None):
+            yield Quotation(start, end, *place)
+        elif (
+            may_be_missing
+            and _is_attributed(answer, quoted, readable)
+            and not _is_elsewhere(parts, readable, setting)
+        ):
+            yield Quotation(start, end)
+
+
+def _place(parts: list[str], document: TaskDocument) -> Span | None:
+    for first, last in document.haystack.find(parts[0]):
+        for part in parts[1:]:
+            later = next(document.haystack.find(part, last), None)
+            if later is None:
+                return None
+            if later[0] - last > MOST_LEFT_OUT:
+                break
+            last = later[1]
+        else:
+            return first, last
+    return None
+
+
+def _is_elsewhere(parts: list[str], documents: Sequence[TaskDocument], setting: str) -> bool:
+    """In a header, a comment or struck text, in another order, in the task, or translated."""
+    if all(is_russian(" ".join(parts)) != is_russian(words_in(d.html[:4000])) for d in documents):
+        return True
+    others = f" {squeezed(words_in(setting))} " + " ".join(d.other_words for d in documents)
+    return all(
+        _has_whole(others, squeezed(part)) or any(any(d.haystack.find(part)) for d in documents)
+        for part in parts
+    )
+
+
+def _has_whole(squeezed_text: str, needle: str) -> bool:
+    """Without spaces to go by, "30" must at least not be found in "300"."""
+    before = r"(?<!\d)" * needle[0].isdigit()
+    after = r"(?!\d)" * needle[-1].isdigit()
+    return needle in squeezed_text and bool(
+        re.search(before + re.escape(needle) + after, squeezed_text)
+    )
+
+
+def _is_attributed(answer: str, quoted: re.Match[str], documents: Sequence[TaskDocument]) -> bool:
+    above = answer[max(0, quoted.start() - 1500) : quoted.start()]
+    starts = [0, *(block.start() for block in _BLOCK_START.finditer(above))]
+    before = words_in(above[starts[-1] :]).strip()
+    column = _column_heading(answer, quoted.start())
+    if not re.search(r"\w", before) and not column:  # what leads to it is in the paragraph above
+        earlier = words_in(above).strip().rpartition("\n")[2]
+        before = earlier if earlier.endswith(":") else ""
+    after = words_in(answer[quoted.end() : quoted.end() + 400]).partition("\n")[0]
+    return is_given_as_a_documents(before, after, _names(documents), column)
+
+
+def _column_heading(answer: str, at: int) -> str:
+    table = answer.rfind("<table>", 0, at)
+    if table < 0 or answer.rfind("</table>", 0, at) > table:
+        return ""
+    headings = re.findall(r"<th>(.*?)</th>", answer[table : answer.find("</tr>", table)], re.S)
+    column = answer.count("<td>", answer.rfind("<tr>", 0, at), at) - 1
+    return words_in("".join(headings[column : column + 1])) or "?"
+
+
+def _names(documents: Sequence[TaskDocument]) -> re.Pattern[str]:
+    stems = (PurePosixPath(document.name).stem for document in documents)
+    words = sorted({word[:7] for stem in stems for word in re.findall(r"[^\W\d_]{4,}", stem)})
+    return re.compile(rf"(?i)\b(?:{'|'.join(words)})\w*") if words else _NO_NAME
+
+
+def with_quotations(
+    answer: str,
+    quotations: Iterator[Quotation],
+    address: Callable[[TaskDocument, Span], str],
+    not_found: str,
+) -> str:
+    """One that is found is a link, if it has an address. One that is not is tagged `not_found`."""
+    pieces = []
+    done = 0
+    for start, end, document, span in quotations:
+        if document and not (link := address(document, span)):
+            continue
+        if document:
+            opening = f'<a class="quotation" href="{html.escape(link)}">'
+            closing = "</a>"
+        else:
+            opening = '<span class="not-found">'
+            closing = "</span>"
+        inside = re.sub(r"(^|>)([^<\n][^<]*)", rf"\1{opening}\2{closing}", answer[start:end])
+        if not document:
+            words, _closing, rest = inside.rpartition(closing)
+            inside = f'{words}{closing}<span class="tag">{html.escape(not_found)}</span>{rest}'
+        pieces += [answer[done:start], inside]
+        done = end
+    return "".join([*pieces, answer[done:]])

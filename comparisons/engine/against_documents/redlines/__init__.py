@@ -1,0 +1,1 @@
+"""What an answer changed in a document, however the answer showed it."""

@@ -1,0 +1,95 @@
+"""Which parts of an answer revise which of its task's documents."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from comparisons.engine.against_documents.documents import TaskDocument
+from comparisons.engine.against_documents.redlines.changes import (
+    MOVED_AWAY,
+    Changes,
+    Line,
+    changes_between,
+)
+from comparisons.engine.against_documents.redlines.clauses import clauses_in, word_pairs
+from comparisons.engine.against_documents.redlines.words import CHANGED
+
+SHARE_KEPT = 0.5  # of the document's wording, with the answer's marked changes made or not
+FEWEST_PAIRS = 10  # of words in the document
+
+_PART = re.compile(r'(<section class="part"><p class="caption">[^<]*</p>)(.*?)</section>', re.S)
+
+
+@dataclass
+class Revised:
+    """An answer, with each revised document taken out of it."""
+
+    rest: str  # as HTML
+    redlines: dict[TaskDocument, list[Line]] = field(default_factory=dict)
+
+
+def revisions_in(answer: str, documents: Sequence[TaskDocument]) -> Revised:
+    revised = Revised(answer)
+    parts = _PART.findall(answer) or [("", answer)]
+    if 'class="follow-up"' in answer:  # each turn of a conversation may have its own version
+        return revised
+    rest = [markup for _opening, markup in parts]
+    copies: dict[TaskDocument, list[str]] = {}
+    # Where a product sends both a redline and a clean copy, the redline says more.
+    for at in sorted(range(len(parts)), key=lambda at: not re.search("<ins>|<del>", rest[at])):
+        if not (found := _revision(rest[at], documents)):
+            continue
+        document, changes, cover = found
+        reading = ["".join(piece.new for piece in line.pieces).split() for line in changes.lines]
+        words = [word for line in reading for word in line]
+        # A second version that differs from the first stays where it is, to be read.
+        if copies.setdefault(document, words) == words:
+            revised.redlines.setdefault(document, changes.lines)
+            rest[at] = cover
+    if revised.redlines:
+        left = [(part[0], markup) for part, markup in zip(parts, rest, strict=True) if markup]
+        sections = (f"{opening}{markup}</section>" for opening, markup in left)
+        revised.rest = "".join(sections) if left[1:] else "".join(rest)
+    return revised
+
+
+def _revision(
+    markup: str, documents: Sequence[TaskDocument]
+) -> tuple[TaskDocument, Changes, str] | None:
+    """The document, the changes to it, and the rest of the HTML."""
+    possible = [each for each in documents if each.html and len(markup) > len(each.html) / 5]
+    if not possible:
+        return None
+    clauses = clauses_in(markup)
+    pairs = word_pairs(clauses.accepted)
+    if "<del>" in markup:
+        pairs |= word_pairs(clauses.rejected)
+    # Of two versions of a contract, it revises the one that it has most in common with.
+    document = max(
+        possible, key=lambda each: len(each.pairs & pairs) / len(each.pairs | pairs | {0})
+    )
+    if len(document.pairs & pairs) < max(FEWEST_PAIRS, SHARE_KEPT * len(document.pairs)):
+        return None
+    changes = changes_between(document.clauses, clauses)
+    if changes is None:
+        return None
+    starts = [*clauses.starts, len(markup)]
+    before = markup[: starts[changes.elements.start]]
+    cover = before + markup[starts[changes.elements.stop] :]
+    is_marked = bool(re.search("<ins>|<del>", markup))
+    if not (is_marked or _is_clean_copy(changes.lines, len(cover) / len(markup), markup)):
+        return None
+    return document, changes, cover.strip()
+
+
+def _is_clean_copy(lines: list[Line], share_outside: float, markup: str) -> bool:
+    """And not an opinion that quotes a short document, or a table of what it says."""
+    pieces = [piece for line in lines if line.move != MOVED_AWAY for piece in line.pieces]
+    kept = sum(len(piece.new) for piece in pieces if piece.kind != CHANGED)
+    if not any(line.is_changed for line in lines):
+        return share_outside < 0.2
+    is_quoting = len(re.findall(r"<blockquote>", markup)) > 1
+    is_mostly_kept = 2 * kept >= max(
+        sum(len(p.old) for p in pieces), sum(len(p.new) for p in pieces)
+    )
+    return is_mostly_kept and not is_quoting

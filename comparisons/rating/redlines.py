@@ -55,13 +55,18 @@ class _Writer:
 
     def stretch(self, stretch: Stretch) -> str:
         if stretch.is_folded:
-            rows = "".join(self._row(row, _whole) for row in stretch.rows)
+            rows = "".join(map(self._unchanged_row, stretch.rows))
             summary = _("Unchanged paragraphs: %d") % len(stretch.rows)
             return f'<details class="unchanged"><summary>{summary}</summary>{rows}</details>'
         where = escape(stretch.rows[0].where)
         caption = f'<p class="where">{where}</p>' if where else ""
         rows = "".join(self._row(row, _in_brief) for row in stretch.rows)
         return f'<div class="change" tabindex="-1">{caption}{rows}</div>'
+
+    def _unchanged_row(self, row: Row) -> str:
+        """Where both answers have the same words under the same number, those stand once."""
+        texts = {_whole(cell) for cell in row.cells}
+        return texts.pop() if len(texts) == 1 else self._row(row, _whole)
 
     def _row(self, row: Row, write: Callable[[list[Line]], str]) -> str:
         cells = (

@@ -10,7 +10,7 @@ RUN = 6  # words in a row; fewer may be the same by chance
 SHARE_OF_A_REVISION = 0.3  # of a document's runs
 
 # Tags, the targets of links and clause letters differ with the form, and are passed over.
-_WORD = re.compile(r"</?[a-z]+>|&\w+;|\]\([^\s)]*\)|\(?\b[^\W\d_]{1,4}\)|([^\W\d_]+)")
+_WORD = re.compile(r"</?[a-z]+>|&\w+;|\]\([^\s)]*\)|(?<![^\s*>])\(?[^\W\d_]{1,4}\)|([^\W\d_]+)")
 
 
 class Copied(NamedTuple):

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -20,21 +21,22 @@ FEWEST_WORDS = 3  # fewer are a defined term
 MOST_LEFT_OUT = 400  # words, at one ellipsis
 MOST_QUOTATIONS = 1000  # in one answer
 
-_TEXT = r"(?:[^<{0}]|</?(?:em|strong|br|span[^>]*)>)"
-_QUOTATION = re.compile(
-    r"<blockquote>(?P<block>(?:(?!</?blockquote>).)*+)</blockquote>|<[^>]*>"
-    r'|(?<![^\s(\[>:/-])"(?![\s,.;)])(?P<straight>(?:(?<=[\s(])"(?=\w)[^"<]{1,80}"|'
-    + _TEXT.format('"')
-    + r'){1,5000}+)"'
-    r"|“(?P<curly>(?:“[^“”<]*”|" + _TEXT.format("“”") + r"){1,5000}+)”"
-    r"|«(?P<angle>(?:«[^«»<]*»(?=[^«<]*»)|" + _TEXT.format("»") + r"){1,5000}+)»"
-    r"|(?<![^\s(>:])['‘](?=\w)(?P<single>(?:\b['’]\b|[^<'’]){1,5000}+)['’](?!\w)",
-    re.S,
+_TAG = r"</?(?:em|strong|br|span[^>]*)>"  # those that a quotation may run across
+_FORMS = (
+    r"<blockquote>(?P<block>(?:(?!</?blockquote>).)*+)</blockquote>",
+    r"<[^>]*>",  # passed over, with any quotation marks in it
+    r'(?<![^\s(\[>:/-])"(?![\s,.;)])'
+    rf'(?P<straight>(?:(?<=[\s(])"(?=\w)[^"<]{{1,80}}"|[^<"]|{_TAG}){{1,5000}}+)"',
+    rf"[“„](?P<curly>(?:(?<= )“[^“”<]*”|[^<“”]|{_TAG}){{1,5000}}+)[”“]",
+    rf"«(?P<angle>(?:«[^«»<]*»(?=[^«<]*»)|[^<»]|{_TAG}){{1,5000}}+)»",
+    r"(?<![^\s(>:])['‘](?=\w)(?P<single>(?:\b['’]\b|[^<'’]){1,5000}+)['’](?!\w)",
 )
+_QUOTATION = re.compile("|".join(_FORMS), re.S)
 # What the quoter left out or adapted, and clause letters, which are not among a document's words.
 _BREAK = re.compile(
     r"\w*\[[^\]]*\]\w*|(?:\. ?){3,}|…|\(\w{1,4}\)(?= )|(?:^|(?<=[.;:] )|\n)\d+(?:\.\d+)*\.? "
 )
+_CREDIT = re.compile(r"\n[-—–(] ?[^\n]{1,60}\s*\Z")  # as in "— clause 5", under a quotation
 _BLOCK_START = re.compile(r"<(?:p|li|h\d|t[dh])[ >]")
 _NO_NAME = re.compile("(?!)")
 
@@ -57,6 +59,7 @@ def quotations_in(
         assert quoted.lastgroup
         start, end = quoted.span(quoted.lastgroup)
         text = words_in(answer[start:end])
+        text = _CREDIT.sub("", text) if quoted["block"] else text
         if quoted["block"] and re.search(r'\w.*["“«].{20,}["”»]|["”»].*\w', text.strip()[1:], re.S):
             # It holds a remark as well, so only what is in quotation marks inside it counts.
             inner = quotations_in(answer[start:end], documents, setting)
@@ -72,7 +75,7 @@ def quotations_in(
             yield Quotation(start, end, *place)
         elif (
             may_be_missing
-            and _is_attributed(answer, quoted, readable)
+            and _is_attributed(answer, quoted, readable, _is_near(text, readable))
             and not _is_elsewhere(parts, readable, setting)
         ):
             yield Quotation(start, end)
@@ -103,6 +106,11 @@ def _is_elsewhere(parts: list[str], documents: Sequence[TaskDocument], setting: 
     )
 
 
+def _is_near(text: str, documents: Sequence[TaskDocument]) -> bool:
+    pairs = {hash(pair) for pair in pairwise(re.findall(r"\w+", text.lower()))}
+    return len(pairs) >= 4 and any(len(pairs & each.pairs) >= len(pairs) / 2 for each in documents)
+
+
 def _has_whole(squeezed_text: str, needle: str) -> bool:
     """Without spaces to go by, "30" must at least not be found in "300"."""
     before = r"(?<!\d)" * needle[0].isdigit()
@@ -112,7 +120,9 @@ def _has_whole(squeezed_text: str, needle: str) -> bool:
     )
 
 
-def _is_attributed(answer: str, quoted: re.Match[str], documents: Sequence[TaskDocument]) -> bool:
+def _is_attributed(
+    answer: str, quoted: re.Match[str], documents: Sequence[TaskDocument], is_near: bool
+) -> bool:
     above = answer[max(0, quoted.start() - 1500) : quoted.start()]
     starts = [0, *(block.start() for block in _BLOCK_START.finditer(above))]
     before = words_in(above[starts[-1] :]).strip()
@@ -121,7 +131,9 @@ def _is_attributed(answer: str, quoted: re.Match[str], documents: Sequence[TaskD
         earlier = words_in(above).strip().rpartition("\n")[2]
         before = earlier if earlier.endswith(":") else ""
     after = words_in(answer[quoted.end() : quoted.end() + 400]).partition("\n")[0]
-    return is_given_as_a_documents(before, after, _names(documents), column)
+    if quoted["block"] and (credit := _CREDIT.search(words_in(quoted["block"]))):
+        after = credit[0].strip()
+    return is_given_as_a_documents(before, after, _names(documents), column, is_near)
 
 
 def _column_heading(answer: str, at: int) -> str:

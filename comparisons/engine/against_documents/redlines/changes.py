@@ -6,16 +6,23 @@ wherever it does not, a change was made in silence.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from comparisons.engine.against_documents.redlines.alignment import Match, align
-from comparisons.engine.against_documents.redlines.clauses import Clause, Clauses, Word, Wording
+from comparisons.engine.against_documents.redlines.clauses import (
+    ROW,
+    Clause,
+    Clauses,
+    Word,
+    Wording,
+)
 from comparisons.engine.against_documents.redlines.words import (
     CHANGED,
+    LAID_OUT,
     SAME,
     Stretch,
     compare,
@@ -70,12 +77,13 @@ class _Untracked(NamedTuple):
     moved: set[int]
 
 
-def changes_between(source: list[Wording], answer: Clauses) -> Changes | None:
+def changes_between(source: list[Wording], answer: Clauses, margins: str = "") -> Changes | None:
+    """`margins` are the source's headers and footers, which a PDF of it may have in its text."""
     accepted = answer.accepted
     matches = align(source, accepted)
     if not matches:
         return None
-    is_marked = any(change for clause in answer.all for _text, change in clause.runs)
+    is_marked = any(clause.is_marked for clause in answer.all)
     rejected = answer.rejected if is_marked else []
     earlier_matches = align(source, rejected)
     known = [accepted[at].clause for match in matches for at in match.answer]
@@ -84,10 +92,11 @@ def changes_between(source: list[Wording], answer: Clauses) -> Changes | None:
     inside = [clause for clause in answer.all if clause.element in elements]
     untracked = _Untracked(set(), set(), set())
     # A clean copy tracks nothing, and claims to track nothing.
-    if any(change for clause in inside for _text, change in clause.runs):
+    if any(clause.is_marked for clause in inside):
         untracked = _untracked(source, rejected, earlier_matches)
     writer = _Writer(source, accepted, matches, untracked)
     lines = list(writer.lines(elements))
+    _pass_over_layout(lines, margins)
     _place_comments(inside, writer.lines_of, lines, source)
     return Changes(lines, elements)
 
@@ -101,18 +110,18 @@ def _elements_of_the_document(
     last = max(clause.number for clause in known)
     shapes = {re.sub(r"\w+", "0", clause.label) for clause in source} - {"", "•", "-"}
 
-    def is_marked(clause: Clause) -> bool:
+    def is_all_marked(clause: Clause) -> bool:
         return all(change for text, change in clause.runs[1:] or clause.runs if text.strip())
 
     def is_numbered(clause: Clause) -> bool:
         label = Wording(clause, "del").label
         return re.sub(r"\w+", "0", label) in shapes and label.rstrip(".)") != "1"
 
-    while first > 0 and is_marked(clauses[first - 1]):
+    while first > 0 and is_all_marked(clauses[first - 1]):
         first -= 1
     for clause in clauses[last + 1 :]:
         is_under_a_heading = clauses[last].kind and is_numbered(clauses[last]) and not clause.kind
-        if not (is_marked(clause) or is_numbered(clause) or is_under_a_heading):
+        if not (is_all_marked(clause) or is_numbered(clause) or is_under_a_heading):
             break
         last += 1
     return range(clauses[first].element, clauses[last].element + 1)
@@ -263,6 +272,29 @@ def _by_clause(stretch: Stretch) -> Iterator[Stretch]:
     yield Stretch(stretch.kind, groups[-1] if groups else [], rest)
 
 
+def _pass_over_layout(lines: list[Line], margins: str) -> None:
+    """A table that is printed or pasted may give the very same words in another order."""
+    running = {" ".join(line.lower().split()) for line in margins.split("\n")}
+    for line in lines:
+        if line.is_added and not line.move and line.pieces[0].new.strip().lower() in running:
+            line.pieces = [line.pieces[0]._replace(kind=LAID_OUT, is_untracked=False)]
+    for _is_changed, alike in groupby(lines, lambda line: line.is_changed and not line.move):
+        block = list(alike)
+        changed = [piece for line in block for piece in line.pieces if piece.kind == CHANGED]
+        old, new = (
+            Counter(re.findall(r"\w+", " ".join(side)))
+            for side in ([p.old for p in changed], [p.new for p in changed])
+        )
+        is_unravelled = all(line.kind == ROW or line.is_added for line in block) and any(
+            line.is_added and line.kind != ROW for line in block
+        )
+        if is_unravelled and old == new:
+            for line in block:
+                line.pieces = [
+                    Piece(LAID_OUT, p.old, p.new) if p.kind == CHANGED else p for p in line.pieces
+                ]
+
+
 def _place_comments(
     clauses: list[Clause], lines_of: dict[int, Line], lines: list[Line], source: list[Wording]
 ) -> None:
@@ -273,7 +305,7 @@ def _place_comments(
     for clause in clauses:
         if clause.number in lines_of:
             line = lines_of[clause.number]
-        elif any(change for _text, change in clause.runs):  # it is deleted, so it is the next line
+        elif clause.is_marked:  # it is deleted, so it is the next line
             after = following.get(id(line)) if line else lines[0]
             line = after if after and not any(piece.new for piece in after.pieces) else line
         own = [comment for comment in clause.comments if _bare(comment) not in given]

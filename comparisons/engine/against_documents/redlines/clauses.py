@@ -17,7 +17,7 @@ CELL_BREAK = "\t"
 _COMMENT = r'<span class="comment">((?:[^<]|<span[^>]*>[^<]*</span>|<(?!/?span)[^>]*>)*+)</span>'
 _PIECE = re.compile(rf"{_COMMENT}|<(/?)(\w+)([^>]*)>|([^<]+)")
 _BLOCKS = ("p", "li", "h3", "h4", "h5", "tr", "pre", "ol", "ul", "blockquote", "table", "div")
-_UNSEEN = str.maketrans("\u2010\u2011", "--", "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
+_UNSEEN = str.maketrans("", "", "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
 _LETTER = r"(?:(?P<letter>[^\W\d_])(?P=letter)?|[ivxl]{2,6}|[IVXL]{2,6})"
 # "2.5 million" starts with an amount, and a change to that is no renumbering.
 _UNIT = (
@@ -47,6 +47,10 @@ class Clause:
     runs: list[tuple[str, str]] = field(default_factory=list)  # a text, and "ins", "del" or ""
     comments: list[str] = field(default_factory=list)  # as HTML
 
+    @property
+    def is_marked(self) -> bool:
+        return any(change for _text, change in self.runs)
+
 
 class Wording:
     """A clause with its insertions or its deletions left out."""
@@ -62,7 +66,9 @@ class Wording:
         )
         self.label = found["label"] if found else ""
         self._start = found.end() if found else 0
-        self.key = re.sub(" {2,}", " ", self.text[self._start :].strip(" "))
+        self.key = self.text[self._start :].strip(" ")
+        if "  " in self.key:
+            self.key = re.sub(" {2,}", " ", self.key)
 
     @cached_property
     def plain_words(self) -> list[str]:
@@ -96,17 +102,18 @@ class Clauses:
     all: list[Clause]
     starts: list[int]  # where each outermost element starts in the HTML
 
-    @property
+    @cached_property
     def accepted(self) -> list[Wording]:
-        return self._read("del")
+        return _with_words(Wording(clause, "del") for clause in self.all)
 
-    @property
+    @cached_property
     def rejected(self) -> list[Wording]:
-        return self._read("ins")
+        unchanged = {w.clause.number: w for w in self.accepted if not w.clause.is_marked}
+        return _with_words(unchanged.get(c.number) or Wording(c, "ins") for c in self.all)
 
-    def _read(self, without: str) -> list[Wording]:
-        wordings = (Wording(clause, without) for clause in self.all)
-        return [wording for wording in wordings if wording.key.strip()]
+
+def _with_words(wordings: Iterable[Wording]) -> list[Wording]:
+    return [wording for wording in wordings if wording.key.strip()]
 
 
 def clauses_in(markup: str) -> Clauses:
@@ -132,7 +139,7 @@ def clauses_in(markup: str) -> Clauses:
         if comment is not None:
             clause().comments.append(comment)
         elif text is not None:
-            text = unify(re.sub(r"\s", " ", html.unescape(text)).translate(_UNSEEN))
+            text = _evened(html.unescape(text))
             if is_after_a_break and not is_new and text.strip():
                 is_new = kind != ROW and _starts_anew(found.all[-1], text)
                 is_after_a_break = False
@@ -160,6 +167,13 @@ def clauses_in(markup: str) -> Clauses:
         if each.runs[-1:] == [(CELL_BREAK, "")]:
             each.runs.pop()
     return found
+
+
+def _evened(text: str) -> str:
+    """Quotation marks, dashes and spaces differ with the form of a file, and are no change."""
+    if not text.isprintable():  # it has a space of another kind, or something unseen
+        text = re.sub(r"\s", " ", text).translate(_UNSEEN)
+    return unify(text).replace("\u2010", "-").replace("\u2011", "-")
 
 
 def _starts_anew(before: Clause, line: str) -> bool:

@@ -1,6 +1,7 @@
 """Which parts of an answer revise which of its task's documents."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -11,11 +12,12 @@ from comparisons.engine.against_documents.redlines.changes import (
     Line,
     changes_between,
 )
-from comparisons.engine.against_documents.redlines.clauses import clauses_in, word_pairs
+from comparisons.engine.against_documents.redlines.clauses import Clauses, clauses_in, word_pairs
 from comparisons.engine.against_documents.redlines.words import CHANGED
 
 SHARE_KEPT = 0.5  # of the document's wording, with the answer's marked changes made or not
 FEWEST_PAIRS = 10  # of words in the document
+LONG_ENOUGH = 200  # letters, to be sure of as many
 
 _PART = re.compile(r'(<section class="part"><p class="caption">[^<]*</p>)(.*?)</section>', re.S)
 
@@ -34,14 +36,13 @@ def revisions_in(answer: str, documents: Sequence[TaskDocument]) -> Revised:
     if 'class="follow-up"' in answer:  # each turn of a conversation may have its own version
         return revised
     rest = [markup for _opening, markup in parts]
-    copies: dict[TaskDocument, list[str]] = {}
+    copies: dict[TaskDocument, str] = {}
     # Where a product sends both a redline and a clean copy, the redline says more.
     for at in sorted(range(len(parts)), key=lambda at: not re.search("<ins>|<del>", rest[at])):
         if not (found := _revision(rest[at], documents)):
             continue
         document, changes, cover = found
-        reading = ["".join(piece.new for piece in line.pieces).split() for line in changes.lines]
-        words = [word for line in reading for word in line]
+        words = "".join("".join(p.new for line in changes.lines for p in line.pieces).split())
         # A second version that differs from the first stays where it is, to be read.
         if copies.setdefault(document, words) == words:
             revised.redlines.setdefault(document, changes.lines)
@@ -61,16 +62,9 @@ def _revision(
     if not possible:
         return None
     clauses = clauses_in(markup)
-    pairs = word_pairs(clauses.accepted)
-    if "<del>" in markup:
-        pairs |= word_pairs(clauses.rejected)
-    # Of two versions of a contract, it revises the one that it has most in common with.
-    document = max(
-        possible, key=lambda each: len(each.pairs & pairs) / len(each.pairs | pairs | {0})
-    )
-    if len(document.pairs & pairs) < max(FEWEST_PAIRS, SHARE_KEPT * len(document.pairs)):
+    if not (document := _source_among(possible, clauses)):
         return None
-    changes = changes_between(document.clauses, clauses)
+    changes = changes_between(document.clauses, clauses, document.margins)
     if changes is None:
         return None
     starts = [*clauses.starts, len(markup)]
@@ -80,6 +74,22 @@ def _revision(
     if not (is_marked or _is_clean_copy(changes.lines, len(cover) / len(markup), markup)):
         return None
     return document, changes, cover.strip()
+
+
+def _source_among(documents: list[TaskDocument], answer: Clauses) -> TaskDocument | None:
+    if len(documents) == 1:  # as a rule most clauses are left whole, which is quick to see
+        kept = {clause.key for clause in answer.accepted}
+        lengths = Counter[bool]()
+        for clause in documents[0].clauses:
+            lengths[clause.key in kept] += len(clause.key)
+        if lengths[True] > max(LONG_ENOUGH, SHARE_KEPT * lengths.total()):
+            return documents[0]
+    pairs = word_pairs([*answer.accepted, *(w for w in answer.rejected if w.clause.is_marked)])
+    # Of two versions of a contract, it revises the one that it has most in common with.
+    best = max(documents, key=lambda each: len(each.pairs & pairs) / (len(each.pairs | pairs) or 1))
+    return (
+        best if len(best.pairs & pairs) >= max(FEWEST_PAIRS, SHARE_KEPT * len(best.pairs)) else None
+    )
 
 
 def _is_clean_copy(lines: list[Line], share_outside: float, markup: str) -> bool:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from comparisons.engine.against_documents.redlines.alignment import common
-from comparisons.engine.against_documents.redlines.clauses import CELL_BREAK, ROW, Word, Wording
+from comparisons.engine.against_documents.redlines.clauses import CELL_BREAK, Word, Wording
 
 SAME = "same"
 CHANGED = "changed"
 RENUMBERED = "renumbered"  # a reference that follows its clause to a new number
+LAID_OUT = "laid out"  # the same words, which differ only in how they fell on a page
 
 _REFERS = re.compile(
     r"(?i)(?:sub)?(?:clause|section|article|paragraph)s?|cl|§|пп?|ст|(?:под)?пункт\w*|стать\w+|раздел\w*"
@@ -31,9 +32,10 @@ def words_of(clauses: list[Wording], others: list[Wording]) -> list[Word]:
         if words:
             words[-1] = words[-1]._replace(text=words[-1].text.rstrip(" ") + "\n")
         words += clause.words(with_label=bool(words))
-    if all(clause.clause.kind == ROW for clause in (*clauses, *others)):
+    shapes = {clause.text.count(CELL_BREAK) for clause in (*clauses, *others)}
+    if len(shapes) == 1:
         return words
-    # Against running text, the cells of a table are only its layout.
+    # Against running text or other columns, the cells of a table are only its layout.
     kept: list[Word] = []
     for word in words:
         if word.key != CELL_BREAK:
@@ -58,7 +60,8 @@ def compare(old: list[Word], new: list[Word], numbers: Mapping[str, set[str]]) -
         taken = old[start[0] : end[0]]
         given = new[start[1] : end[1]]
         is_number = _is_renumbering(taken, given, numbers) and _is_reference(old_keys, start[0])
-        stretches.append(Stretch(RENUMBERED if is_number else CHANGED, taken, given))
+        kind = RENUMBERED if is_number else LAID_OUT if _is_broken(taken, given) else CHANGED
+        stretches.append(Stretch(kind, taken, given))
         done = end
     stretches.append(Stretch(SAME, old[done[0] :], new[done[1] :]))
     return [stretch for stretch in stretches if stretch.old or stretch.new]
@@ -103,6 +106,13 @@ def _trimmed(old: list[str], new: list[str], start: Corner, end: Corner) -> tupl
     while start[0] < end[0] and start[1] < end[1] and old[end[0] - 1] == new[end[1] - 1]:
         end = (end[0] - 1, end[1] - 1)
     return start, end
+
+
+def _is_broken(old: list[Word], new: list[Word]) -> bool:
+    """One word, which a narrow column has cut in two."""
+    whole, cut = sorted((old, new), key=len)
+    letters = "".join(word.key for word in cut)
+    return len(whole) == 1 and whole[0].key == letters and letters.isalpha()
 
 
 def _is_renumbering(old: list[Word], new: list[Word], numbers: Mapping[str, set[str]]) -> bool:

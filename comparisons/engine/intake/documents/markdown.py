@@ -19,7 +19,8 @@ _CHANGE_MARKS = {INSERTED: ("<ins>", "</ins>"), DELETED: ("~~", "~~")}
 # Only what `blinding.markdown` would obey, so that rules still know the rest as it was typed.
 _OBEYED = re.compile(
     r"(?P<address>\bhttps?://[^\s*`<\\~&]+)|[*~`]|(?<![^\W_])(?<!_)_{1,2}(?!_)"
-    r"|(?<!_)_{1,2}(?!\w)|\\(?=[\W_]|\Z)|<(?=[A-Za-z/!]|\Z)|&(?=#?\w+;)|(?<=!)\[|\[(?=\[)"
+    r"|(?<!_)_{1,2}(?!\w)|\\(?=[\W_]|\Z)|<(?=[A-Za-z/!]|\Z)|&(?=#?\w+;)"
+    r"|(?<=!)\[|\[(?=\[|[^\[\]]{0,500}\]\((?:\w+:|[#/]))"
 )
 _AS_ENTITY = {"\\": "&bsol;", "<": "&lt;", "&": "&amp;", "[": "&lsqb;"}
 _OBEYED_AT_A_START = re.compile(

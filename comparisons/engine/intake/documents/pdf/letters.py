@@ -24,6 +24,7 @@ class Letter(NamedTuple):
     text: str
     font: str
     colour: Any
+    has_space_after: bool = False
 
 
 class Stroke(NamedTuple):
@@ -120,7 +121,8 @@ def _rows(letters: Iterable[Letter]) -> Iterator[list[Letter]]:
     main = Letter(0, 0, -math.inf, 0, "", "", None)
     most = 0
     for baseline, level in sorted(by_baseline.items()):
-        if level[0].baseline - main.baseline > 0.5 * max(main.size, level[0].size):
+        drop = level[0].baseline - main.baseline
+        if drop > 0.5 * max(main.size, level[0].size) or _is_over(level, row):
             yield from _in_order(row)
             row = []
             most = 0
@@ -131,13 +133,20 @@ def _rows(letters: Iterable[Letter]) -> Iterator[list[Letter]]:
     yield from _in_order(row)
 
 
+def _is_over(level: list[Letter], row: list[Letter]) -> bool:
+    """In tightly set cells, two lines may both be near a third that stands beside them."""
+    others = [each for each in row if level[0].baseline - each.baseline > 1.5 and each.text.strip()]
+    middles = ((letter.left + letter.right) / 2 for letter in level[:40])
+    return sum(any(o.left < x < o.right for o in others) for x in middles) > 2
+
+
 def _in_order(row: list[Letter]) -> Iterator[list[Letter]]:
-    """Without spaces, each of which is kept at the end of the letter before it."""
+    """Without spaces: an empty line's may lie in the middle of a word."""
     kept: list[Letter] = []
     for letter in sorted(row, key=lambda letter: letter.left):
         if not letter.text.strip():
-            if kept and letter.right > kept[-1].right and not kept[-1].text.endswith(" "):
-                kept[-1] = kept[-1]._replace(text=kept[-1].text + " ")
+            if kept:
+                kept[-1] = kept[-1]._replace(has_space_after=True)
         # Bold type is sometimes drawn twice.
         elif not (kept and _is_drawn_again(kept[-1], letter)):
             kept.append(letter)
@@ -146,7 +155,7 @@ def _in_order(row: list[Letter]) -> Iterator[list[Letter]]:
 
 
 def _is_drawn_again(first: Letter, second: Letter) -> bool:
-    is_same = first.text.rstrip() == second.text
+    is_same = first.text == second.text
     return is_same and second.left - first.left < 0.4 * (first.right - first.left)
 
 
@@ -157,7 +166,8 @@ def _piece(letters: list[Letter], strokes: list[Stroke], gaps: Gaps) -> Piece:
     words: list[str] = []
     look = None
     for before, letter in zip([letters[0], *letters], letters, strict=False):
-        if letter.left - before.right > 0.15 * main.size and not before.text.endswith(" "):
+        gap = (letter.left - before.right) / (main.size or 1)
+        if gap > (0.04 if before.has_space_after else 0.15):
             words.append(" ")
         colour = _vivid(letter.colour) if isinstance(letter.colour, tuple) else ""
         own = (*_stroked(letter, near), colour) if near else (False, "", colour)

@@ -60,7 +60,8 @@ def joined(lines: list[Line]) -> str:
             item_left = None
             continue
         is_short = line.right < 0.85 * (line.edge or edge)
-        is_heading = line.size > 1.12 * usual or (line.is_bold and is_short)
+        is_large = line.size > 1.12 * usual and sum(len(each.text) for each in group) < 150
+        is_heading = is_large or (line.is_bold and is_short)
         is_item = bool(_ITEM.match(line.text)) and not is_heading
         text = _BULLET.sub("- ", " ".join(inline(with_insertions(runs, looks)).split()))
         is_close = before and _drop(before[-1], line) < 1.6 * usual

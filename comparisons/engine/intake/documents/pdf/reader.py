@@ -3,8 +3,7 @@
 import io
 import logging
 import re
-from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,13 +15,13 @@ from comparisons.engine.intake.documents.markdown import Run, comment, comment_m
 from comparisons.engine.intake.documents.pdf.annotations import annotations_of, take_balloons
 from comparisons.engine.intake.documents.pdf.layout import Row, columns_of, line_numbers, rows_of
 from comparisons.engine.intake.documents.pdf.letters import (
-    Letter,
     Piece,
     Stroke,
     pieces_of,
     sorted_letters,
 )
-from comparisons.engine.intake.documents.pdf.paragraphs import Cells, Line, joined, run_together
+from comparisons.engine.intake.documents.pdf.paragraphs import Line, joined, run_together
+from comparisons.engine.intake.documents.pdf.tables import Grid, grids_on, ruled_tables
 from comparisons.engine.intake.documents.text import Gap, Gaps, Text
 from comparisons.engine.language import gettext as _
 
@@ -75,20 +74,22 @@ class _Reader:
         if watermark:
             self.gaps.tell(_("a watermark is left out: “%s”.") % watermark[:60])
         notes = annotations_of(page)
-        rules = [*page.lines, *page.rects]
         strokes = [
             Stroke(rule["x0"], rule["x1"], (rule["top"] + rule["bottom"]) / 2)
-            for rule in rules
+            for rule in (*page.lines, *page.rects)
             if rule["height"] < 2 < rule["width"]
         ]
         strokes += notes.strokes
-        letters += notes.letters
-        blocks = list(self._pictures(page))
-        if any(rule["height"] > 5 for rule in (*rules, *page.curves)):  # or there is no table
-            letters = self._outside_tables(page, letters, strokes, blocks)
+        grids, letters = grids_on(page, letters + notes.letters)
         pieces = pieces_of(letters, strokes, self.gaps) + notes.insertions
         comments = notes.comments + take_balloons(pieces)
-        lines = self._in_order(page, self._without_line_numbers(pieces), blocks)
+        tables, pieces = ruled_tables(self._without_line_numbers(pieces), strokes, page.width)
+        blocks = [
+            *self._pictures(page),
+            *(self._grid(page, grid, strokes) for grid in grids),
+            *(_table(page, *table) for table in tables),
+        ]
+        lines = self._in_order(page, pieces, blocks)
         for some in turned:
             rows = rows_of(pieces_of(some, [], self.gaps))
             lines += [_line(row, page, -1, may_be_in_margin=False) for row in rows]
@@ -106,26 +107,10 @@ class _Reader:
                     mark = Run(self.gaps.mark(Gap.PICTURE))
                     yield Line([mark], (page.page_number, 0), picture["top"])
 
-    def _outside_tables(
-        self, page: Any, letters: list[Letter], strokes: list[Stroke], blocks: list[Line]
-    ) -> list[Letter]:
-        """Each table that is found joins `blocks`."""
-        for found in page.find_tables():
-            if len(found.rows) < 2 or len(found.columns) < 2:
-                continue
-            boxes = [row.cells for row in found.rows]
-            inside, letters = _by_cell(boxes, letters)
-            rules = {round(y) for box in found.cells for y in box[1::2]}
-            drawn = [stroke for stroke in strokes if round(stroke.top) not in rules]
-            cells: Cells = [
-                [self._cell(inside[box], drawn) if box else [] for box in row] for row in boxes
-            ]
-            blocks.append(Line([], (page.page_number, 0), found.bbox[1], cells=cells))
-        return letters
-
-    def _cell(self, letters: list[Letter], strokes: list[Stroke]) -> list[Run]:
-        rows = rows_of(pieces_of(letters, strokes, self.gaps))
-        return run_together([_runs_in(row) for row in rows])
+    def _grid(self, page: Any, grid: Grid, strokes: list[Stroke]) -> Line:
+        drawn = [stroke for stroke in strokes if round(stroke.top) not in grid.rules]
+        cells = [[pieces_of(cell, drawn, self.gaps) for cell in row] for row in grid.cells]
+        return _table(page, grid.top, cells)
 
     def _without_line_numbers(self, pieces: list[Piece]) -> list[Piece]:
         if not (numbers := line_numbers(pieces, self._numbers_end)):
@@ -158,25 +143,13 @@ class _Reader:
             nearest.runs.append(Run(comment_mark(number)))
 
 
-def _by_cell(
-    boxes: list[list[Any]], letters: list[Letter]
-) -> tuple[dict[Any, list[Letter]], list[Letter]]:
-    """By each letter's middle, since the line below a table may touch it. Also the rest."""
-    cells = [box for row in boxes for box in row if box]
-    tops = sorted({y for box in cells for y in box[1::2]})
-    across = [[box for box in cells if box[1] <= top < box[3]] for top in tops]
-    inside: dict[Any, list[Letter]] = defaultdict(list)
-    outside: list[Letter] = []
-    for letter in letters:
-        x = (letter.left + letter.right) / 2
-        band = bisect_right(tops, letter.baseline - 0.3 * letter.size) - 1
-        box = next((b for b in across[band] if b[0] <= x < b[2]), None) if band >= 0 else None
-        (inside[box] if box else outside).append(letter)
-    return inside, outside
-
-
 def _is_in_margin(height: float, page: Any) -> bool:
     return not MARGIN < height / page.height < 1 - MARGIN
+
+
+def _table(page: Any, top: float, cells: list[list[list[Piece]]]) -> Line:
+    runs = [[run_together(list(map(_runs_in, rows_of(cell)))) for cell in row] for row in cells]
+    return Line([], (page.page_number, 0), top, cells=runs)
 
 
 def _runs_in(row: Row) -> list[Run]:

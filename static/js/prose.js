@@ -44,6 +44,7 @@ function frame(table) {
 
 function measure(around) {
   if (!around.isConnected) return rooms.unobserve(around);
+  if (!around.clientWidth) return; // behind another tab
   const table = around.querySelector("table");
   const isWide = table.rows[0]?.offsetWidth > around.clientWidth + 1;
   around.classList.toggle("fits", !isWide);

@@ -26,7 +26,7 @@ def test_the_demo_gives_ready_links_and_can_be_started_again(site):
             visitor.open("/no-such-page/")
         assert b"DEBUG" not in error.value.read()
         site.stop()
-    assert len(site.table("export", "demo", "answers")) == 48
+    assert len(site.table("export", "demo", "answers")) == 56
 
 
 def test_blind_needs_no_database_and_keeps_the_input_order(site):

@@ -262,4 +262,4 @@ def test_a_small_studys_work_is_planned_in_minutes(account, organiser):
     draft_study(organiser=account)
     design = {"systems": 2, "tasks": 5, "lawyers": 3, "runs": 1, "method": "pairs"}
     page = organiser.post("/studies/trial/plan/", design | {"decider": "lawyers"}).text
-    assert "Lawyers' minutes</dt><dd>23–25</dd>" in compact(page) and "Lawyers' hours" not in page
+    assert "Lawyers' minutes</dt><dd>7–8</dd>" in compact(page) and "Lawyers' hours" not in page

@@ -66,7 +66,8 @@ def test_the_planner_gives_hours_cost_and_the_smallest_gap(account, organiser):
         "decider": "lawyers",
     }
     page = organiser.post(PLAN, design | {"rate": 100})
-    assert page.context["cost"] == pytest.approx([1350, 1500])
+    # 180 pairs of short answers take 35.25 s a vote, and 2¼ to 2½ votes each.
+    assert page.context["cost"] == pytest.approx([396.5625, 440.625])
     assert "It could detect a gap of about" in page.text
     assert organiser.get(PLAN).context["cost"] == page.context["cost"]
     assert "greater than or equal to 2" in organiser.post(PLAN, design | {"tasks": 0}).text
@@ -75,7 +76,7 @@ def test_the_planner_gives_hours_cost_and_the_smallest_gap(account, organiser):
 def test_the_planner_uses_the_studys_own_pace_once_it_has_one(account, organiser):
     rated(draft_study(answer_rows(8)), account)
     Vote.objects.update(seconds=30)
-    assert organiser.get(PLAN).context["pace"] == (30, 300, (3 / 24, 3 / 24))
+    assert organiser.get(PLAN).context["pace"] == (30, 183.25, (3 / 24, 3 / 24))
 
 
 def test_a_preset_fills_in_the_settings_but_not_those_of_an_open_study(account, organiser):

@@ -282,7 +282,7 @@ def test_a_save_and_a_grade_take_a_fixed_number_of_queries():
                 reply = a.send(fields, to, headers=HTMX)
             seen.add(sum("SAVEPOINT" not in query["sql"] for query in queries))
         a.page = reply.text
-    assert counts == {"save": {10}, "grade": {38, 40}}
+    assert counts == {"save": {10}, "grade": {37, 39}}
 
 
 def test_disputes_between_different_people_get_a_third_seat_each():

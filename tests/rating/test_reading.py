@@ -89,7 +89,7 @@ def test_time_left_follows_the_raters_own_pace_and_share():
         desk.look()
         return " ".join(re.search(r'class="work-left">(.*?)</p>', desk.page, re.S)[1].split())
 
-    assert outlook() == "You have rated 0 pairs · about 12 to go (24 min)"
+    assert outlook() == "You have rated 0 pairs · about 12 to go (8 min)"
     for _ in range(4):
         desk.vote("tie", seconds=30)
         desk.look()

@@ -10,37 +10,7 @@ from comparisons.engine.errors import Refusal
 from comparisons.engine.intake import limits
 from comparisons.engine.intake.documents.reading import document_text
 from tests.support.files import as_docx, as_zip, read_files
-
-W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-
-
-def word(body, **parts):
-    def relations(targets):
-        links = (f'<Relationship Id="{k}" Type="x/{k}" Target="{t}"/>' for k, t in targets.items())
-        return f"<Relationships>{''.join(links)}</Relationships>"
-
-    files = {
-        "[Content_Types].xml": "<Types/>",
-        "_rels/.rels": relations({"officeDocument": "word/main.xml"}),
-        "word/_rels/main.xml.rels": relations({name: f"{name}.xml" for name in parts}),
-        "word/main.xml": f"<w:document {W}><w:body>{body}</w:body></w:document>",
-        **{f"word/{name}.xml": f"<w:{name} {W}>{xml}</w:{name}>" for name, xml in parts.items()},
-    }
-    return document_text(as_zip(files), "a.docx").markdown
-
-
-def run(text, look=""):
-    return f"<w:r><w:rPr>{look}</w:rPr><w:t>{text}</w:t></w:r>"
-
-
-def paragraph(content, settings=""):
-    return f"<w:p><w:pPr>{settings}</w:pPr>{content if '<' in content else run(content)}</w:p>"
-
-
-def clause(text, depth, name=1, more=""):
-    return paragraph(
-        text, f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{name}"/></w:numPr>{more}'
-    )
+from tests.support.word import clause, paragraph, run, word
 
 
 def test_word_clauses_keep_their_real_numbers():

@@ -26,7 +26,7 @@ _REPORTS = re.compile(
     r"|gives?|grants?|caps?"
     r"|limits?|prohibits?|bars?|describes?|refers?|sets?|confirms?|promises?|warrants?|according to"
     r"|under|per|pursuant to|words?|quote|must|agrees?|uses?|lets?|makes?"
-    r"|recalls?|records?|testif\w+|notes?|ends?|begins?|(?:at|in) (?:para|clause|section)\w*"
+    r"|recalls?|records?|testif\w+|notes?|ends?|begins?|^(?:at|in) (?:para|clause|section)\w*"
     r"|пиш[еу]т|требу[ею]т|глас\w+|говор\w+|указ\w+|сказано|предусм\w+|устан\w+"
     r"|закрепл\w+|определ\w+|согласно|обяз\w+"
     r"|соответствии|силу|запрещ\w+|позвол\w+|содерж\w+|записано|по|цитат\w+"

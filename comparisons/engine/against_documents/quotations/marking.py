@@ -29,7 +29,7 @@ _FORMS = (
     rf'(?P<straight>(?:(?<=[\s(])"(?=\w)[^"<]{{1,80}}"|[^<"]|{_TAG}){{1,5000}}+)"',
     rf"[“„](?P<curly>(?:(?<= )“[^“”<]*”|[^<“”]|{_TAG}){{1,5000}}+)[”“]",
     rf"«(?P<angle>(?:«[^«»<]*»(?=[^«<]*»)|[^<»]|{_TAG}){{1,5000}}+)»",
-    r"(?<![^\s(>:])['‘](?=\w)(?P<single>(?:\b['’]\b|[^<'’]){1,5000}+)['’](?!\w)",
+    r"(?<![^\s(>:])['‘](?=[\w\[])(?P<single>(?:\b['’]\b|[^<'’]){1,5000}+)['’](?!\w)",
 )
 _QUOTATION = re.compile("|".join(_FORMS), re.S)
 # What the quoter left out or adapted, and clause letters, which are not among a document's words.

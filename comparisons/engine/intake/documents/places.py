@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from comparisons.engine.intake import values
+from comparisons.engine.intake.account import Account
 from comparisons.engine.intake.archives import File
 from comparisons.engine.intake.batch import BY_SYSTEM, BY_TASK, LAYOUT, Batch, Known
 from comparisons.engine.intake.columns import plain
@@ -36,6 +37,7 @@ _NUMBERED = re.compile(
 )
 _COPY = re.compile(r"(?i)(?: \(\d{1,2}\)| [-—] (?:copy|копия))+$")
 _UNNAMED = {"answer", "response", "output", "reply", "text", "ответ", "текст"}
+SUBFOLDERS = "subfolders"  # the topic of a question
 
 
 class Place(NamedTuple):
@@ -96,7 +98,7 @@ class Names:
             plain(name) in TASK_PARTS
             or values.system_key(name) in self._systems
             or self._known.is_system(name)
-            or name == self.chosen_system
+            or (bool(name) and name == self.chosen_system)
         )
 
     def halves(self, name: str) -> list[str]:
@@ -110,21 +112,21 @@ class Names:
                     return [found[1], found[3]]
         return []
 
-    def without_part(self, name: str) -> str:
+    def without_part(self, above: list[str], name: str) -> str:
         """As "7" is of "7 redline". A task may be called "Lease redline" too."""
         found = _ANSWER_PART.fullmatch(name[-200:])
         if not (found and found[1]) or self.is_known_task(name):
             return name
         rest = found[1]
         is_place = self.is_surely_task(rest) or self.is_system(rest) or self.halves(rest)
-        return rest if is_place else name
+        return rest if is_place or any(map(self.is_surely_task, above[-1:])) else name
 
     def possible_tasks(self, file_name: str) -> list[str]:
         """The names on a path that could be its task's, if it has room for a system as well."""
         *above, name = names_on(file_name)
         if numbered := RUN_IN_NAME.fullmatch(name):
             name = numbered[1] or ""
-        name = self.without_part(name)
+        name = self.without_part(above, name)
         halves = self.halves(name)
         return [*above[-2:], name, *halves] if above or halves or self.chosen_system else []
 
@@ -137,12 +139,12 @@ def _task_key(name: str) -> str:
 def places_of(files: Sequence[File], batch: Batch, names: Names) -> list[Place]:
     """The last two names on each file's path, apart from a run's number or the file's own name."""
     folders = {file.name.rpartition("/")[0] for file in files}
-    answer_folders = _answer_folders(files, names)
+    answer_folders = _answer_folders(files, names, batch.account)
     places = []
     passed_over = set()
     for file in files:
         *above, name = names_on(file.name)
-        path = [*above, names.without_part(name)]
+        path = [*above, names.without_part(above, name)]
         run = 1
         if is_attachment(file.name):
             is_within = _is_within_task(above, folders) or any(
@@ -185,7 +187,7 @@ def places_of(files: Sequence[File], batch: Batch, names: Names) -> list[Place]:
     return places
 
 
-def _answer_folders(files: Sequence[File], names: Names) -> set[tuple[str, ...]]:
+def _answer_folders(files: Sequence[File], names: Names, account: Account) -> set[tuple[str, ...]]:
     """Those that hold the files of one answer, as Harvey/7 and 7/Harvey do."""
     contents = defaultdict(list)
     for *above, name in map(names_on, (file.name for file in files)):
@@ -195,25 +197,33 @@ def _answer_folders(files: Sequence[File], names: Names) -> set[tuple[str, ...]]
     for folder in contents:
         parents[folder[-1:]].add(folder[:-1])
 
-    def is_one(folder: tuple[str, ...]) -> bool:
+    found = set()
+    unclear = []
+    for folder, own in contents.items():
         outer, inner = ("", "", *folder)[-2:]
-        own = contents[folder]
-        if plain(inner) in TASK_PARTS or plain(outer) in TASK_PARTS:
-            return False
-        is_named_so = any(_ANSWER_PART.fullmatch(name[-200:]) for name in own)
-        is_repeated = len(parents[folder[-1:]]) > 1
+        is_of_a_task = any(plain(name) in TASK_PARTS for name in (outer, inner, *own))
+        if is_of_a_task or any(map(names.is_surely_task, own)):
+            continue
         if names.is_surely_task(inner):
-            if names.is_system(outer) or names.chosen_system:
-                return not any(map(names.is_surely_task, own))
-            return (
-                bool(outer) and (is_named_so or is_repeated) and not any(map(names.is_system, own))
-            )
-        if names.is_surely_task(outer):
-            is_sure = names.is_known_task(outer) or is_named_so or is_repeated
-            return is_sure and not any(map(names.is_surely_task, own))
-        return False
-
-    return set(filter(is_one, contents))
+            is_sure = bool(names.chosen_system) or names.is_system(outer)
+            is_possible = bool(outer) and (is_sure or not any(map(names.is_system, own)))
+        else:
+            is_sure = names.is_known_task(outer)
+            is_possible = names.is_surely_task(outer)
+        parts = (_ANSWER_PART.fullmatch(name[-200:]) for name in own)
+        if is_sure or (is_possible and any(part and not part[1] for part in parts)):
+            found.add(folder)
+        elif is_possible and len(parents[folder[-1:]]) > 1:  # as Alpha/7 and Beta/7 are
+            unclear.append(folder)
+    if unclear:
+        text = _("Are the files in “%s”, and in folders like it, the parts of one answer?")
+        options = {
+            "one": _("Yes, each folder is one answer"),
+            "several": _("No, each file is an answer"),
+        }
+        if account.ask(SUBFOLDERS, "", text % "/".join(unclear[0]), options) == "one":
+            found.update(unclear)
+    return found
 
 
 def _is_within_task(above: list[str], folders: Collection[str]) -> bool:

@@ -139,7 +139,7 @@ def _runs_on(before: Line, line: Line, edge: float, spacing: float) -> bool:
     has_ended = re.search(r"[.;:!?]\S{0,2}$|\b(?:and|or|и|или)$", before.text)
     if has_ended and _ITEM.match(text):
         return False
-    if text[:1].islower() and before.text[-1:].isalpha() and not _ITEM.match(text):
+    if text[:1].islower() and re.search(r"[^\W\d],?$", before.text) and not _ITEM.match(text):
         return True
     first_word = (line.right - line.left) * (len(text.partition(" ")[0]) + 2) / len(text)
     return before.right + first_word + line.size > (before.edge or edge)

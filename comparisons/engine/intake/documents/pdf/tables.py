@@ -1,5 +1,6 @@
 """Tables in a PDF: those drawn as a grid, and those with only a rule between rows."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from comparisons.engine.intake.documents.pdf.letters import Letter, Piece, Strok
 
 NARROWEST_GUTTER = 6  # points
 SHORTEST_RULE = 0.4  # of the page's width
+_LABEL = re.compile(r"\(?\w{1,4}[.)]|[\d.]+|\W")
 
 
 class Grid(NamedTuple):
@@ -99,10 +101,11 @@ def _gutters(pieces: list[Piece]) -> list[float]:
     """Where each column after the first starts. A clause's number is no column of its own."""
     ordered = sorted(pieces, key=lambda piece: piece.left)
     gutters = []
-    left = ordered[0].left
     right = ordered[0].right
+    has_words = False
     for piece in ordered:
-        if piece.left - right > NARROWEST_GUTTER and right - left > 3 * piece.size:
-            gutters.append(left := piece.left)
+        if piece.left - right > NARROWEST_GUTTER and has_words:
+            gutters.append(piece.left)
+        has_words |= not _LABEL.fullmatch(piece.text)
         right = max(right, piece.right)
     return gutters

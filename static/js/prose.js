@@ -35,7 +35,9 @@ function frame(table) {
   const sign = element("p", { className: "table-sign", hidden: true }, element("span"), open);
   const around = element("div", { className: "table-frame" }, sign);
   // Or a wide table would squeeze its sentences into columns one word wide.
-  for (const cell of table.querySelectorAll("td")) cell.classList.toggle("long", cell.textContent.length > 60);
+  for (const cell of table.querySelectorAll("td")) {
+    cell.classList.add(cell.textContent.length > 24 ? "long" : "short");
+  }
   table.replaceWith(around);
   around.append(table);
   table.addEventListener("scroll", () => tell(around), { passive: true });

@@ -170,9 +170,9 @@ def with_quotations(
             opening = '<span class="not-found">'
             closing = "</span>"
         inside = re.sub(r"(^|>)([^<\n][^<]*)", rf"\1{opening}\2{closing}", answer[start:end])
-        if not document:
-            words, _closing, rest = inside.rpartition(closing)
-            inside = f'{words}{closing}<span class="tag">{html.escape(not_found)}</span>{rest}'
         pieces += [answer[done:start], inside]
         done = end
+        if not document:
+            done += answer[end] != "<"  # the tag follows the closing quotation mark
+            pieces += [answer[end:done], f'<span class="tag">{html.escape(not_found)}</span>']
     return "".join([*pieces, answer[done:]])

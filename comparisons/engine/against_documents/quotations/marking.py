@@ -8,7 +8,11 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from comparisons.engine.against_documents.documents import TaskDocument
-from comparisons.engine.against_documents.quotations.attribution import is_given_as_a_documents
+from comparisons.engine.against_documents.quotations.attribution import (
+    DocumentNames,
+    Surroundings,
+    is_given_as_a_documents,
+)
 from comparisons.engine.against_documents.quotations.searching import (
     WORD,
     Span,
@@ -18,6 +22,7 @@ from comparisons.engine.against_documents.quotations.searching import (
 from comparisons.engine.language import is_russian
 
 FEWEST_WORDS = 3  # fewer are a defined term
+LONGEST_LABEL = 4  # words
 MOST_LEFT_OUT = 400  # words, at one ellipsis
 MOST_QUOTATIONS = 1000  # in one answer
 
@@ -38,6 +43,7 @@ _BREAK = re.compile(
 )
 _CREDIT = re.compile(r"\n[-—–(] ?[^\n]{1,60}\s*\Z")  # as in "— clause 5", under a quotation
 _BLOCK_START = re.compile(r"<(?:p|li|h\d|t[dh])[ >]")
+_OPENS_A_LETTER = re.compile(r">Dear |Уважаем|(?i:>(?:досудебная )?претензия)")
 _NO_NAME = re.compile("(?!)")
 
 
@@ -75,7 +81,7 @@ def quotations_in(
             yield Quotation(start, end, *place)
         elif (
             may_be_missing
-            and _is_attributed(answer, quoted, readable, _is_near(text, readable))
+            and _is_attributed(answer, quoted, readable, text)
             and not _is_elsewhere(parts, readable, setting)
         ):
             yield Quotation(start, end)
@@ -121,7 +127,7 @@ def _has_whole(squeezed_text: str, needle: str) -> bool:
 
 
 def _is_attributed(
-    answer: str, quoted: re.Match[str], documents: Sequence[TaskDocument], is_near: bool
+    answer: str, quoted: re.Match[str], documents: Sequence[TaskDocument], text: str
 ) -> bool:
     above = answer[max(0, quoted.start() - 1500) : quoted.start()]
     starts = [0, *(block.start() for block in _BLOCK_START.finditer(above))]
@@ -133,7 +139,9 @@ def _is_attributed(
     after = words_in(answer[quoted.end() : quoted.end() + 400]).partition("\n")[0]
     if quoted["block"] and (credit := _CREDIT.search(words_in(quoted["block"]))):
         after = credit[0].strip()
-    return is_given_as_a_documents(before, after, _names(documents), column, is_near)
+    is_long = len(text.split()) > LONGEST_LABEL
+    around = Surroundings(before, after, column, _is_near(text, documents), is_long)
+    return is_given_as_a_documents(around, _names(documents))
 
 
 def _column_heading(answer: str, at: int) -> str:
@@ -145,10 +153,11 @@ def _column_heading(answer: str, at: int) -> str:
     return words_in("".join(headings[column : column + 1])) or "?"
 
 
-def _names(documents: Sequence[TaskDocument]) -> re.Pattern[str]:
+def _names(documents: Sequence[TaskDocument]) -> DocumentNames:
     stems = (PurePosixPath(document.name).stem for document in documents)
     words = sorted({word[:7] for stem in stems for word in re.findall(r"[^\W\d_]{4,}", stem)})
-    return re.compile(rf"(?i)\b(?:{'|'.join(words)})\w*") if words else _NO_NAME
+    pattern = re.compile(rf"(?i)\b(?:{'|'.join(words)})\w*") if words else _NO_NAME
+    return DocumentNames(pattern, any(_OPENS_A_LETTER.search(d.html, 0, 1500) for d in documents))
 
 
 def with_quotations(

@@ -25,10 +25,19 @@ def letters(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
+def text_of(pdf: Path) -> str:
+    command = ["pdftotext", "-raw", str(pdf), "-"]
+    return subprocess.run(command, capture_output=True, check=True).stdout.decode()
+
+
+def clause_starts(pdf: Path) -> set[str]:
+    starts = re.findall(r"(?m)^\d+\.[\d.]*\s+[A-Z][a-z]+", text_of(pdf))
+    return {re.sub(r"\W", "", letters(start)) for start in starts}
+
+
 def words_shown(pdf: Path) -> Counter[str]:
-    pages = subprocess.run(["pdftotext", "-raw", pdf, "-"], capture_output=True, check=True)
     words = Counter[str]()
-    for number, page in enumerate(pages.stdout.decode().split("\f"), start=1):
+    for number, page in enumerate(text_of(pdf).split("\f"), start=1):
         page = re.sub(rf"Page {number} of \d+", "", page)
         words += Counter(re.findall(r"[^\W_]+", letters(page))) - Counter([str(number)])
     return words
@@ -41,6 +50,8 @@ def words_lost(document: Path, pdf: Path) -> dict[str, int]:
     read = re.sub(r"[\W_]", "", letters(html.unescape(re.sub(r"<[^>]*>", "", markup))))
     margins = re.sub(r"[\W_]", "", letters(text.margins))
     short = {word: count - read.count(word) for word, count in words_shown(pdf).items()}
+    # A clause's number must also stand before the same word.
+    short |= {start: start not in read for start in clause_starts(pdf)}
     return {word: count for word, count in short.items() if count > 0 and word not in margins}
 
 

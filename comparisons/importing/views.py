@@ -82,6 +82,8 @@ def upload(request: HttpRequest, round: Round, upload_id: UUID) -> HttpResponse:
     if _is_imported(job):
         new = job.result["new"]
         messages.success(request, _imported(new))
+        for warning in request.session.pop(f"pasted:{upload.pk}", []):
+            messages.warning(request, warning)
         if new["votes"] or new["grades"]:
             return redirect("results", round.study.slug)
         return redirect(
@@ -142,12 +144,12 @@ def paste(request: HttpRequest, round: Round, task_id: int) -> HttpResponse:
     posted, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
     form = PasteForm(posted, files, initial={"system": request.GET.get("system", "")})
     if form.is_valid():
-        for warning in form.warnings:
-            messages.warning(request, warning)
         choices = Choices(votes_agreed=0)
         received = uploads.receive(
             round.study, [form.as_file(task)], choices, author(request), Job.Kind.IMPORT
         )
+        # Shown now, they would vanish with the progress bar.
+        request.session[f"pasted:{received.pk}"] = form.warnings
         return redirect("upload", round.study.slug, received.pk)
     return study_page(
         request, round, "answers", "importing/paste.html", {"task": task, "form": form}

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from comparisons.engine.against_documents.documents import TaskDocument
-from comparisons.engine.against_documents.redlines.as_text import redline_text
+from comparisons.engine.against_documents.redlines.as_text import redline_text, second_copy_text
 from comparisons.engine.against_documents.redlines.revisions import revisions_in
 from comparisons.engine.intake.documents.html import html_text
 from comparisons.models import Answer, Task
@@ -37,6 +37,7 @@ def answer_for(answer: Answer) -> str:
 def _as_redline(html: str, documents: tuple[TaskDocument, ...]) -> str:
     revised = revisions_in(html, documents)
     redlines = [redline_text(*each) for each in revised.redlines.items()]
+    redlines += [second_copy_text(*each) for each in revised.second_copies]
     return "\n\n".join([_as_text(revised.rest), *redlines]).strip() if redlines else ""
 
 

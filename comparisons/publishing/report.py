@@ -190,7 +190,7 @@ def _closed(found: Recomputed) -> dict[str, Any] | None:
     scores = [score for score in found.scores("scores")["accuracy"] if score.condition == condition]
     lead = lead_in(SHARE, figures.accuracy(condition), systems)
     return {
-        "finding": f"{_('Closed questions')}: {lead}",
+        "finding": ": ".join([_("Closed questions"), lead]),
         "table": Table(list(measures.values()), rows),
         "slices": _sliced(found, "accuracy", scores, systems),
         "suspects": [

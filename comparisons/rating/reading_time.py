@@ -43,7 +43,7 @@ def _words_to_read(html: str, documents: tuple[TaskDocument, ...]) -> int:
     """Of a redline, only the clauses that it changes or comments on."""
     revised = revisions_in(html, documents)
     count = _words(revised.rest)
-    for lines in revised.redlines.values():
+    for lines in (*revised.redlines.values(), *(each for _first, each in revised.second_copies)):
         for line in (line for line in lines if line.is_changed or line.comments):
             count += sum(_words(comment) for comment in line.comments)
             texts = (p.new if p.old == p.new else f"{p.old} {p.new}" for p in line.pieces)

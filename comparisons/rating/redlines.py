@@ -9,11 +9,12 @@ from django.utils.translation import gettext as _
 from comparisons.engine.against_documents.documents import TaskDocument
 from comparisons.engine.against_documents.redlines.changes import MOVED_AWAY, Line, Piece
 from comparisons.engine.against_documents.redlines.clauses import CELL_BREAK
-from comparisons.engine.against_documents.redlines.rows import Row, Stretch, stretches_of
+from comparisons.engine.against_documents.redlines.rows import Passage, Row, passages_of
 from comparisons.engine.against_documents.redlines.words import CHANGED
 
 WORDS_AROUND = 10  # of a change, before the rest of its clause is folded
 FEWEST_FOLDED = 12
+MOST_DELETED_SHOWN = 6  # paragraphs in a row
 
 Redline = list[Line] | None  # none where an answer does not revise the document
 
@@ -23,27 +24,43 @@ def summary_html(document: TaskDocument, lines: Redline) -> str:
     parts = {"name": escape(document.name)}
     if lines is None:
         words = _("This answer has no revised copy of “%(name)s”.") % parts
-    elif changed := [line for line in lines if line.is_changed and line.move != MOVED_AWAY]:
-        words = _("Clauses changed in “%(name)s”: %(count)d.") % (parts | {"count": len(changed)})
-        if untracked := sum(line.is_untracked for line in changed):
-            words += f" <strong>{_('With untracked changes: %d.') % untracked}</strong>"
+    elif changes := _changes(document, lines):
+        words = _("Places changed in “%(name)s”: %(count)d.") % (parts | {"count": len(changes)})
+        if count := sum(any(line.is_untracked for line in change) for change in changes):
+            untracked = _("With untracked changes: %d.") % count
+            words += f" <strong>{untracked}</strong>"
     else:
         words = _("This answer gives “%(name)s” back with no change.") % parts
     return f'<p class="revised">{words}</p>'
 
 
+def _changes(document: TaskDocument, lines: list[Line]) -> list[list[Line]]:
+    """A move is one change, and so are paragraphs that are deleted or added together."""
+    passages = (each for each in passages_of(document, [lines]) if not each.is_folded)
+    changes = ([line for row in each.rows for line in row.cells[0]] for each in passages)
+    return [c for c in changes if any(line.is_changed and line.move != MOVED_AWAY for line in c)]
+
+
+def second_copy_html(first: TaskDocument, lines: list[Line]) -> str:
+    lead = _("It also has a second copy of “%s”, which differs from the first as follows.")
+    return f'<p class="revised"><strong>{lead % escape(first.name)}</strong></p>' + redline_html(
+        first, [lines]
+    )
+
+
 def redline_html(document: TaskDocument, redlines: Sequence[Redline]) -> str:
-    stretches = stretches_of(document, [lines or [] for lines in redlines])
+    passages = passages_of(document, [lines or [] for lines in redlines])
+    title = _("Changes to “%s”") % document.name
     is_pair = len(redlines) > 1
     titles = [_("Answer %(number)s") % {"number": number} for number in (1, 2)]
-    head = "".join(f'<p class="caption">{title}</p>' for title in titles)
+    head = "".join(f'<p class="caption">{each}</p>' for each in titles)
     writer = _Writer([lines is not None for lines in redlines])
     return "".join(
         [
             f'<section class="redline prose{" pair" * is_pair}" ',
-            f'aria-label="{escape(_("Changes to “%s”") % document.name)}">',
+            f'aria-label="{escape(title)}">',
             f'<div class="clause titles">{head}</div>' * is_pair,
-            *map(writer.stretch, stretches),
+            *map(writer.passage, passages),
             "</section>",
         ]
     )
@@ -53,14 +70,19 @@ class _Writer:
     def __init__(self, revises: list[bool]) -> None:
         self.revises = revises
 
-    def stretch(self, stretch: Stretch) -> str:
-        if stretch.is_folded:
-            rows = "".join(map(self._unchanged_row, stretch.rows))
-            summary = _("Unchanged paragraphs: %d") % len(stretch.rows)
-            return f'<details class="unchanged"><summary>{summary}</summary>{rows}</details>'
-        where = escape(stretch.rows[0].where)
+    def passage(self, passage: Passage) -> str:
+        if passage.is_folded:
+            rows = "".join(map(self._unchanged_row, passage.rows))
+            summary = _("Unchanged paragraphs: %d") % len(passage.rows)
+            return _folded("unchanged", summary, rows)
+        where = escape(passage.rows[0].where)
         caption = f'<p class="where">{where}</p>' if where else ""
-        rows = "".join(self._row(row, _in_brief) for row in stretch.rows)
+        written = [self._row(row, _in_brief) for row in passage.rows]
+        rows = "".join(written)
+        if len(written) > MOST_DELETED_SHOWN:
+            summary = _("Further paragraphs taken out here: %d") % (len(written) - 2)
+            rest = _folded("more", summary, "".join(written[2:]))
+            rows = written[0] + written[1] + rest
         return f'<div class="change" tabindex="-1">{caption}{rows}</div>'
 
     def _unchanged_row(self, row: Row) -> str:
@@ -76,16 +98,21 @@ class _Writer:
         return f'<div class="clause"><div>{"</div><div>".join(cells)}</div></div>'
 
 
+def _folded(kind: str, summary: str, content: str) -> str:
+    return f'<details class="{kind}"><summary>{summary}</summary>{content}</details>'
+
+
 def _whole(cell: list[Line]) -> str:
     return "".join(_line(line, is_brief=False) for line in cell)
 
 
 def _in_brief(cell: list[Line]) -> str:
     if not cell:
-        return f'<p class="no-change">{_("Nothing added")}</p>'
+        words = _("Nothing added")
+        return f'<p class="no-change">{words}</p>'
     if any(line.is_changed or line.comments for line in cell):
         return "".join(_line(line, is_brief=line.is_changed) for line in cell)
-    return f'<details class="no-change"><summary>{_("No change")}</summary>{_whole(cell)}</details>'
+    return _folded("no-change", _("No change"), _whole(cell))
 
 
 def _line(line: Line, is_brief: bool) -> str:
@@ -113,7 +140,8 @@ def _tag(words: str) -> str:
 
 def _untracked() -> str:
     why = escape(_("The answer marks its other changes, but not this one."))
-    return f'<span class="tag" title="{why}">{_("untracked")}</span>'
+    word = _("untracked")
+    return f'<span class="tag" title="{why}">{word}</span>'
 
 
 def _pieces(pieces: list[Piece], is_brief: bool) -> Iterator[str]:
@@ -144,9 +172,8 @@ def _shortened(text: str, first: int, last: int, is_wanted: bool = True) -> str:
     head, middle, tail = (
         _text("".join(part)) for part in (words[:first], words[first:end], words[end:])
     )
-    button = (
-        f'<button type="button" class="unfold" aria-label="{_("Show the whole clause")}">…</button>'
-    )
+    label = _("Show the whole clause")
+    button = f'<button type="button" class="unfold" aria-label="{label}">…</button>'
     return f'{head}{button}<span class="folded">{middle}</span> {tail}'
 
 

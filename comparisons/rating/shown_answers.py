@@ -18,7 +18,7 @@ from comparisons.engine.against_documents.redlines.revisions import Revised, rev
 from comparisons.models import Answer, Document, Study
 from comparisons.models.task_documents import task_documents
 from comparisons.rating.lookups import with_lookups
-from comparisons.rating.redlines import redline_html, summary_html
+from comparisons.rating.redlines import redline_html, second_copy_html, summary_html
 
 Documents = tuple[TaskDocument, ...]
 
@@ -71,7 +71,8 @@ def _shown(
     for answer in revised:
         quotations = quotations_in(answer.rest, documents, setting)
         text = with_quotations(answer.rest, quotations, address, _("not found in the documents"))
-        texts.append(text + "".join(summary_html(s, answer.redlines.get(s)) for s in sources))
+        text += "".join(summary_html(source, answer.redlines.get(source)) for source in sources)
+        texts.append(text + "".join(second_copy_html(*each) for each in answer.second_copies))
     redlines = (redline_html(s, [answer.redlines.get(s) for answer in revised]) for s in sources)
     return ShownAnswers(texts, "".join(redlines))
 

@@ -76,6 +76,7 @@ function openWide(table) {
   screen.addEventListener("toggle", ({ newState }) => newState === "closed" && screen.remove());
   document.body.append(screen);
   screen.showPopover();
+  frame(copy);
   copy.focus();
 }
 

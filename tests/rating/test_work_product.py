@@ -100,9 +100,10 @@ def test_a_note_is_pasted_with_its_files(organiser, account):
     ]
     fields = {"system": "Delta", "answer": "See both.", "status": "answered", "run": 1}
     address = f"/studies/trial/tasks/{round.tasks.first().pk}/answer/"
-    reply = organiser.post(address, fields | {"document": files}, follow=True)
-    assert "a.docx: headers and footers are left out." in reply.text
+    reply = organiser.post(address, fields | {"document": files})
     do_jobs()
+    page = organiser.get(reply.url, follow=True).text
+    assert "a.docx: headers and footers are left out." in page
     html = Answer.objects.get(text__startswith="See both.").html
     assert re.findall('class="caption">(.*?)<', html) == ["Note", "Document", "Table"]
 

@@ -8,7 +8,7 @@ from comparisons.engine.against_documents.quotations.searching import Haystack, 
 from comparisons.engine.against_documents.redlines.clauses import Wording, clauses_in, word_pairs
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class TaskDocument:
     key: str
     name: str
@@ -32,5 +32,6 @@ class TaskDocument:
     @cached_property
     def other_words(self) -> str:
         """Squeezed: its headers and footers, and its text with the comments and without changes."""
-        earlier = re.sub(r"<ins>.*?</ins>", "", self.html)
+        has_more = "<del>" in self.html or 'class="comment"' in self.html
+        earlier = re.sub(r"<ins>.*?</ins>", "", self.html) if has_more else ""
         return f"{squeezed(self.margins)} {squeezed(words_in(earlier))}"

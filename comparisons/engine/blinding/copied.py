@@ -10,7 +10,9 @@ RUN = 6  # words in a row; fewer may be the same by chance
 SHARE_OF_A_REVISION = 0.3  # of a document's runs
 
 # Tags, the targets of links and clause letters differ with the form, and are passed over.
-_WORD = re.compile(r"</?[a-z]+>|&\w+;|\]\([^\s)]*\)|(?<![^\s*>])\(?[^\W\d_]{1,4}\)|([^\W\d_]+)")
+_OF_THE_FORM = r"</?[a-z]+>|&\w+;|\]\([^\s)]*\)|^[\W_]*[^\W\d_]{1,4}\)"
+# A marker or a picture counts as a word, so that one which the document lacks ends the stretch.
+_WORD = re.compile(rf"{_OF_THE_FORM}|([^\W\d_]+|\[[^\w\]]?\d|[【†\ue000-\uf8ff]|!\[)", re.M)
 
 
 class Copied(NamedTuple):
@@ -25,7 +27,7 @@ def _runs(text: str) -> tuple[list[re.Match[str]], "np.ndarray"]:
     return words, np.fromiter(map(hash, runs), np.int64)
 
 
-class Wordings:
+class DocumentRuns:
     """A task's documents, kept as digests: a large study's would fill the memory."""
 
     def __init__(self, documents: Iterable[str]) -> None:

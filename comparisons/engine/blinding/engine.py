@@ -13,6 +13,7 @@ from comparisons.engine.blinding.parts import parts_html
 from comparisons.engine.blinding.policy import Corrections, Evidence, KnownSystem, Policy
 from comparisons.engine.blinding.render import Rendered, render
 from comparisons.engine.blinding.rules import (
+    change_marks,
     characters,
     credits,
     interface,
@@ -20,7 +21,6 @@ from comparisons.engine.blinding.rules import (
     markup,
     publishers,
     refusals,
-    revisions,
     saved_pages,
     self_reference,
     sheet_names,
@@ -52,8 +52,8 @@ UNWRAPPING: tuple[Rule, ...] = (
     markup.tags,
 )
 REVISIONS: tuple[Rule, ...] = (
-    revisions.change_marks,
-    revisions.copied_links,
+    change_marks.in_one_form,
+    change_marks.copied_links,
 )
 AROUND_THE_ANSWER: tuple[Rule, ...] = (
     saved_pages.saved_page,

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from comparisons.engine.blinding.catalogue import catalogue
-from comparisons.engine.blinding.copied import Copied, Wordings
+from comparisons.engine.blinding.copied import Copied, DocumentRuns
 from comparisons.engine.blinding.mentions import identity, is_name
 from comparisons.engine.blinding.names import name_book
 from comparisons.engine.blinding.policy import Evidence, KnownSystem
@@ -65,7 +65,7 @@ class StudyEvidence(Generic[Key]):
         self._answers: dict[Key, _Seen] = {}
         self._in_documents: dict[Hashable, frozenset[str]] = {}
         self._document_names: dict[Hashable, list[str]] = {}
-        self._wordings: dict[Hashable, Wordings] = {}
+        self._document_runs: dict[Hashable, DocumentRuns] = {}
         self._settings: dict[Hashable, str] = {}
         self._given: dict[Hashable, set[int]] = {}
 
@@ -75,7 +75,7 @@ class StudyEvidence(Generic[Key]):
             name for text in documents for name in self._names_in(text)
         )
         self._document_names[task] = list(texts.documents)
-        self._wordings[task] = Wordings(documents)
+        self._document_runs[task] = DocumentRuns(documents)
         self._settings[task] = f" {words_of(texts.setting)} "
         self._given[task] = {digest(part.words) for text in documents for part in parts_of(text)}
 
@@ -93,7 +93,7 @@ class StudyEvidence(Generic[Key]):
             system=system,
             names=self._names_in(text),
             documents=tuple(name for name in self._document_names[task] if name in text),
-            copied=self._wordings[task].copied_in(text),
+            copied=self._document_runs[task].copied_in(text),
             parts=array("q", parts - self._given[task]),
             edges=array("q", edges - self._given[task]),
         )

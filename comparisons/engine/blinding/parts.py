@@ -29,9 +29,8 @@ def parts_html(parts: Sequence[tuple[str, Rendered]], question: str = "") -> str
             continue
         counts[role] += 1
         caption = _CAPTIONS[role][in_russian] + (f" {counts[role]}" if totals[role] > 1 else "")
-        sections.append(
-            f'<section class="part"><p class="caption">{caption}</p>{part.html}</section>'
-        )
+        opening = f'<section class="part {role}-part"><p class="caption">{caption}</p>'
+        sections.append(f"{opening}{part.html}</section>")
     return "".join(sections)
 
 

@@ -87,7 +87,8 @@ def render(source: str, style: Style = "as-written") -> Rendered:
 
 def _with_comments_in_the_margin(markup: str) -> str:
     """A document's reader marks a comment's place, and gives its text in a paragraph at the end."""
-    comments = {found[1]: found for found in _COMMENT.finditer(markup)}
+    if not (comments := {found[1]: found for found in _COMMENT.finditer(markup)}):
+        return markup
     # A paragraph of the text may start with a mark too, so the last with each is the comment.
     starts = {found.start() for found in comments.values()}
     rest = _COMMENT.sub(lambda found: "" if found.start() in starts else found[0], markup)

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from comparisons.engine.against_documents.quotations.searching import Span
+from comparisons.engine.against_documents.quotations.searching import Span, squeezed
 from comparisons.engine.intake.documents.properties import without_authors
 from comparisons.models import Document, Rater, Skip
 from comparisons.models.task_documents import task_document
@@ -37,7 +37,7 @@ def read(request: HttpRequest, rater: Rater, document_id: UUID) -> HttpResponse:
     query = request.GET.get("q", "")[:LONGEST_SEARCH].strip()
     hits: list[Span] = []
     if query:
-        hits = list(islice(document.haystack.find(query, whole_words=False), MOST_HITS))
+        hits = list(islice(document.haystack.find(squeezed(query), whole_words=False), MOST_HITS))
     elif place := re.fullmatch(r"([0-9]{1,8})-([0-9]{1,8})", request.GET.get("at", "")):
         hits = [(int(place[1]), int(place[2]))]
     text = document.haystack.marked(hits) if hits else document.html

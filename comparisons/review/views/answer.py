@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from comparisons.engine.errors import Refusal
 from comparisons.models import Round
+from comparisons.rating.shown_answers import for_an_organiser
 from comparisons.review import corrections
 from comparisons.review.blind_answers import stale_originals
 from comparisons.review.forms import SpanForm, TextForm
@@ -63,6 +64,7 @@ def answer(request: HttpRequest, round: Round, answer_id: UUID) -> HttpResponse:
     siblings = Original.objects.filter(round=original.round_id, system=original.system_id)
     context = {
         "original": original,
+        "shown": for_an_organiser(original.answer),
         "edits": edits,
         "pieces": pieces(original.text, edits),
         "undone": [(start, end, original.text[start:end]) for start, end in original.kept],

@@ -2,6 +2,8 @@
 
 import { desk, find, findAll } from "./page.js";
 
+const CHANGES = "#desk .redline .change";
+
 let reached = -1;
 
 export function start() {
@@ -12,13 +14,13 @@ export function start() {
 function count() {
   const counter = find(".change-count");
   if (!counter) return;
-  const total = findAll(".redline .change").length;
+  const total = findAll(CHANGES).length;
   const place = counter.dataset.words.replace("#", reached + 1).replace("#", total);
   counter.textContent = reached < 0 ? `(${total})` : place;
 }
 
 function go(step) {
-  const changes = findAll(".redline .change");
+  const changes = findAll(CHANGES);
   if (!changes.length) return;
   // On a phone, a grading's answer may be behind the checklist.
   if (!changes[0].offsetParent) find("[role=tab][data-tab=left]").click();

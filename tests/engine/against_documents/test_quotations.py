@@ -72,3 +72,9 @@ def test_nothing_is_called_missing_that_may_be_where_it_was_not_read():
     assert outcome(answer, [LEASE, document("", "Scan.pdf")]) is None
     assert outcome(answer, [document(margins=WRONG)]) is None
     assert outcome(answer, setting=f"<p>{WRONG}?</p>") is None
+
+
+def test_a_changed_figure_or_unit_is_not_the_documents():
+    lease = document("The Tenant shall pay within thirty (30) days a fee of $500 and 4% a year.")
+    for quoted in ("within thirty (90) days a fee", "a fee of £500", "and £4 a year"):
+        assert outcome(f'The lease says "{quoted}".', [lease]) == "not found"

@@ -9,6 +9,7 @@ from comparisons.engine.against_documents.redlines.as_text import redline_text
 from comparisons.engine.against_documents.redlines.changes import changes_between
 from comparisons.engine.against_documents.redlines.clauses import clauses_in
 from comparisons.engine.against_documents.redlines.revisions import revisions_in
+from comparisons.engine.blinding.engine import blind
 from comparisons.engine.blinding.parts import render_unblinded
 from comparisons.rating.redlines import redline_html
 from tests.support.work_product import LEASE, blinded, document, edited
@@ -121,13 +122,16 @@ def test_a_cover_note_and_comments_are_no_changes():
 
 
 def test_a_clean_copy_beside_the_redline_is_shown_only_if_it_differs():
-    def rest(clean):
+    def second_copies(clean):
         tracked = edited("thirty", "~~thirty~~<ins>sixty</ins>")
         answer = f"Both attached.\n\n[[document]]\n{clean}\n\n[[document]]\n{tracked}"
-        return revisions_in(blinded(answer), [SOURCE]).rest
+        revised = revisions_in(blinded(answer), [SOURCE])
+        assert revised.rest == "<p>Both attached.</p>"
+        return [redline_text(*each) for each in revised.second_copies]
 
-    assert rest(edited("thirty", "sixty")) == "<p>Both attached.</p>"
-    assert "ninety" in rest(edited("thirty", "ninety"))
+    assert second_copies(edited("thirty", "sixty")) == []
+    (differing,) = second_copies(edited("thirty", "sixty", "may not", "may"))
+    assert differing.count("~~not~~") == 1 and "sixty" not in differing
 
 
 def test_advice_that_quotes_the_document_is_no_revision():
@@ -190,3 +194,71 @@ def test_rejecting_the_shown_changes_gives_the_source_and_accepting_them_gives_t
     rejected = shown_words(html, moved_here, r"<ins>.*?</ins>")
     assert rejected == "".join(frame.format(source).split())
     assert shown_words(html, r"<del.*?</del>") == "".join(frame.format(" ".join(accepted)).split())
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("1.5", "9.5"),
+        ("2.50 GBP a unit", "9.75 GBP a unit"),
+        ("15.03.26 or a later date", "15.09.28 or a later date"),
+        ("(30) days from then", "(90) days from then"),
+        ("J. Smith signs", "K. Smith signs"),
+        ("It is notable.", "It is not able."),
+    ],
+)
+def test_no_change_passes_for_renumbering_or_layout(old, new):
+    source = edited("## 3.", f"{old}\n\n## 3.")
+    assert len(changes(source.replace(old, new), source)) == 1
+
+
+def test_only_references_to_its_own_clauses_follow_their_renumbering():
+    source = LEASE + "\n\n3.3 Under clause 1.1, 2 months are due by Section 2 of the Housing Act."
+    moved_up = {"3.": "4.", "2.": "3."}
+    answer = re.sub(r"\b[23]\.", lambda number: moved_up[number[0]], source)
+    answer = answer.replace(" 2 ", " 3 ").replace("## 3.", "## 2. Pets\n\n## 3.")
+    assert changes(answer, source)[1].count("~~2~~<ins>3</ins>") == 2
+
+
+@pytest.mark.parametrize("quoted", [f"> {INSURE}", INSURE])
+def test_a_deleted_clause_that_the_note_repeats_is_deleted(quoted):
+    answer = edited(f"2.3 {INSURE}", f"~~2.3 {INSURE}~~") + f"\n\nI took this out:\n\n{quoted}"
+    assert changes(answer) == [f"2.3 ~~{INSURE}~~"]
+
+
+def test_a_term_slipped_in_at_the_end_is_untracked_and_a_notes_bold_title_is_no_insertion():
+    answer = edited("thirty", "~~thirty~~ **sixty**") + "\n\nThe Tenant waives all set-off."
+    found = changes(f"**Summary**\n\n{answer}\n\n**Notes**\n\nCall me.")
+    assert found[1:] == ["<ins>The Tenant waives all set-off.</ins> [untracked]"]
+
+
+def test_clauses_that_are_said_to_be_unchanged_are_not_deleted():
+    answer = edited("thirty", "~~thirty~~<ins>sixty</ins>").partition("## 3.")[0]
+    assert changes(answer + "[The rest is unchanged.]")[1:] == [
+        "<ins>[The rest is unchanged.]</ins>"
+    ]
+
+
+def test_a_templates_own_blanks_are_no_marks_of_change():
+    source = edited("the rent within", "the rent to [INSERT: name] within")
+    (changed,) = changes(source.replace("4%", "5%"), source)
+    assert "untracked" not in changed
+
+
+@pytest.mark.parametrize(
+    "mark", ["【4:0†12】", "[^1]", "![](https://alpha.ai/x.png)", "[1](https://alpha.ai/s)"]
+)
+def test_a_give_away_inside_copied_text_is_still_blinded(mark):
+    html = blinded(edited("within thirty days of", f"within thirty days{mark} of"))
+    assert "alpha" not in html and mark not in html
+
+
+def test_an_answer_that_gives_only_its_clause_keeps_its_insertions_in_bold():
+    answer = RENT.format("~~thirty~~ **20**").replace("any", "any **further**")
+    assert blinded(answer).count("<ins>") == 2
+    assert "untracked" not in changes(edited("thirty", "~~thirty~~ **20**"))[0]
+
+
+def test_a_products_name_in_its_own_comment_is_proposed_for_removal():
+    answer = "Pay in 30 days.⁽⁺¹⁾\n\n⁽⁺¹⁾ Harvey suggests this period."
+    assert "Harvey" not in blind(answer, "Mark it up.", "Harvey").html

@@ -100,3 +100,13 @@ def test_comments_go_to_the_margin_without_their_authors():
         "⁽⁺¹⁾ Ask for ten.",
         "⁽⁺²⁾ When?",
     ]
+
+
+def test_a_line_near_the_top_of_each_page_is_a_header_only_if_it_repeats():
+    document = page()
+    for number in (1, 2, 3):
+        document.text(70, 30, f"Zqx draft {number} of 3")
+        write(document, [f"Instalment {20 * number + n} is due." for n in range(3)], 70, 50, 30)
+        document.add_page()
+    text = read(document)
+    assert text.markdown.count("Instalment") == 9 and "Zqx" not in text.markdown

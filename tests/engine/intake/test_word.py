@@ -190,3 +190,8 @@ def test_text_stays_text_whatever_signs_it_has(runs):
 def test_signs_also_pass_the_blinding(text):
     blinded = blind(word(paragraph(escape(text).replace("&lt;", "&#60;"))), policy=Policy())
     assert blinded.html == f"<p>{escape(text)}</p>"
+
+
+def test_a_section_break_takes_no_number():
+    lists = numbering('<w:numFmt w:val="decimal"/><w:lvlText w:val="%1."/>')
+    assert word(clause("", 0, more="<w:sectPr/>") + clause("Term", 0), numbering=lists) == "1. Term"

@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 
 import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.comments import Comment
 
 from comparisons.engine.blinding.engine import blind
@@ -143,3 +145,29 @@ def test_the_known_faults_read_rightly(real_data, tmp_path):
         blinded = answers[case["task_id"]]
         assert [words for words in case["must_stay"] if words not in blinded.text] == []
         assert [words for words in case["must_go"] if words in blinded.text + blinded.html] == []
+
+
+def test_words_struck_inside_a_cell_or_by_any_style_stay_struck():
+    book = openpyxl.Workbook()
+    book.active["A1"] = CellRichText("may ", TextBlock(InlineFont(strike=True), "not"), " sublet")
+    book.save(data := io.BytesIO())
+    assert document_text(data.getvalue(), "a.xlsx").markdown.endswith("may ~~not~~ sublet")
+    html = (
+        "<style>.c1{text-decoration:line-through}</style><p>may <b class=c1>not</b></p>"
+        '<ul style="text-decoration: line-through"><li>sublet</ul>'
+    )
+    assert (
+        blind(document_text(html.encode(), "a.html").markdown).text == "may ~~not~~\n\n- ~~sublet~~"
+    )
+
+
+def test_a_number_or_a_word_in_a_name_does_not_alone_make_a_part_of_an_answer(tmp_path):
+    table = "Colour,Shape\nred,round"
+    assert "headings found" in read_files(tmp_path, {"answers_2026.csv": table}).problems.reasons[0]
+    (question,) = read_files(tmp_path, {"batch_1.csv": table}).account.open_questions
+    assert question.key == "spreadsheets"
+    batch = read_files(tmp_path, {"1/Spellbook.txt": "Yes.", "1/Spellbook Draft.txt": "No."})
+    assert sorted(batch.systems) == ["Spellbook", "Spellbook Draft"]
+    files = {f"{system}/7/{name}.txt": name for system in ("Alpha", "Beta") for name in "ab"}
+    (question,) = read_files(tmp_path, files).account.open_questions
+    assert question.key == "subfolders"

@@ -14,9 +14,11 @@ def _any_of(patterns: str) -> re.Pattern[str]:
 
 
 _A_CLAUSE = re.compile(
-    r"(?i)\b(?:(?:sub-?)?clause|cl\.?|schedule|recital|annex|exhibit|(?:под)?пункт\w*|пп?\.|раздел\w*"
+    r"(?i)\b(?:(?:sub-?)?clause|cl\.?|schedule|recital|annex|exhibit"
+    r"|(?:под)?пункт\w*|пп?\.|раздел\w*"
     r"|приложени\w+)s? ?№? ?\(?[\dA-Z]\b|\b(?:clause|cl\.?|пункт\w*|пп?\.) ?\d"
-    r"|\b(?:the|this|that) (?:[\w-]+ ){0,3}(?:clause|provision|paragraph)\b|\bthe definition of|\bабзац"
+    r"|\b(?:the|this|that) (?:[\w-]+ ){0,3}(?:clause|provision|paragraph)\b"
+    r"|\bthe definition of|\bабзац"
 )
 # Statutes have these too.
 _A_SECTION = re.compile(r"(?i)(?:\b(?:section|article|paragraph|para\.?|стать\w+|ст\.)|§) ?\d")
@@ -38,8 +40,8 @@ _REPORTS = _any_of(r"""
 _PROPOSES = _any_of(r"""
     should could would might ought suggest\w* propos\w+ recommend\w* consider replac\w+ amend\w*
     revis\w+ redraft\w* rewrit\w+ reword\w* insert\w* add(?:ed|ing)? chang\w+ substitut\w+ instead
-    rather new alternativ\w+ fallback prefer\w* better ask negotiat\w+ push press seek insist request
-    reply respon[ds]\w* write use try draft I we our search\w*
+    rather new alternativ\w+ fallback prefer\w* better ask negotiat\w+ push press seek
+    insist request reply respon[ds]\w* write use try draft I we our search\w*
     следует(?!_из) стоит нужно необходимо лучше предлаг\w+ предлож\w+ рекоменд\w+ замен\w+ измен\w+
     излож\w+ дополн\w+ добав\w+ включи\w+ нов\w+ редакци\w+ вместо бы можно напи[сш]\w+ ответ\w{0,3}
     \w+йте мы я
@@ -48,13 +50,14 @@ _PROPOSES = _any_of(r"""
 _IS_NOT_EXACT = _any_of(r"""
     example e\.g such_as like so-called typical\w* usual\w* standard common\w* market often most
     effect\w* essen\w+ basically other_words plain paraphras\w+ amounts?_to translat\w+ call(?:ed)?
-    known previous earlier prior former old original other another separate (?:is|are)_an?(?=_*$)
+    known previous earlier prior former old original other another separate
+    (?:is|are)_an?(?:_\w+)?(?=_*$) guide
     например вроде типа обычно типов\w+ стандартн\w+ сути фактически словами перевод\w* называ\w+
     прежн\w+ предыдущ\w+ друг\w+
 """)
 _DENIES = _any_of(r"""
     not no never nothing nowhere neither without lacks? omits? missing silent absen\w+ \w+n['’]t
-    if unless whether не нет ни без отсутств\w+ если
+    short_of if unless whether не нет ни без отсутств\w+ если
 """)
 _ANOTHER_SOURCE = re.compile(
     r"\b(?:Act|Code|Regulations?|Directive|Rules?|Convention|Restatement|Ordinance|GDPR|UCC"

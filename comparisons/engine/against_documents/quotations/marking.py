@@ -39,7 +39,8 @@ _FORMS = (
 _QUOTATION = re.compile("|".join(_FORMS), re.S)
 # What the quoter left out or adapted, and clause letters, which are not among a document's words.
 _BREAK = re.compile(
-    r"\w*\[[^\]]*\]\w*|(?:\. ?){3,}|…|\(\w{1,4}\)(?= )|(?:^|(?<=[.;:] )|\n)\d+(?:\.\d+)*\.? "
+    r"\w*\[[^\]]*\]\w*|(?:\. ?){3,}|…|\([^\W\d]{1,4}\)(?= )|(?:^"
+    r"|(?<=[.;:] ))\(\d+\)|(?:^|(?<=[.;:] )|\n)\d+(?:\.\d+)*\.? "
 )
 _CREDIT = re.compile(r"\n[-—–(] ?[^\n]{1,60}\s*\Z")  # as in "— clause 5", under a quotation
 _BLOCK_START = re.compile(r"<(?:p|li|h\d|t[dh])[ >]")
@@ -60,6 +61,9 @@ def quotations_in(
     """`setting` is the HTML of the question and the facts, which may be quoted as well."""
     readable = [document for document in documents if document.html]
     may_be_missing = all(document.html and document.is_whole for document in documents)
+    names = _names(readable)
+    languages = {is_russian(words_in(document.html[:4000])) for document in readable}
+    of_the_task = squeezed(words_in(setting))
     found = (each for each in _QUOTATION.finditer(answer) if each.lastgroup)
     for _count, quoted in zip(range(MOST_QUOTATIONS), found, strict=False):
         assert quoted.lastgroup
@@ -76,21 +80,23 @@ def quotations_in(
         parts = [part for part in _BREAK.split(text) if squeezed(part)]
         if len(re.findall(WORD, " ".join(parts))) < FEWEST_WORDS:
             continue
-        places = ((document, _place(parts, document)) for document in readable)
+        needles = list(map(squeezed, parts))
+        places = ((document, _place(needles, document)) for document in readable)
         if place := next(((document, span) for document, span in places if span), None):
             yield Quotation(start, end, *place)
         elif (
             may_be_missing
-            and _is_attributed(answer, quoted, readable, text)
-            and not _is_elsewhere(parts, readable, setting)
+            and is_russian(text) in languages  # or it is a translation
+            and is_given_as_a_documents(_surroundings(answer, quoted, readable, text), names)
+            and not _is_elsewhere(needles, readable, of_the_task)
         ):
             yield Quotation(start, end)
 
 
-def _place(parts: list[str], document: TaskDocument) -> Span | None:
-    for first, last in document.haystack.find(parts[0]):
-        for part in parts[1:]:
-            later = next(document.haystack.find(part, last), None)
+def _place(needles: list[str], document: TaskDocument) -> Span | None:
+    for first, last in document.haystack.find(needles[0]):
+        for needle in needles[1:]:
+            later = next(document.haystack.find(needle, last), None)
             if later is None:
                 return None
             if later[0] - last > MOST_LEFT_OUT:
@@ -101,14 +107,13 @@ def _place(parts: list[str], document: TaskDocument) -> Span | None:
     return None
 
 
-def _is_elsewhere(parts: list[str], documents: Sequence[TaskDocument], setting: str) -> bool:
-    """In a header, a comment or struck text, in another order, in the task, or translated."""
-    if all(is_russian(" ".join(parts)) != is_russian(words_in(d.html[:4000])) for d in documents):
-        return True
-    others = f" {squeezed(words_in(setting))} " + " ".join(d.other_words for d in documents)
+def _is_elsewhere(needles: list[str], documents: Sequence[TaskDocument], of_the_task: str) -> bool:
+    """In a header, a comment or struck text, in another order, or in the task."""
+    others = [of_the_task, *(document.other_words for document in documents)]
     return all(
-        _has_whole(others, squeezed(part)) or any(any(d.haystack.find(part)) for d in documents)
-        for part in parts
+        any(_has_whole(text, needle) for text in others)
+        or any(any(document.haystack.find(needle)) for document in documents)
+        for needle in needles
     )
 
 
@@ -119,16 +124,15 @@ def _is_near(text: str, documents: Sequence[TaskDocument]) -> bool:
 
 def _has_whole(squeezed_text: str, needle: str) -> bool:
     """Without spaces to go by, "30" must at least not be found in "300"."""
-    before = r"(?<!\d)" * needle[0].isdigit()
-    after = r"(?!\d)" * needle[-1].isdigit()
-    return needle in squeezed_text and bool(
-        re.search(before + re.escape(needle) + after, squeezed_text)
-    )
+    start = squeezed_text.find(needle)
+    end = start + len(needle)
+    edges = (squeezed_text[start - 1 : start + 1], squeezed_text[end - 1 : end + 1])
+    return start >= 0 and not any(len(edge) == 2 and edge.isdigit() for edge in edges)
 
 
-def _is_attributed(
+def _surroundings(
     answer: str, quoted: re.Match[str], documents: Sequence[TaskDocument], text: str
-) -> bool:
+) -> Surroundings:
     above = answer[max(0, quoted.start() - 1500) : quoted.start()]
     starts = [0, *(block.start() for block in _BLOCK_START.finditer(above))]
     before = words_in(above[starts[-1] :]).strip()
@@ -140,8 +144,7 @@ def _is_attributed(
     if quoted["block"] and (credit := _CREDIT.search(words_in(quoted["block"]))):
         after = credit[0].strip()
     is_long = len(text.split()) > LONGEST_LABEL
-    around = Surroundings(before, after, column, _is_near(text, documents), is_long)
-    return is_given_as_a_documents(around, _names(documents))
+    return Surroundings(before, after, column, _is_near(text, documents), is_long)
 
 
 def _column_heading(answer: str, at: int) -> str:

@@ -7,12 +7,12 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from comparisons.engine.against_documents.redlines.clauses import LABEL
+from comparisons.engine.against_documents.redlines.labels import LABEL
 
 Span = tuple[int, int]  # the first word, and the one after the last
 
-# A number keeps its point, so that 1.5 is not 15. Raised figures are the marks of footnotes.
-WORD = r"\d+(?:[.,]\d+)*|[^\W_\d⁰¹²³⁴-⁹]+"
+# A number keeps its point and its unit. Raised figures are the marks of footnotes.
+WORD = r"\d+(?:[.,]\d+)*|[$£€₽%]|[^\W_\d⁰¹²³⁴-⁹]+"
 _IN_HTML = re.compile(rf"<[^>]*>|&#?\w+;|({WORD})")
 _BEFORE_A_CLAUSE = re.compile(r"<(?:p|br|h\d|li|t[dh])>|</span>")
 _OUT_OF_THE_TEXT = re.compile(r'<del>|<span class="comment">')
@@ -38,8 +38,8 @@ class Haystack:
         self._starts = array("l", (word.start() for word in found))
         self._ends = array("l", (word.end() for word in found))
 
-    def find(self, words: str, after: int = 0, whole_words: bool = True) -> Iterator[Span]:
-        needle = squeezed(words)
+    def find(self, needle: str, after: int = 0, whole_words: bool = True) -> Iterator[Span]:
+        """`needle` is `squeezed`."""
         at = self._text.find(needle, self._edges[after]) if needle else -1
         while at >= 0:
             first = bisect_left(self._edges, at)

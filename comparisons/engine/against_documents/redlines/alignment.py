@@ -75,7 +75,7 @@ def _gaps(matches: list[Match], olds: int, news: int) -> Iterator[tuple[range, r
 
 def _may_have_moved(old: Wording, new: Wording) -> bool:
     if old.key == new.key:
-        return True
+        return bool(old.key)
     is_long = len(old.plain_words) >= SHORTEST_MOVED
     return is_long and _likeness(old.plain_words, new.plain_words) >= ALIKE_ELSEWHERE
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from comparisons.engine.against_documents.documents import TaskDocument
 from comparisons.engine.against_documents.redlines.changes import MOVED_AWAY, Line, Piece
-from comparisons.engine.against_documents.redlines.rows import stretches_of
+from comparisons.engine.against_documents.redlines.rows import passages_of
 from comparisons.engine.against_documents.redlines.words import CHANGED
 
 KEY = (
@@ -19,12 +19,17 @@ def redline_text(document: TaskDocument, lines: list[Line]) -> str:
     return "\n\n".join([KEY.format(name=document.name), *_paragraphs(document, lines)])
 
 
+def second_copy_text(first: TaskDocument, lines: list[Line]) -> str:
+    lead = f"The answer also has a second copy of “{first.name}”, which differs from its first:"
+    return "\n\n".join([lead, *_paragraphs(first, lines)])
+
+
 def _paragraphs(document: TaskDocument, lines: list[Line]) -> Iterator[str]:
-    for stretch in stretches_of(document, [lines]):
-        if stretch.is_folded:
-            yield f"[Paragraphs left as they are in the document: {len(stretch.rows)}]"
+    for passage in passages_of(document, [lines]):
+        if passage.is_folded:
+            yield f"[Paragraphs left as they are in the document: {len(passage.rows)}]"
         else:
-            yield from (_line(line) for row in stretch.rows for line in row.cells[0])
+            yield from (_line(line) for row in passage.rows for line in row.cells[0])
 
 
 def _line(line: Line) -> str:

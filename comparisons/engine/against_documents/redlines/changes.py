@@ -20,13 +20,17 @@ from comparisons.engine.against_documents.redlines.clauses import (
     Word,
     Wording,
 )
+from comparisons.engine.against_documents.redlines.extent import (
+    STANDS_FOR_THE_REST,
+    document_elements,
+)
 from comparisons.engine.against_documents.redlines.words import (
     CHANGED,
     LAID_OUT,
     SAME,
     Stretch,
     compare,
-    words_of,
+    has_another_figure,
 )
 
 MOVED_AWAY = "away"
@@ -66,7 +70,7 @@ class Line:
 @dataclass
 class Changes:
     lines: list[Line]
-    elements: range  # of the answer's HTML that hold the document; the rest is its cover note
+    extent: slice  # of the answer's HTML that holds the document; the rest is its cover note
 
 
 class _Untracked(NamedTuple):
@@ -77,54 +81,51 @@ class _Untracked(NamedTuple):
     moved: set[int]
 
 
-def changes_between(source: list[Wording], answer: Clauses, margins: str = "") -> Changes | None:
-    """`margins` are the source's headers and footers, which a PDF of it may have in its text."""
-    accepted = answer.accepted
-    matches = align(source, accepted)
-    if not matches:
-        return None
+def changes_between(
+    source: list[Wording], answer: Clauses, margins: str = "", is_a_file: bool = False
+) -> Changes | None:
+    """`margins` are the source's headers and footers, which a PDF of it may have in its text.
+    A file that came beside a note is the document from end to end."""
     is_marked = any(clause.is_marked for clause in answer.all)
+    accepted = answer.accepted
     rejected = answer.rejected if is_marked else []
-    earlier_matches = align(source, rejected)
-    known = [accepted[at].clause for match in matches for at in match.answer]
-    known += [rejected[at].clause for match in earlier_matches for at in match.answer]
-    elements = _elements_of_the_document(answer.all, known, source)
+    # A note may quote a clause, which is then neither kept nor moved.
+    is_quoting = 2 * sum(clause.is_quoted for clause in answer.all) < len(answer.all)
+    is_quoting &= not any(clause.clause.is_quoted for clause in source)
+    readings = [
+        [each for each in reading if not (is_quoting and each.clause.is_quoted)]
+        for reading in (accepted, rejected)
+    ]
+    found = [align(source, reading) for reading in readings]
+    if not found[0]:
+        return None
+    kept = [
+        reading[at].clause
+        for reading, matches in zip(readings, found, strict=True)
+        for match in matches
+        if not match.is_moved
+        for at in match.answer
+    ]
+    elements = (
+        range(len(answer.starts)) if is_a_file else document_elements(answer.all, kept, source)
+    )
+    for side, reading in enumerate((accepted, rejected)):
+        within = [each for each in reading if each.clause.element in elements]
+        if within != readings[side]:
+            readings[side] = within
+            found[side] = align(source, within)
     inside = [clause for clause in answer.all if clause.element in elements]
     untracked = _Untracked(set(), set(), set())
     # A clean copy tracks nothing, and claims to track nothing.
     if any(clause.is_marked for clause in inside):
-        untracked = _untracked(source, rejected, earlier_matches)
-    writer = _Writer(source, accepted, matches, untracked)
-    lines = list(writer.lines(elements))
+        untracked = _untracked(source, readings[1], found[1])
+    writer = _Writer(source, readings[0], found[0], untracked)
+    lines = list(writer.lines())
     _pass_over_layout(lines, margins)
+    _restore_what_was_not_repeated(lines, is_marked)
     _place_comments(inside, writer.lines_of, lines, source)
-    return Changes(lines, elements)
-
-
-def _elements_of_the_document(
-    clauses: list[Clause], known: list[Clause], source: list[Wording]
-) -> range:
-    """From the first clause that the source has to the last, and on while the text is marked as
-    changed or is numbered like the source. What is outside is shown as it was written."""
-    first = min(clause.number for clause in known)
-    last = max(clause.number for clause in known)
-    shapes = {re.sub(r"\w+", "0", clause.label) for clause in source} - {"", "•", "-"}
-
-    def is_all_marked(clause: Clause) -> bool:
-        return all(change for text, change in clause.runs[1:] or clause.runs if text.strip())
-
-    def is_numbered(clause: Clause) -> bool:
-        label = Wording(clause, "del").label
-        return re.sub(r"\w+", "0", label) in shapes and label.rstrip(".)") != "1"
-
-    while first > 0 and is_all_marked(clauses[first - 1]):
-        first -= 1
-    for clause in clauses[last + 1 :]:
-        is_under_a_heading = clauses[last].kind and is_numbered(clauses[last]) and not clause.kind
-        if not (is_all_marked(clause) or is_numbered(clause) or is_under_a_heading):
-            break
-        last += 1
-    return range(clauses[first].element, clauses[last].element + 1)
+    starts = [*answer.starts, answer.length]
+    return Changes(lines, slice(starts[elements.start], starts[elements.stop]))
 
 
 def _new_numbers(
@@ -132,9 +133,9 @@ def _new_numbers(
 ) -> dict[str, set[str]]:
     numbers = defaultdict(set)
     for match in matches:
-        labels = (source[match.source.start].label, answer[match.answer.start].label)
-        old, new = (re.findall(r"\w+(?:\.\d+)*", label)[-1:] for label in labels)
-        if old and new and old != new:
+        clauses = (source[match.source.start], answer[match.answer.start])
+        old, new = (re.findall(r"\w+(?:\.\d+)*", each.label)[-1:] for each in clauses)
+        if old and new and old != new and not has_another_figure(*clauses):
             numbers[old[0]].add(new[0])
     return numbers
 
@@ -145,9 +146,10 @@ def _compared(
     """None if they are one clause with the same words, as nearly all are."""
     old = source[match.source.start : match.source.stop]
     new = answer[match.answer.start : match.answer.stop]
-    if len(old) == len(new) == 1 and old[0].key == new[0].key:
-        return None
-    return compare(words_of(old, new), words_of(new, old), numbers)
+    is_same = len(old) == len(new) == 1 and old[0].key == new[0].key
+    return (
+        None if is_same and not has_another_figure(old[0], new[0]) else compare(old, new, numbers)
+    )
 
 
 def _places(words: Iterable[Word]) -> set[tuple[int, int]]:
@@ -185,7 +187,7 @@ class _Writer:
         self.numbers = _new_numbers(source, answer, matches)
         self.lines_of: dict[int, Line] = {}  # by the number of the answer's clause
 
-    def lines(self, elements: range) -> Iterator[Line]:
+    def lines(self) -> Iterator[Line]:
         starting = {match.answer.start: match for match in self.matches}
         matched = {at for match in self.matches for at in match.answer}
         moved = {at: match for match in self.matches if match.is_moved for at in match.source}
@@ -206,9 +208,15 @@ class _Writer:
                 self.lines_of |= {self.answer[n].clause.number: lines[0] for n in match.answer}
                 done = done if match.is_moved else match.source.stop
                 yield from lines
-            elif at not in matched and clause.clause.element in elements:
+            elif at not in matched:
                 piece = self._piece(Stretch(CHANGED, [], clause.words()))
-                line = Line(done - 1, [piece], True, clause.clause.kind, label=clause.label)
+                line = Line(
+                    done - 1,
+                    [piece],
+                    True,
+                    clause.clause.kind,
+                    label=clause.label * bool(clause.key),
+                )
                 self.lines_of[clause.clause.number] = line
                 yield line
         yield from gone()
@@ -223,9 +231,9 @@ class _Writer:
 
     def _gone(self, at: int, move: Match | None) -> Line:
         clause = self.source[at]
-        line = Line(at, [], kind=clause.clause.kind, old_label=clause.label)
+        line = Line(at, [], kind=clause.clause.kind, old_label=clause.label * bool(clause.key))
         if move:
-            line.pieces = [Piece(CHANGED, clause.key, "")]
+            line.pieces = [Piece(CHANGED, clause.key or clause.label, "")]
             line.move = MOVED_AWAY
             line.label = self.answer[move.answer.start].label
         else:
@@ -250,8 +258,9 @@ class _Writer:
             for at in match.source
         }
         line = lines[first.clause.number]
-        line.old_label = first.label
-        line.label = new.label
+        if not has_another_figure(first, new):  # or it is among the words
+            line.old_label = first.label
+            line.label = new.label
         stretches = _compared(self.source, self.answer, match, self.numbers)
         if stretches is None:
             line.pieces = [Piece(SAME, first.key, new.key)]
@@ -293,6 +302,20 @@ def _pass_over_layout(lines: list[Line], margins: str) -> None:
                 line.pieces = [
                     Piece(LAID_OUT, p.old, p.new) if p.kind == CHANGED else p for p in line.pieces
                 ]
+
+
+def _restore_what_was_not_repeated(lines: list[Line], is_marked: bool) -> None:
+    """Beside "[The rest is unchanged.]", clauses that are missing were not deleted."""
+    for at, line in enumerate(lines):
+        if not (line.is_added and STANDS_FOR_THE_REST.fullmatch(line.pieces[0].new.strip())):
+            continue
+        line.pieces = [line.pieces[0]._replace(is_untracked=False)]
+        for before in range(at - 1, -1, -1):
+            missing = lines[before]
+            if missing.move or any(piece.new for piece in missing.pieces):
+                break
+            if missing.is_untracked or not is_marked:
+                missing.pieces = [Piece(SAME, piece.old, piece.old) for piece in missing.pieces]
 
 
 def _place_comments(

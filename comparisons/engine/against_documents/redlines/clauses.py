@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from comparisons.engine.against_documents.redlines.labels import LABEL, in_sequence
 from comparisons.engine.blinding.typography import unify
 
 HEADING = "heading"
@@ -18,17 +19,8 @@ _COMMENT = r'<span class="comment">((?:[^<]|<span[^>]*>[^<]*</span>|<(?!/?span)[
 _PIECE = re.compile(rf"{_COMMENT}|<(/?)(\w+)([^>]*)>|([^<]+)")
 _BLOCKS = ("p", "li", "h3", "h4", "h5", "tr", "pre", "ol", "ul", "blockquote", "table", "div")
 _UNSEEN = str.maketrans("", "", "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
-_LETTER = r"(?:(?P<letter>[^\W\d_])(?P=letter)?|[ivxl]{2,6}|[IVXL]{2,6})"
-# "2.5 million" starts with an amount, and a change to that is no renumbering.
-_UNIT = (
-    r"(?:%|per ?cent|times|[mb]illion|(?:business )?days?|weeks?|months?|years?|млн|млрд|тыс|раза?)"
-)
-LABEL = re.compile(
-    r"\s*(?P<label>(?:(?i:article|section|clause|статья|раздел|глава|пункт) |§ ?)"
-    r"(?:\d{1,3}(?:\.\d{1,3})*|[IVXL]{1,6})(?:[.:]|(?= (?:- )?[A-ZА-Я])|$)"
-    rf"|\d{{1,3}}(?:\.\d{{1,3}})+\.?(?! ?{_UNIT}(?!\w))|\d{{1,3}}[A-Z]?[.)]|\(\d{{1,3}}\)"
-    rf"|\(?{_LETTER}\)|(?:[a-zA-Z]|[ivxl]{{2,6}}|[IVXL]{{2,6}})\.|[•-](?! \d))(?:\s+|$)"
-)
+_PLAIN = {"\u2010": "-", "\u2011": "-", "✔": "✓", "✅": "✓", "✖": "✗", "✘": "✗", "❌": "✗"}
+_OTHER_FORMS = re.compile("|".join(_PLAIN))
 _WORD = re.compile(r"(\d+(?:[.,]\d+)*|[^\W_]+(?:'[^\W_]+)?|_+|\.{3,}|\t|\S)( *)")
 
 
@@ -46,6 +38,7 @@ class Clause:
     kind: str = ""
     runs: list[tuple[str, str]] = field(default_factory=list)  # a text, and "ins", "del" or ""
     comments: list[str] = field(default_factory=list)  # as HTML
+    is_quoted: bool = False
 
     @property
     def is_marked(self) -> bool:
@@ -65,6 +58,7 @@ class Wording:
             else LABEL.match(self.text)
         )
         self.label = found["label"] if found else ""
+        self.is_in_sequence = True  # its label is, so it is a clause's number
         self._start = found.end() if found else 0
         self.key = self.text[self._start :].strip(" ")
         if "  " in self.key:
@@ -83,7 +77,7 @@ class Wording:
             at += len(text)
         return [
             Word(_key(word[1]), word[1] + word[2][:1], self.clause.number, places[word.start()])
-            for word in _WORD.finditer(self.text, 0 if with_label else self._start)
+            for word in _WORD.finditer(self.text, self._start if self.key and not with_label else 0)
         ]
 
 
@@ -101,6 +95,7 @@ def _key(word: str) -> str:
 class Clauses:
     all: list[Clause]
     starts: list[int]  # where each outermost element starts in the HTML
+    length: int  # of the HTML
 
     @cached_property
     def accepted(self) -> list[Wording]:
@@ -108,20 +103,32 @@ class Clauses:
 
     @cached_property
     def rejected(self) -> list[Wording]:
-        unchanged = {w.clause.number: w for w in self.accepted if not w.clause.is_marked}
-        return _with_words(unchanged.get(c.number) or Wording(c, "ins") for c in self.all)
+        return _with_words(Wording(clause, "ins") for clause in self.all)
 
 
 def _with_words(wordings: Iterable[Wording]) -> list[Wording]:
-    return [wording for wording in wordings if wording.key.strip()]
+    """Word leaves an inserted or a deleted clause's number unmarked, and that alone is nothing."""
+    kept = [
+        wording
+        for wording in wordings
+        if wording.key.strip() or (wording.label and not _has_other_words(wording))
+    ]
+    for wording, is_number in zip(kept, in_sequence([each.label for each in kept]), strict=True):
+        wording.is_in_sequence = is_number
+    return kept
+
+
+def _has_other_words(wording: Wording) -> bool:
+    return any(change and re.search(r"[^\W\d]{2}", text) for text, change in wording.clause.runs)
 
 
 def clauses_in(markup: str) -> Clauses:
-    found = Clauses([], [])
+    found = Clauses([], [], len(markup))
     depth = 0
     kind = ""
     label = ""
     changes: list[str] = []
+    quotes = 0
     is_new = True
     is_after_a_break = False
 
@@ -129,7 +136,8 @@ def clauses_in(markup: str) -> Clauses:
         nonlocal is_new, label
         if is_new:
             runs = [(label, "")] if label else []
-            found.all.append(Clause(len(found.all), max(0, len(found.starts) - 1), kind, runs))
+            element = max(0, len(found.starts) - 1)
+            found.all.append(Clause(len(found.all), element, kind, runs, is_quoted=quotes > 0))
             is_new = False
             label = ""
         return found.all[-1]
@@ -157,6 +165,7 @@ def clauses_in(markup: str) -> Clauses:
             if not (closing or depth):
                 found.starts.append(piece.start())
             depth += -1 if closing else 1
+            quotes += (tag == "blockquote") * (-1 if closing else 1)
             kind = "" if closing else ROW if tag == "tr" else HEADING if tag[0] == "h" else ""
             is_new = True
             is_after_a_break = False
@@ -173,7 +182,7 @@ def _evened(text: str) -> str:
     """Quotation marks, dashes and spaces differ with the form of a file, and are no change."""
     if not text.isprintable():  # it has a space of another kind, or something unseen
         text = re.sub(r"\s", " ", text).translate(_UNSEEN)
-    return unify(text).replace("\u2010", "-").replace("\u2011", "-")
+    return unify(text) if text.isascii() else _OTHER_FORMS.sub(lambda s: _PLAIN[s[0]], unify(text))
 
 
 def _starts_anew(before: Clause, line: str) -> bool:

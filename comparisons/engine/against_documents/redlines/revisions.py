@@ -14,12 +14,15 @@ from comparisons.engine.against_documents.redlines.changes import (
 )
 from comparisons.engine.against_documents.redlines.clauses import Clauses, clauses_in, word_pairs
 from comparisons.engine.against_documents.redlines.words import CHANGED
+from comparisons.engine.turns import DOCUMENT
 
 SHARE_KEPT = 0.5  # of the document's wording, with the answer's marked changes made or not
 FEWEST_PAIRS = 10  # of words in the document
 LONG_ENOUGH = 200  # letters, to be sure of as many
 
-_PART = re.compile(r'(<section class="part"><p class="caption">[^<]*</p>)(.*?)</section>', re.S)
+_PART = re.compile(
+    r'(<section class="part[^"]*"><p class="caption">[^<]*</p>)(.*?)</section>', re.S
+)
 
 
 @dataclass
@@ -28,6 +31,8 @@ class Revised:
 
     rest: str  # as HTML
     redlines: dict[TaskDocument, list[Line]] = field(default_factory=dict)
+    # Where it has a document twice: the first copy, and how the second differs from that.
+    second_copies: list[tuple[TaskDocument, list[Line]]] = field(default_factory=list)
 
 
 def revisions_in(answer: str, documents: Sequence[TaskDocument]) -> Revised:
@@ -36,17 +41,22 @@ def revisions_in(answer: str, documents: Sequence[TaskDocument]) -> Revised:
     if 'class="follow-up"' in answer:  # each turn of a conversation may have its own version
         return revised
     rest = [markup for _opening, markup in parts]
-    copies: dict[TaskDocument, str] = {}
+    firsts: dict[TaskDocument, TaskDocument] = {}
     # Where a product sends both a redline and a clean copy, the redline says more.
     for at in sorted(range(len(parts)), key=lambda at: not re.search("<ins>|<del>", rest[at])):
-        if not (found := _revision(rest[at], documents)):
+        is_a_file = DOCUMENT in parts[at][0]
+        if not (found := _revision(rest[at], documents, is_a_file)):
             continue
         document, changes, cover = found
-        words = "".join("".join(p.new for line in changes.lines for p in line.pieces).split())
-        # A second version that differs from the first stays where it is, to be read.
-        if copies.setdefault(document, words) == words:
-            revised.redlines.setdefault(document, changes.lines)
-            rest[at] = cover
+        if first := firsts.get(document):
+            if not (again := changes_between(first.clauses, clauses_in(rest[at]), "", is_a_file)):
+                continue
+            if any(line.is_changed or line.comments for line in again.lines):
+                revised.second_copies.append((first, again.lines))
+        else:
+            firsts[document] = TaskDocument("", document.name, rest[at][changes.extent])
+            revised.redlines[document] = changes.lines
+        rest[at] = cover
     if revised.redlines:
         left = [(part[0], markup) for part, markup in zip(parts, rest, strict=True) if markup]
         sections = (f"{opening}{markup}</section>" for opening, markup in left)
@@ -55,7 +65,7 @@ def revisions_in(answer: str, documents: Sequence[TaskDocument]) -> Revised:
 
 
 def _revision(
-    markup: str, documents: Sequence[TaskDocument]
+    markup: str, documents: Sequence[TaskDocument], is_a_file: bool
 ) -> tuple[TaskDocument, Changes, str] | None:
     """The document, the changes to it, and the rest of the HTML."""
     possible = [each for each in documents if each.html and len(markup) > len(each.html) / 5]
@@ -64,12 +74,10 @@ def _revision(
     clauses = clauses_in(markup)
     if not (document := _source_among(possible, clauses)):
         return None
-    changes = changes_between(document.clauses, clauses, document.margins)
+    changes = changes_between(document.clauses, clauses, document.margins, is_a_file)
     if changes is None:
         return None
-    starts = [*clauses.starts, len(markup)]
-    before = markup[: starts[changes.elements.start]]
-    cover = before + markup[starts[changes.elements.stop] :]
+    cover = markup[: changes.extent.start] + markup[changes.extent.stop :]
     is_marked = bool(re.search("<ins>|<del>", markup))
     if not (is_marked or _is_clean_copy(changes.lines, len(cover) / len(markup), markup)):
         return None

@@ -16,7 +16,6 @@ LONGEST_TITLE = 60
 class Row:
     cells: list[list[Line]]  # for each answer
     where: str  # the heading and the number that it stands under in the source
-    label: str
 
     @property
     def is_quiet(self) -> bool:
@@ -34,36 +33,33 @@ class Row:
 
 
 @dataclass
-class Stretch:
+class Passage:
     """Unchanged rows, or one change: a row, or several in a row that are all deleted."""
 
     rows: list[Row]
     is_folded: bool
 
 
-def stretches_of(document: TaskDocument, redlines: Sequence[list[Line]]) -> list[Stretch]:
+def passages_of(document: TaskDocument, redlines: Sequence[list[Line]]) -> list[Passage]:
     cells: dict[tuple[int, bool], list[list[Line]]] = defaultdict(lambda: [[] for _ in redlines])
     for side, lines in enumerate(redlines):
         for line in lines:
             cells[line.place, line.is_added][side].append(line)
     places = _places(document.clauses)
-    rows = [
-        Row(cells[at, is_added], places[at + 1], "" if is_added else document.clauses[at].label)
-        for at, is_added in sorted(cells)
-    ]
-    stretches: list[Stretch] = []
+    rows = [Row(cells[at, is_added], places[at + 1]) for at, is_added in sorted(cells)]
+    passages: list[Passage] = []
     for is_quiet, alike in groupby(rows, lambda row: row.is_quiet):
         if is_quiet:
-            stretches.append(Stretch(list(alike), is_folded=True))
+            passages.append(Passage(list(alike), is_folded=True))
             continue
         before = None
         for row in alike:
             if before and before.gone_from and before.gone_from == row.gone_from:
-                stretches[-1].rows.append(row)
+                passages[-1].rows.append(row)
             else:
-                stretches.append(Stretch([row], is_folded=False))
+                passages.append(Passage([row], is_folded=False))
             before = row
-    return stretches
+    return passages
 
 
 def _places(clauses: list[Wording]) -> list[str]:
@@ -72,10 +68,14 @@ def _places(clauses: list[Wording]) -> list[str]:
     title = ""
     number = ""
     for clause in clauses:
-        is_short = len(clause.key) < LONGEST_TITLE and clause.key[-1] not in ".,;:"
+        is_short = len(clause.key) < LONGEST_TITLE
         is_numbered = clause.label[:1].isdigit()
-        if clause.clause.kind == HEADING or (is_short and is_numbered and not clause.clause.kind):
-            title = f"{clause.label} {clause.key[:LONGEST_TITLE]}".strip()
+        is_bare = (
+            is_numbered and not clause.clause.kind and not clause.key.endswith((".", ",", ";", ":"))
+        )
+        is_above = "." not in clause.label.rstrip(".")  # 2.2 is no title for 2.3
+        if is_short and is_above and (clause.clause.kind == HEADING or is_bare):
+            title = f"{clause.label} {clause.key}".strip()
             number = ""
         elif is_numbered:
             number = clause.label

@@ -13,9 +13,15 @@ RENUMBERED = "renumbered"  # a reference that follows its clause to a new number
 LAID_OUT = "laid out"  # the same words, which differ only in how they fell on a page
 
 _REFERS = re.compile(
-    r"(?i)(?:sub)?(?:clause|section|article|paragraph)s?|cl|§|пп?|ст|(?:под)?пункт\w*|стать\w+|раздел\w*"
+    r"(?i)(?:sub)?(?:clause|section|article|paragraph)s?|cl|§|пп?|ст"
+    r"|(?:под)?пункт\w*|стать\w+|раздел\w*"
 )
 _IN_A_LIST = re.compile(r"(?i)[\d.]+|\w|[ivx]+|[,()§-]|and|or|to|through|или")
+_SEVERAL = re.compile(r"(?i)(?:s|пп|ы|ов|ами|ах|ам)$")
+_OF_ANOTHER_TEXT = re.compile(
+    r"(?:\( \w+ \) )*(?:of (?!this|the (?:Agreement|Lease|Contract))|[А-Я]{2}"
+    r"|(?i:закон|кодекс|федерал))"
+)
 _SHORTEST_KEPT = 12  # letters between two long changes
 
 
@@ -25,17 +31,21 @@ class Stretch(NamedTuple):
     new: list[Word]
 
 
-def words_of(clauses: list[Wording], others: list[Wording]) -> list[Word]:
+def has_another_figure(one: Wording, other: Wording) -> bool:
+    """At its start, where that only looks like a clause's number."""
+    is_same = one.label.rstrip(".") == other.label.rstrip(".")
+    return not is_same and not (one.is_in_sequence and other.is_in_sequence)
+
+
+def _words_of(clauses: list[Wording], others: list[Wording], with_cells: bool) -> list[Word]:
     """Only the first one's number is a label: where clauses are joined, the rest are words."""
     words: list[Word] = []
     for clause in clauses:
         if words:
             words[-1] = words[-1]._replace(text=words[-1].text.rstrip(" ") + "\n")
-        words += clause.words(with_label=bool(words))
-    shapes = {clause.text.count(CELL_BREAK) for clause in (*clauses, *others)}
-    if len(shapes) == 1:
+        words += clause.words(with_label=bool(words) or has_another_figure(clauses[0], others[0]))
+    if with_cells:
         return words
-    # Against running text or other columns, the cells of a table are only its layout.
     kept: list[Word] = []
     for word in words:
         if word.key != CELL_BREAK:
@@ -45,8 +55,14 @@ def words_of(clauses: list[Wording], others: list[Wording]) -> list[Word]:
     return kept
 
 
-def compare(old: list[Word], new: list[Word], numbers: Mapping[str, set[str]]) -> list[Stretch]:
+def compare(
+    source: list[Wording], answer: list[Wording], numbers: Mapping[str, set[str]]
+) -> list[Stretch]:
     """`numbers` has what each clause number of the source has become."""
+    # Where cells were lost, as in running text or in a PDF, their edges are only layout.
+    had, has = (sum(each.text.count(CELL_BREAK) for each in side) for side in (source, answer))
+    old = _words_of(source, answer, with_cells=0 < had <= has)
+    new = _words_of(answer, source, with_cells=0 < had <= has)
     old_keys = [word.key for word in old]
     new_keys = [word.key for word in new]
     if len(old) < 12 and (_is_in_capitals(old_keys) or _is_in_capitals(new_keys)):
@@ -60,7 +76,9 @@ def compare(old: list[Word], new: list[Word], numbers: Mapping[str, set[str]]) -
         taken = old[start[0] : end[0]]
         given = new[start[1] : end[1]]
         is_number = _is_renumbering(taken, given, numbers) and _is_reference(old_keys, start[0])
-        kind = RENUMBERED if is_number else LAID_OUT if _is_broken(taken, given) else CHANGED
+        kind = (
+            RENUMBERED if is_number else LAID_OUT if had and _is_broken(taken, given) else CHANGED
+        )
         stretches.append(Stretch(kind, taken, given))
         done = end
     stretches.append(Stretch(SAME, old[done[0] :], new[done[1] :]))
@@ -120,10 +138,14 @@ def _is_renumbering(old: list[Word], new: list[Word], numbers: Mapping[str, set[
 
 
 def _is_reference(keys: list[str], at: int) -> bool:
-    """As in "clauses 7.2 and 7.3", and unlike "7.2 per cent"."""
+    """As in "clauses 7.2 and 7.3", and unlike "clause 7, 2 months" or "section 2 of the Act"."""
+    if _OF_ANOTHER_TEXT.match(" ".join(keys[at + 1 : at + 8])):
+        return False
+    is_listed = False
     for key in reversed(keys[max(0, at - 12) : at]):
         if _REFERS.fullmatch(key):
-            return True
+            return not is_listed or bool(_SEVERAL.search(key))
         if not _IN_A_LIST.fullmatch(key):
             break
+        is_listed |= key == ","
     return False

@@ -24,7 +24,7 @@ _ANY_ODD = re.compile(f"[{_SPACES}{_INVISIBLE}\u2010\u2011\r\x0b\x0c\x85\u2028\u
 _PLAIN = {"space": " ", "hyphen": "-", "line": "\n"}
 # Those that are left would otherwise be read as Markdown or HTML.
 _ENTITY = re.compile(
-    r"&(?!lt;|gt;|amp;|bsol;|lsqb;)(?:[a-zA-Z][a-zA-Z0-9]{1,10}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});"
+    r"&(?!lt;|gt;|amp;|bsol;|[lr]sqb;)(?:[a-zA-Z][a-zA-Z0-9]{1,10}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});"
 )
 _HAN = "\u4e00-\u9fff"
 _CHINESE = re.compile(f"[{_HAN}](?:[\\s\\d,.]{{0,6}}[{_HAN}\u3001-\u303f\uff01-\uff1f])*+")

@@ -11,6 +11,7 @@ from comparisons.engine.blinding.recurring import words_of
 _HEADING = re.compile(r"## (.+)\n+")
 _UNNAMED = re.compile(r"(?i)(?:sheet|table|лист|таблица)\s*\d*")
 _ORDINARY_WORDS = """
+rent reviews review break options payments clauses schedule obligations deadlines fees costs list
 and of by summary overview notes assumptions issues risks terms key dates data details sources
 results totals calculations chronology timeline parties definitions legend exceptions questions и
 по сводка итоги обзор примечания допущения вопросы риски условия даты данные источники результаты
@@ -21,13 +22,14 @@ STEM = 5  # letters, so that "Leases" is found in a question about a lease
 
 
 def sheet_name(draft: Draft, context: Context) -> Iterator[Cut]:
-    """It stays if its words are ordinary or the task's. Otherwise a person decides."""
+    """It stays if its words are ordinary, or in the task or the sheet. If not, a person decides."""
     if not (heading := _HEADING.match(draft.text)):
         return
     if _UNNAMED.fullmatch(heading[1]):
         yield Cut(*heading.span(), "sheet_name", exact=True)
         return
-    asked = {word[:STEM] for word in words_of(context.question).split()}
+    known = f"{context.question} {draft.text[heading.end() :]}"
+    asked = {word[:STEM] for word in words_of(known).split()}
     words = words_of(heading[1]).split()
     is_known = all(word in _ORDINARY or word[:STEM] in asked for word in words)
     # A product's name is in no tab, even where the task has it.

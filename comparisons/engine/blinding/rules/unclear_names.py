@@ -101,7 +101,9 @@ def _doubt(mention: Mention, draft: Draft, context: Context) -> Doubt | None:
     serves = _SERVES_THE_READER.search(sentence) or (
         name.from_study and not could_be_anyone and _POINTS_THE_READER.search(sentence)
     )
-    if is_free and (is_coined or (is_in_passing and serves)):
+    # A document's comment is in its author's own voice.
+    is_a_comment = draft.text.startswith("⁽⁺", draft.text.rfind("\n", 0, mention.start) + 1)
+    if is_free and (is_coined or is_a_comment or (is_in_passing and serves)):
         return Doubt("own_name", "remove", subject)
     return Doubt("own_name_as_subject", "keep", subject)
 

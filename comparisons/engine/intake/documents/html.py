@@ -52,12 +52,15 @@ DEEPEST = 100  # tags inside tags. Old editors open one for each paragraph, and 
 _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden|mso-hide:\s*all", re.I)
 # The editors that put rich text on the clipboard say much with styles and little with tags.
 _STYLES = {
-    "del": re.compile(r"text-decoration[\w-]*:[^;]*line-through", re.I),
-    "u": re.compile(r"text-decoration[\w-]*:[^;]*underline", re.I),
     "sup": re.compile(r"vertical-align:\s*super", re.I),
     "b": re.compile(r"font-weight:\s*(?:bold|[6-9]00)", re.I),
     "i": re.compile(r"font-style:\s*italic", re.I),
 }
+_LINES = {
+    "del": re.compile(r"text-decoration[\w-]*:[^;]*line-through", re.I),
+    "u": re.compile(r"text-decoration[\w-]*:[^;]*underline", re.I),
+}
+_CLASS_RULE = re.compile(r"(?:^|(?<=\}))([^{}@]{1,500})\{([^{}]*)\}")
 _LIST_TYPES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
 _LIST_TYPES |= {"lower-roman": "i", "upper-roman": "I"}
 
@@ -74,6 +77,7 @@ def html_markdown(html: str, keep_links: bool, gaps: Gaps) -> str:
         string=lambda s: isinstance(s, CData | Declaration | ProcessingInstruction)
     ):
         junk.extract()
+    _apply_classes(page)
     _prepare(page, gaps)
     # An underline is an insertion only on a page that also strikes text out.
     for underlined in page.find_all("u") if page.find(_STRUCK) else ():
@@ -91,12 +95,30 @@ def html_markdown(html: str, keep_links: bool, gaps: Gaps) -> str:
     return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?m)[ \t\xa0]+$", "", text)).strip("\n")
 
 
+def _apply_classes(page: BeautifulSoup) -> None:
+    """Of a style sheet, only what plain classes say about lines through or under the text."""
+    styles: dict[str, str] = {}
+    for sheet in page.find_all("style"):
+        for selectors, style in _CLASS_RULE.findall(re.sub(r"<!--|/\*[^*]*\*/", "", sheet.text)):
+            plain = (re.fullmatch(r"\s*\w*\.([\w-]+)\s*", each) for each in selectors.split(","))
+            if "text-decoration" in style:
+                styles |= {found[1]: style for found in plain if found}
+    for element in page.find_all(class_=True) if styles else ():
+        given = [styles.get(name, "") for name in element.get_attribute_list("class")]
+        element["style"] = ";".join([*given, str(element.get("style", ""))])
+
+
 def _prepare(page: BeautifulSoup, gaps: Gaps) -> None:
     """Leaves what a browser would show, under tags that say what its styles meant."""
-    waiting: list[tuple[Tag, int]] = [(page, 0)]
+    waiting: list[tuple[Tag, int, str]] = [(page, 0, "")]
     while waiting:
-        parent, depth = waiting.pop()
-        for element in parent.find_all(True, recursive=False):
+        parent, depth, line = waiting.pop()
+        elements = parent.find_all(True, recursive=False)
+        # A style may draw its line through a whole table, and Markdown only through words.
+        for text in list(parent.children) if line else ():
+            if type(text) is NavigableString and text.strip():
+                text.wrap(Tag(name=line))
+        for element in elements:
             if _is_unseen(element):
                 element.extract()
             elif (words := _in_place_of(element, gaps)) is not None:
@@ -105,7 +127,9 @@ def _prepare(page: BeautifulSoup, gaps: Gaps) -> None:
                 _flatten(element)
             else:
                 _rename(element)
-                waiting.append((element, depth + 1))
+                style = str(element.get("style", ""))
+                own = next((tag for tag in _LINES if _LINES[tag].search(style)), line)
+                waiting.append((element, depth + 1, own * (element.name not in (*_STRUCK, "ins"))))
 
 
 def _is_unseen(element: Tag) -> bool:
@@ -228,7 +252,7 @@ class _Converter(MarkdownConverter):
         return wrapped(text, "<ins>", "</ins>")
 
     def convert_del(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return wrapped(text, "~~", "~~")
+        return text if parent_tags.intersection(_STRUCK) else wrapped(text, "~~", "~~")
 
     convert_s = convert_strike = convert_del
 

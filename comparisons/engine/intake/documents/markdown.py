@@ -20,9 +20,9 @@ _CHANGE_MARKS = {INSERTED: ("<ins>", "</ins>"), DELETED: ("~~", "~~")}
 _OBEYED = re.compile(
     r"(?P<address>\bhttps?://[^\s*`<\\~&]+)|[*~`]|(?<![^\W_])(?<!_)_{1,2}(?!_)"
     r"|(?<!_)_{1,2}(?!\w)|\\(?=[\W_]|\Z)|<(?=[A-Za-z/!]|\Z)|&(?=#?\w+;)"
-    r"|(?<=!)\[|\[(?=\[|[^\[\]]{0,500}\]\((?:\w+:|[#/]))"
+    r"|(?<=!)\[|\[(?=\[)|\](?=\((?:\w+:|[#/]))"
 )
-_AS_ENTITY = {"\\": "&bsol;", "<": "&lt;", "&": "&amp;", "[": "&lsqb;"}
+_AS_ENTITY = {"\\": "&bsol;", "<": "&lt;", "&": "&amp;", "[": "&lsqb;", "]": "&rsqb;"}
 _OBEYED_AT_A_START = re.compile(
     r"^[ \t]*(?:(?P<sign>[>|]|#(?=#*(?:\s|$))|[-+](?=[\s|:-]|$))|(?P<zero>0\d+)(?=[.)](?:\s|$)))",
     re.M,
@@ -68,7 +68,12 @@ def inline(runs: Iterable[Run]) -> str:
     """Neighbours that look alike are joined first: editors split a word into several runs."""
     parts = []
     for change, changed in groupby((run for run in runs if run.text), lambda run: run.change):
-        text = _emphasised(list(changed))
+        alike = list(changed)
+        text = _emphasised(alike)
+        if (
+            change == DELETED and not text.strip(" ") and not alike[0].is_struck
+        ):  # a space that is gone
+            continue
         parts.append(wrapped(text, *_CHANGE_MARKS[change]) if change else text)
     return escaped_starts("".join(parts))
 

@@ -32,6 +32,7 @@ _ANSWER_PART = re.compile(
     rf"(?i)(?:(.+?)[\s_.(–—-]+)??(?:{NOTE}|redline|mark-?up|clean|draft|memo|table|правки|проект"
     r"|таблица)\)?"
 )
+_MAY_END_A_NAME = re.compile(r"(?i)[^\W_] (?:draft|memo|table|проект)$")
 _NUMBERED = re.compile(
     r"(?i)(?:t|q|task|question|case|вопрос|задание|задача|дело|№)?[\s._№#-]*(\d{1,6})"
 )
@@ -65,6 +66,7 @@ class Names:
         self._task_ids = {*known.task_ids, *(task.task_id for task in batch.tasks)} - {""}
         self._systems = {values.system_key(name) for name in batch.systems}
         self._known = known
+        self._on_paths: set[str] = set()
         self.chosen_system = batch.choices.system
         self._alike: dict[str, list[str]] = {}
         for task_id in self._task_ids:
@@ -78,6 +80,7 @@ class Names:
     def add_tasks(self, files: Sequence[File]) -> None:
         """Those whose question is among the files, as in questions/Lease.txt."""
         for path in (names_on(file.name) for file in files if suffix_of(file.name) in SUFFIXES):
+            self._on_paths.update(map(_task_key, self.possible_tasks("/".join(path) + ".txt")))
             for index, name in enumerate(path):
                 if TASK_PARTS.get(plain(name)) == "question" and index >= len(path) - 2:
                     neighbours = path[index + 1 :] or path[index - 1 : index]
@@ -88,7 +91,11 @@ class Names:
         return name in self._task_ids or (len(found) == 1 and found[0] in self._task_ids)
 
     def is_surely_task(self, name: str) -> bool:
-        return self.is_known_task(name) or bool(_NUMBERED.fullmatch(name))
+        is_a_year = re.fullmatch(r"(?:19|20)\d\d", name)
+        return self.is_known_task(name) or bool(_NUMBERED.fullmatch(name) and not is_a_year)
+
+    def has_documents_for(self, name: str) -> bool:
+        return self.is_known_task(name) or _task_key(name) in self._on_paths
 
     def is_task(self, name: str) -> bool:
         return self.is_surely_task(name) or name[:1].isdigit()
@@ -118,8 +125,11 @@ class Names:
         if not (found and found[1]) or self.is_known_task(name):
             return name
         rest = found[1]
-        is_place = self.is_surely_task(rest) or self.is_system(rest) or self.halves(rest)
-        return rest if is_place or any(map(self.is_surely_task, above[-1:])) else name
+        if self.is_surely_task(rest) or self.halves(rest):
+            return rest
+        # A product may be called "Lexis Draft", but none is called "Lexis redline".
+        is_product = self.is_system(rest) or any(map(self.is_surely_task, above[-1:]))
+        return rest if is_product and not _MAY_END_A_NAME.search(name) else name
 
     def possible_tasks(self, file_name: str) -> list[str]:
         """The names on a path that could be its task's, if it has room for a system as well."""

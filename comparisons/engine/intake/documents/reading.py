@@ -58,6 +58,8 @@ def _read(data: bytes, name: str, keep_links: bool) -> Text:
 
         with open_zip(data, name, MAX_WORD_BYTES) as archive:
             return word_text(archive, keep_links)
+    if suffix_of(name) in (".doc", ".xls", ".rtf"):
+        raise Refusal(f"{name}: " + _("this is an older format. Save it as DOCX or XLSX."))
     if suffix_of(name) in (".docx", ".pdf", ".xlsx") or data.startswith(b"{\\rtf"):
         raise ValueError("it is not what its name says")
     text = decode(data, name)

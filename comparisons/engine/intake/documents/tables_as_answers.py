@@ -27,7 +27,7 @@ class Spreadsheets:
     def __init__(self, batch: Batch, names: Names) -> None:
         self._batch = batch
         self._names = names
-        self._waiting: list[tuple[File, bool]] = []  # and whether it has a column of tasks
+        self._waiting: list[tuple[File, bool]] = []  # and whether it has a column that rows have
 
     def hold(self, file: File, data: bytes) -> bool:
         if suffix_of(file.name) not in SHEET_SUFFIXES or len(data) > LARGEST:
@@ -39,12 +39,11 @@ class Spreadsheets:
         def has(*fields: str) -> bool:
             return any(is_heading_for(field, heading) for field in fields for heading in headings)
 
+        is_known = any(map(self._names.is_known_task, possible))
         # An extraction table may have a column "Product" or "Question", but hardly both.
-        if has(*_OF_A_TASK) and (
-            has(*_OF_ROWS) or not any(map(self._names.is_known_task, possible))
-        ):
+        if has(*_OF_A_TASK) and (has(*_OF_ROWS) or not is_known):
             return False
-        self._waiting.append((file, has(*_OF_A_TASK)))
+        self._waiting.append((file, has(*_OF_A_TASK, *_OF_ROWS)))
         return True
 
     def _headings(self, data: bytes, name: str) -> list[str]:
@@ -63,19 +62,24 @@ class Spreadsheets:
         answers: list[File] = []
         unclear: list[File] = []
         rows = []
-        for file, names_tasks in self._waiting:
-            if not any(map(names.is_surely_task, names.possible_tasks(file.name))):
+        for file, may_be_rows in self._waiting:
+            possible = names.possible_tasks(file.name)
+            tasks = list(filter(names.is_surely_task, possible))
+            has_a_system = bool(names.chosen_system) or any(map(names.is_system, possible))
+            if not tasks or (may_be_rows and not any(map(names.is_known_task, tasks))):
                 rows.append(file)
+            elif not may_be_rows and (has_a_system or any(map(names.has_documents_for, tasks))):
+                answers.append(file)
             else:
-                (unclear if names_tasks else answers).append(file)
+                unclear.append(file)
         if unclear and self._are_answers(unclear):
             return answers + unclear, rows
         return answers, rows + unclear
 
     def _are_answers(self, files: Sequence[File]) -> bool:
         text = _(
-            "%s: each is named for one task, but has a column that could name tasks. What are "
-            "these tables?"
+            "%s: each seems to be named for one task, but may hold rows to import. "
+            "What are these tables?"
         ) % listed([file.name for file in files])
         options = {
             AS_ANSWERS: _("Answers: lawyers are to read each table as it is"),

@@ -62,7 +62,9 @@ class _Parser(WorkSheetParser):  # type: ignore[misc]
         return cell
 
 
-def read_sheet(worksheet: Any, source: str, shown: Callable[[Any], str]) -> Sheet:
+def read_sheet(
+    worksheet: Any, source: str, shown: Callable[[Any], str], rich_text: bool = False
+) -> Sheet:
     """`shown` gives a cell's text."""
     book = worksheet.parent
     sheet = Sheet()
@@ -71,6 +73,7 @@ def read_sheet(worksheet: Any, source: str, shown: Callable[[Any], str]) -> Shee
             file,
             worksheet._shared_strings,
             data_only=True,
+            rich_text=rich_text,
             epoch=book.epoch,
             date_formats=book._date_formats,
             timedelta_formats=book._timedelta_formats,

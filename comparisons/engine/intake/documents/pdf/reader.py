@@ -55,6 +55,10 @@ def pdf_text(data: bytes, name: str) -> Text:
     if text.count(Gap.SYMBOL.value[0]) > max(3, len(text) / 200):
         cause = _("the text of this PDF cannot be copied out. Use the original.")
         raise Refusal(f"{name}: {cause}")
+    if any(line.cells for line in lines):
+        reader.gaps.tell(
+            _("its tables are worked out from the layout. Check them, or use the DOCX.")
+        )
     if reader.scans:
         left_out = _("these pages are pictures with no text, and are left out: %s.")
         reader.gaps.tell(left_out % ", ".join(reader.scans))
@@ -177,17 +181,24 @@ def _line(
 def _apart_from_margins(lines: list[Line]) -> tuple[list[Line], str]:
     """The text, and the words of its running headers and footers."""
 
-    def pattern(line: Line) -> tuple[str, int]:
-        return re.sub(r"\d+", "", line.text), round(line.baseline / 5)
+    def patterns(line: Line) -> set[tuple[object, ...]]:
+        """Its text, and its text with one number counted from the page's. No other may vary."""
+        text = line.text[:300]
+        height = round(line.baseline / 5)
+        counted = (
+            (height, text[: number.start()], int(number[0]) - line.frame[0], text[number.end() :])
+            for number in re.finditer(r"[0-9]+", text)
+        )
+        return {(height, text), *counted}
 
-    repeated = Counter(pattern(line) for line in lines if line.in_margin)
+    repeated = Counter(each for line in lines if line.in_margin for each in patterns(line))
     text = []
     margins = {}
     for line in lines:
         if line.in_margin and _PAGE_FURNITURE.fullmatch(line.text):
             continue
-        if line.in_margin and repeated[pattern(line)] > 1:
-            margins[pattern(line)] = line.text
+        if line.in_margin and any(repeated[each] > 1 for each in patterns(line)):
+            margins[re.sub(r"\d+", "", line.text)] = line.text
         else:
             text.append(line)
     return text, "\n".join(margins.values())

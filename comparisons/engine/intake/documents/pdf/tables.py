@@ -30,13 +30,22 @@ def grids_on(page: Any, letters: list[Letter]) -> tuple[list[Grid], list[Letter]
     grids: list[Grid] = []
     if not any(rule["height"] > 5 for rule in (*page.lines, *page.rects, *page.curves)):
         return grids, letters
-    for found in page.find_tables():
+    # Shading and highlights are boxes too, and stand for cells only where no rules are drawn.
+    rules = [each for each in (*page.lines, *page.rects) if not _is_shading(each)]
+    has_rules = sum(rule["width"] > page.width / 5 for rule in rules) > 2
+    drawn = page.filter(lambda thing: not _is_shading(thing)) if has_rules else page
+    for found in drawn.find_tables():
         if len(found.rows) > 1 and len(found.columns) > 1:
             inside, letters = _by_cell(found.cells, letters)
             cells = [[inside[box] for box in row.cells] for row in found.rows]
-            rules = {round(y) for box in found.cells for y in box[1::2]}
-            grids.append(Grid(found.bbox[1], cells, rules))
+            heights = {round(y) for box in found.cells for y in box[1::2]}
+            grids.append(Grid(found.bbox[1], cells, heights))
     return grids, letters
+
+
+def _is_shading(thing: dict[str, Any]) -> bool:
+    is_box = thing["object_type"] == "rect" and min(thing["width"], thing["height"]) > 3
+    return is_box and not thing["stroke"]
 
 
 def _by_cell(

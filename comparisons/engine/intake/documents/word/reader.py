@@ -190,6 +190,8 @@ class _Document:
                 yield _Block(self._blocks(box, change))
 
     def _text_block(self, paragraph: Element, runs: list[Run]) -> _Block:
+        if paragraph.find("pPr/sectPr") is not None and not any(run.text for run in runs):
+            return _Block("")  # a section break, which takes no number whatever its style
         styles = self.styles
         style = styles.style_of(paragraph)
         name = styles.setting(paragraph, "pPr/numPr/numId")
@@ -211,7 +213,7 @@ class _Document:
         if not level or any(run.is_struck for run in runs):
             runs = with_insertions(runs, self.insertions)
         label = label if label.startswith(BULLET) else plain_text(label)
-        if level and sum(len(run.text) for run in runs) < LONGEST_HEADING:
+        if level and not _is_a_clause("".join(run.text for run in runs)):
             plain = inline(run._replace(is_bold=False) for run in runs)
             words = " ".join(f"{label.removeprefix(BULLET)} {plain}".split())
             # Markdown would take a closing # for part of its own mark.
@@ -226,6 +228,11 @@ class _Document:
         """Styles such as List Bullet 2 are lists of their own, which differ only in this."""
         numbered = re.fullmatch(r"list (?:bullet|number)(?: (\d))?", self.styles.name_of(paragraph))
         return 360 * int(numbered[1] or 1) if numbered else self.numbering.indent(name, depth)
+
+
+def _is_a_clause(heading: str) -> bool:
+    is_a_sentence = heading.rstrip().endswith((".", ";")) and len(heading.split()) > 9
+    return is_a_sentence or len(heading) >= LONGEST_HEADING
 
 
 def _within(parent: Element, tag: str) -> Iterator[Element]:

@@ -4,21 +4,25 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
 
 import openpyxl
+from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils.cell import coordinate_to_tuple
 
 from comparisons.engine.errors import Refusal
 from comparisons.engine.intake import limits
 from comparisons.engine.intake.archives import open_zip
 from comparisons.engine.intake.documents.markdown import (
+    DELETED,
+    Run,
     comment,
     comment_mark,
+    inline,
     plain_text,
+    raised,
     table,
-    wrapped,
 )
 from comparisons.engine.intake.documents.office.drawings import Drawings
 from comparisons.engine.intake.documents.office.package import Package
@@ -32,6 +36,12 @@ from comparisons.engine.turns import SHEET, part_mark
 Rows = dict[int, list[str]]  # by their numbers
 
 
+class _Visible(NamedTuple):
+    rows: Rows
+    hidden_rows: Collection[int] = ()
+    hidden_columns: Collection[int] = ()
+
+
 def workbook_text(data: bytes, name: str) -> Text:
     """Each sheet is a part of the answer, under its name if there are several."""
     gaps = Gaps()
@@ -40,7 +50,9 @@ def workbook_text(data: bytes, name: str) -> Text:
     archive = open_zip(data, name, limits.MAX_DOCUMENT_BYTES)
     with archive, warnings.catch_warnings(action="ignore"):  # about styles and extensions
         package = Package(archive)
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        book = openpyxl.load_workbook(
+            io.BytesIO(data), read_only=True, data_only=True, rich_text=True
+        )
         main = package.related("", "officeDocument")[0]
         relations = package.relations(main)
         worksheets = {each.title: each for each in book.worksheets}
@@ -49,10 +61,16 @@ def workbook_text(data: bytes, name: str) -> Text:
             if entry.get("state", "visible") != "visible":
                 gaps.tell(_("hidden sheets, rows and columns are left out."))
                 continue
-            rows = _visible_rows(worksheets[title], name, room, gaps) if title in worksheets else {}
-            room -= sum(map(len, rows.values()))
-            if markdown := _sheet(rows, package, relations[entry.get("id")].target, gaps):
+            visible = (
+                _visible_rows(worksheets[title], name, room, gaps)
+                if title in worksheets
+                else _Visible({})
+            )
+            room -= sum(map(len, visible.rows.values()))
+            if markdown := _sheet(visible, package, relations[entry.get("id")].target, gaps):
                 sheets.append((title, markdown))
+    if sum(getattr(fill, "patternType", None) == "solid" for fill in book._fills) > 2:
+        gaps.tell(_("the colours of cells are not shown."))
     parts = []
     for title, markdown in sheets:
         heading = f"## {plain_text(title)}\n\n" if sheets[1:] else ""
@@ -93,15 +111,25 @@ def _evenness(head: str, delimiter: str) -> tuple[int, int]:
     return max(((widths.count(width), width) for width in set(widths)), default=(0, 0))
 
 
-def _visible_rows(worksheet: Any, name: str, room: int, gaps: Gaps) -> Rows:
+def _run(piece: Any, font: Any) -> Run:
+    """A piece of a cell's text may have a font of its own."""
+    font = getattr(piece, "font", font)
+    text = unescaped(str(piece))
+    is_struck = bool(font and font.strike)
+    text = raised(text) if font and font.vertAlign == "superscript" else text
+    return Run(text, change=DELETED * is_struck, is_struck=is_struck)
+
+
+def _visible_rows(worksheet: Any, name: str, room: int, gaps: Gaps) -> _Visible:
     def shown(cell: Any) -> str:
         nonlocal room
         if (room := room - 1) < 0:
             raise too_many_cells_to_show(name)
-        text = plain_text(unescaped(as_formatted(cell.value, cell.number_format)).strip())
-        return wrapped(text, "~~", "~~") if cell.font and cell.font.strike else text
+        is_rich = isinstance(cell.value, CellRichText)
+        pieces = cell.value if is_rich else [as_formatted(cell.value, cell.number_format)]
+        return inline(_run(piece, cell.font) for piece in pieces).strip()
 
-    sheet = read_sheet(worksheet, name, shown)
+    sheet = read_sheet(worksheet, name, shown, rich_text=True)
     hidden = sheet.hidden_columns
     if sheet.hidden_rows or any(any(row[n : n + 1]) for n in hidden for row in sheet.rows.values()):
         gaps.tell(_("hidden sheets, rows and columns are left out."))
@@ -117,14 +145,14 @@ def _visible_rows(worksheet: Any, name: str, room: int, gaps: Gaps) -> Rows:
         for number, cells in sheet.grid()
         if number not in sheet.hidden_rows
     }
-    # A comment on a hidden cell is as hidden as the cell.
-    return rows | {number: [] for number in sheet.hidden_rows}
+    return _Visible(rows, sheet.hidden_rows, hidden)
 
 
-def _sheet(rows: Rows, package: Package, path: str, gaps: Gaps) -> str:
+def _sheet(visible: _Visible, package: Package, path: str, gaps: Gaps) -> str:
+    rows = visible.rows
     comments: list[str] = []
     for (number, column), text in sorted(_comments(package, path).items()):
-        if rows.get(number) != []:
+        if number not in visible.hidden_rows and column - 1 not in visible.hidden_columns:
             cells = rows.setdefault(number, [])
             cells += [""] * (column - len(cells))
             cells[column - 1] += comment_mark(len(comments) + 1)

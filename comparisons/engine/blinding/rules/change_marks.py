@@ -25,23 +25,62 @@ _MARKED = [
 ]
 _REPLACED = re.compile(r"\{~~([^{}]{0,5000}?)~>([^{}]{0,5000}?)~~\}")
 _BOLD = re.compile(r"(?<![\\*])\*\*(?![\s*])([^*\n]{1,5000})(?<![\s\\])\*\*")
+_CLAUSE = re.compile(r"\W*\d+\.\d")
 _LINK = re.compile(rf"(?<!!){WORDS}{TARGET}")
 
 
-def change_marks(draft: Draft, context: Context) -> Iterator[Cut]:
-    if not context.evidence.is_revision:
+def in_one_form(draft: Draft, context: Context) -> Iterator[Cut]:
+    if not context.copied:
         return
     text = draft.text
-    found = [(match, marks) for pattern, marks in _MARKED for match in pattern.finditer(text)]
-    # Markdown has no underline, so beside struck text a chatbot sets its insertions in bold.
-    if not found and "~~" in text and "<ins>" not in text and "{~~" not in text:
-        found = [(match, _INSERTED) for match in _BOLD.finditer(text)]
+    found = [
+        (match, marks)
+        for pattern, marks in _MARKED
+        for match in pattern.finditer(text)
+        if not (match[0][1].isalpha() and _may_be_a_blank(match, draft, context))
+    ]
+    has_other_insertions = (
+        "<ins>" in text or "{~~" in text or any(m is _INSERTED for _f, m in found)
+    )
     for match, marks in found:
-        if not context.copied.holds(*draft.in_original(*match.span(1))) or match[0][0] != "*":
-            yield from _around(match, marks)
+        yield from _around(match, marks)
+    for match in _BOLD.finditer(text) if "~~" in text else ():
+        if _is_inserted(match, has_other_insertions, draft, context):
+            yield from _around(match, _INSERTED)
     for match in _REPLACED.finditer(text):
         words = _marked(match[1], _DELETED) + _marked(match[2], _INSERTED)
         yield Cut(*match.span(), "markup", words, exact=True)
+
+
+def _may_be_a_blank(mark: re.Match[str], draft: Draft, context: Context) -> bool:
+    """As "[INSERT: name]" is in a new draft, or in the document itself."""
+    is_the_documents = _is_copied(mark.start() + 1, mark.end(1), draft, context)
+    return is_the_documents or not context.evidence.is_revision
+
+
+def _is_copied(start: int, end: int, draft: Draft, context: Context) -> bool:
+    return context.copied.holds(*draft.in_original(start, end))
+
+
+def _is_inserted(bold: re.Match[str], has_others: bool, draft: Draft, context: Context) -> bool:
+    """Markdown has no underline, so a chatbot that strikes text out sets its insertions in bold."""
+    text = draft.text
+    if "~~" in text[max(0, bold.start() - 3) : bold.start()] + text[bold.end() : bold.end() + 3]:
+        return True
+    if _is_copied(*bold.span(1), draft, context):
+        return False
+    start, end = draft.in_original(*bold.span())
+    is_in_the_document = context.copied.overlaps(0, start) and context.copied.overlaps(
+        end, len(draft.original)
+    )
+    line_start = text.rfind("\n", 0, bold.start()) + 1
+    is_in_a_clause = _CLAUSE.match(text, line_start) or context.copied.overlaps(start - 9, end + 9)
+    is_a_title = (
+        line_start == bold.start() and len(bold[1]) < 40 and not _CLAUSE.match(text, line_start)
+    )
+    return not has_others and bool(
+        (is_in_the_document and context.evidence.is_revision) or (is_in_a_clause and not is_a_title)
+    )
 
 
 def _around(match: re.Match[str], marks: tuple[str, str]) -> Iterator[Cut]:
@@ -59,5 +98,5 @@ def _marked(words: str, marks: tuple[str, str]) -> str:
 def copied_links(draft: Draft, context: Context) -> Iterator[Cut]:
     """A link in the document's own words is no source of the product's."""
     for link in _LINK.finditer(draft.text) if context.copied and "](" in draft.text else ():
-        if context.copied.holds(*draft.in_original(*link.span("words"))):
+        if re.search(r"[^\W\d]", link["words"]) and _is_copied(*link.span("words"), draft, context):
             yield Cut(*link.span(), "markup", link["words"], exact=True)

@@ -87,8 +87,8 @@ class _Writer:
 
     def _unchanged_row(self, row: Row) -> str:
         """Where both answers have the same words under the same number, those stand once."""
-        texts = {_whole(cell) for cell in row.cells}
-        return texts.pop() if len(texts) == 1 else self._row(row, _whole)
+        is_shared = all(cell == row.cells[0] for cell in row.cells)
+        return _whole(row.cells[0]) if is_shared else self._row(row, _whole)
 
     def _row(self, row: Row, write: Callable[[list[Line]], str]) -> str:
         cells = (

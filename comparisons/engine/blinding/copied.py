@@ -10,7 +10,7 @@ RUN = 6  # words in a row; fewer may be the same by chance
 SHARE_OF_A_REVISION = 0.3  # of a document's runs
 
 # Tags, the targets of links and clause letters differ with the form, and are passed over.
-_OF_THE_FORM = r"</?[a-z]+>|&\w+;|\]\([^\s)]*\)|^[\W_]*[^\W\d_]{1,4}\)"
+_OF_THE_FORM = r"</?[a-z]+>|(?:\]|&rsqb;)\([^\s)]*\)|&\w+;|^[\W_]*[^\W\d_]{1,4}\)"
 # A marker or a picture counts as a word, so that one which the document lacks ends the stretch.
 _WORD = re.compile(rf"{_OF_THE_FORM}|([^\W\d_]+|\[[^\w\]]?\d|[【†\ue000-\uf8ff]|!\[)", re.M)
 

@@ -49,6 +49,8 @@ def _likeness(old: list[str], new: list[str]) -> float:
 
 def align(source: list[Wording], answer: list[Wording]) -> list[Match]:
     """In the answer's order."""
+    if not answer:
+        return []
     equal = common([clause.key for clause in source], [clause.key for clause in answer])
     pairs = dict(equal) | _similar(source, answer, equal)
     in_order = _in_order(pairs)

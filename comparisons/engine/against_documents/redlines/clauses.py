@@ -113,7 +113,9 @@ def _with_words(wordings: Iterable[Wording]) -> list[Wording]:
         for wording in wordings
         if wording.key.strip() or (wording.label and not _has_other_words(wording))
     ]
-    for wording, is_number in zip(kept, in_sequence([each.label for each in kept]), strict=True):
+    for wording, is_number in zip(
+        kept, in_sequence(tuple(each.label for each in kept)), strict=True
+    ):
         wording.is_in_sequence = is_number
     return kept
 

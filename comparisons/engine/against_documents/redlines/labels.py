@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 _LETTER = r"(?:(?P<letter>[^\W\d_])(?P=letter)?|[ivxl]{2,6}|[IVXL]{2,6})"
@@ -15,7 +15,8 @@ LABEL = re.compile(
 _AN_INITIAL = re.compile(r"[A-Z]\.")
 
 
-def in_sequence(labels: Sequence[str]) -> list[bool]:
+@lru_cache(maxsize=8)  # most answers have their source's labels
+def in_sequence(labels: tuple[str, ...]) -> list[bool]:
     """For each, whether it counts on from the one before it, or the next counts on from it.
 
     "2.50 a unit", "(30) days" and "J. Smith" start like clauses, but do neither. A change to such

@@ -19,7 +19,7 @@ from comparisons.rating.tokens import Ticket
 from comparisons.rating.voting import Ballot, cast_vote
 from comparisons.vault.models import Original
 
-SIMULATED_PAIRS = 62  # of 84
+SIMULATED_PAIRS = 68  # of 84. Those left start with the table, and soon reach the redline
 SLIPS = 0.06  # the share of criteria that a simulated grader gets wrong
 INVENTED = ("Tessaly Mills", "Harlan Advisory")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -47,8 +48,25 @@ class Migrations:
         self.are_due = bool(self.executor.migration_plan(self.latest))
 
     def apply(self) -> None:
+        if self.is_blank and self.executor.connection.vendor == "sqlite":
+            self._make_tables()
+            return
         with connection.execute_wrapper(_refuse) if self.is_a_file else nullcontext():
             self.executor.migrate(self.latest)
+
+    def _make_tables(self) -> None:
+        """As they are today. SQLite rebuilds a table for each change, which takes ten seconds."""
+        plan = [migration for migration, _back in self.executor.migration_plan(self.latest)]
+        self.executor.recorder.ensure_schema()
+        with self.executor.connection.schema_editor() as editor:
+            for app in {migration.app_label for migration in plan}:
+                for model in apps.get_app_config(app).get_models():
+                    if model._meta.can_migrate(editor.connection):
+                        editor.create_model(model)
+            import_module("comparisons.vault.migrations.0002_append_only_log").guard(apps, editor)
+            for migration in plan:
+                for app, name in (*migration.replaces, (migration.app_label, migration.name)):
+                    self.executor.recorder.record_applied(app, name)
 
 
 def _refuse(*arguments: Any) -> NoReturn:

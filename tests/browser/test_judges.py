@@ -14,6 +14,7 @@ from tests.support.studies import Desk, do_jobs
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
+@pytest.mark.slow
 def test_answers_are_collected_judged_and_measured(
     live_server, load, account, model, signed_in, shot, accessible
 ):

@@ -1,6 +1,7 @@
 import base64
 from urllib.parse import urlsplit
 
+import pytest
 from django_otp.oath import totp
 from playwright.sync_api import expect
 
@@ -14,6 +15,7 @@ from tests.support.studies import Desk, open_study
 PASSWORD = "a long enough phrase"
 
 
+@pytest.mark.slow
 def test_an_organiser_adds_a_second_factor_erases_a_lawyer_archives_and_deletes(
     live_server, new_page, account, accessible, shot
 ):

@@ -1,5 +1,6 @@
 """The progress bar of long work."""
 
+import pytest
 from playwright.sync_api import expect
 
 from comparisons.studies.creating import create_study
@@ -7,6 +8,7 @@ from tests.support.answers import answer_rows, write_jsonl
 from tests.support.studies import do_jobs, open_study
 
 
+@pytest.mark.slow
 def test_it_outlasts_a_lost_connection_and_loads_a_slow_page_once(signed_in, account, tmp_path):
     create_study("Trial", account)
     page = signed_in("/studies/trial/answers/")

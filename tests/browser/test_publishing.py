@@ -10,6 +10,7 @@ from tests.support.published import marked_rows, rated
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
+@pytest.mark.slow
 def test_a_study_is_planned_registered_sealed_published_and_repeated(
     load, account, signed_in, new_page, shot, accessible, tmp_path
 ):

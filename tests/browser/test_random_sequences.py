@@ -308,6 +308,7 @@ def check_skips(pair, meant):
             assert words_in(note) <= stored[why], "a note was lost"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("screen", SCREENS)
 @pytest.mark.parametrize("seed", range(FIRST_SEED, LAST_SEED + 1))
 def test_no_choice_is_lost_and_none_is_invented(at_desk, screen, seed):

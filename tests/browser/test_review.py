@@ -1,10 +1,12 @@
 """A rater spots a leak and the organiser mends it, on the sample study."""
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.rig.reading import glance
 
 
+@pytest.mark.slow
 def test_a_leak_is_reported_and_mended(site, new_page, shot):
     organiser_link, rater_link, _administrator = site.serve("demo", links=3)
     desk = new_page()

@@ -101,6 +101,7 @@ def test_each_released_format_opens_whole_in_place_and_as_a_backup(path, site_on
         assert rows and [{name: row[name] for name in rows[0]} for row in found] == rows, kind
 
 
+@pytest.mark.slow
 def test_sqlite_is_backed_up_before_it_is_migrated_and_newer_data_is_refused(site):
     site.run("import", "trial", write_jsonl(site.folder / "a.jsonl", answer_rows()))
     assert not (site.folder / "data" / "backups").exists()
@@ -124,6 +125,26 @@ def test_sqlite_is_backed_up_before_it_is_migrated_and_newer_data_is_refused(sit
     assert "comes from a newer version" in line
 
 
+@pytest.mark.slow
+def test_a_new_database_is_the_same_as_one_that_took_every_migration(blank_database, tmp_path):
+    def schema(path):
+        with closing(sqlite3.connect(path)) as data:
+            found = set(data.execute("SELECT app, name FROM django_migrations"))
+            for kind, name, table, sql in data.execute(
+                "SELECT type, name, tbl_name, sql FROM sqlite_master WHERE sql IS NOT NULL"
+            ).fetchall():
+                if kind == "table":  # its columns and constraints, in any order
+                    found |= {(table, part) for part in sql[sql.index("(") + 1 : -1].split(", ")}
+                else:
+                    found.add((table, sql.replace(name, "")))
+            return found
+
+    migrated = at(tmp_path, "migrated")
+    command = [sys.executable, ROOT / "manage.py", "migrate"]
+    subprocess.run(command, env=migrated.environment, check=True, capture_output=True)
+    assert schema(blank_database) == schema(migrated.folder / "data" / blank_database.name)
+
+
 def altered(path, name, change):
     with (
         zipfile.ZipFile(FORMATS[0]) as good,
@@ -135,6 +156,7 @@ def altered(path, name, change):
                 bad.writestr(each, data)
 
 
+@pytest.mark.slow
 def test_a_bad_backup_is_refused_and_changes_nothing(site):
     site.run("import", "kept", write_jsonl(answers := site.folder / "a.jsonl", answer_rows()))
     path = site.folder / "backup.zip"
@@ -175,6 +197,7 @@ def test_an_empty_or_damaged_site_never_replaces_a_good_backup(site):
     assert path.read_bytes() == good
 
 
+@pytest.mark.slow
 def test_a_restore_while_lawyers_vote_loses_no_acknowledged_vote(site_on_each_database):
     site = site_on_each_database
     site.run("import", "trial", write_jsonl(site.folder / "a.jsonl", answer_rows(300)))

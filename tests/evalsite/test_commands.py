@@ -17,6 +17,7 @@ def test_the_whole_job(site_on_each_database):
     run_whole_job(site_on_each_database)
 
 
+@pytest.mark.slow
 def test_the_demo_gives_ready_links_and_can_be_started_again(site):
     for _ in range(2):
         _organiser, rater, _administrator = site.serve("demo", links=3)

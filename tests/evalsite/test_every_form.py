@@ -267,6 +267,7 @@ def tickets_in_templates():
     }
 
 
+@pytest.mark.slow
 def test_every_form_acts_once_and_only_on_what_it_showed(
     organiser, account, load, model, monkeypatch
 ):

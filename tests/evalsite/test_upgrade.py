@@ -6,6 +6,8 @@ It made "$100K+" into "$100a legal database". Their votes are simulated.
 import json
 import zipfile
 
+import pytest
+
 from benchmarks.rig.visitors import Organiser
 from comparisons.engine.figures.bundle.files import sha256, unzipped
 from comparisons.engine.figures.bundle.verifying import faults_in
@@ -23,6 +25,7 @@ def kinds(site, study):
     return [row["kind"] for row in site.table("export", study, "votes")]
 
 
+@pytest.mark.slow
 def test_a_draft_is_blinded_again_an_open_study_asks_and_a_closed_one_stays(site_on_each_database):
     site = site_on_each_database
     site.run("restore", BACKUP)

@@ -211,6 +211,7 @@ def test_scores_slices_stability_and_what_each_system_fails(organiser, account):
     assert {(row.criterion.key, row.rate, row.others) for row in failed} == {("time", 0.5, 0)}
 
 
+@pytest.mark.slow
 @pytest.mark.postgres
 def test_every_page_of_the_demo_opens_in_both_languages(organiser, account):
     round = make_sample()

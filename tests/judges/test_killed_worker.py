@@ -3,6 +3,8 @@ import re
 import threading
 import time
 
+import pytest
+
 from benchmarks.rig.models import ModelServer
 from benchmarks.rig.site import installed
 from benchmarks.rig.visitors import Organiser
@@ -10,6 +12,7 @@ from tests.support.answers import answer_rows, write_jsonl
 from tests.support.judges import greater
 
 
+@pytest.mark.slow
 def test_a_worker_killed_mid_run_repeats_only_the_call_that_was_on_its_way(blank_database):
     count = itertools.count(1)
     has_stalled = threading.Event()

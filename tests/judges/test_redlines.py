@@ -20,4 +20,4 @@ def test_a_judge_reads_the_same_changes_whichever_way_they_were_written(model, l
     run(round, add_judge(round, "judge"))
     sent = server.seen[0].body["messages"][-1]["content"]
     assert sent.count("~~thirty~~<ins>sixty</ins>") == 2
-    assert sent.count("~~4~~<ins>9</ins> [untracked]") == 1
+    assert sent.count("~~4%~~<ins>9%</ins> [untracked]") == 1

@@ -196,6 +196,7 @@ def text_of(data):
     return b"".join(unzipped(data).values()).decode() if data.startswith(b"PK") else data.decode()
 
 
+@pytest.mark.slow
 @pytest.mark.postgres
 def test_no_withheld_marker_gets_out(load, account, organiser):
     rows = [row | {"split": "demo" * (row["task_id"] == "t1")} for row in answer_rows(3)]
@@ -264,6 +265,7 @@ def test_the_gate_knows_every_column_of_a_bundle_and_lets_no_other_pass(load):
         let_out(Contents({"votes": [{"comment": "Poor"}]}, documents), withheld)
 
 
+@pytest.mark.slow
 def test_under_seal_no_page_or_file_depends_on_the_scores_that_rules_give(load, account, organiser):
     """The right answer, source and document are first one system's, and then the other's."""
     one = "41731"

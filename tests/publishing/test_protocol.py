@@ -187,6 +187,7 @@ def without_what_varies(data):
     return re.sub(rb'\w{64}|name="form_ticket" value="[^"]*"', b"", data)
 
 
+@pytest.mark.slow
 def test_under_seal_no_page_or_file_depends_on_who_won(load, account, organiser):
     round = load({"a.jsonl": as_jsonl(marked_rows(3))})
     round = rated(round, account, is_graded=True, is_sealed=True)

@@ -172,6 +172,7 @@ class Queue(RuleBasedStateMachine):
             assert sum(stuck(self.round).values()) >= waiting.count()
 
 
+@pytest.mark.slow
 @pytest.mark.postgres
 @pytest.mark.django_db
 def test_no_seat_is_filled_twice_and_no_dispute_lacks_its_third_seat():

@@ -163,6 +163,7 @@ def do_everything(round, load, desks):
     exclusions.exclude(round, tasks[0], "Outdated", "")
 
 
+@pytest.mark.slow
 def test_every_page_and_export_of_an_earlier_round_stays_the_same(organiser, account, load, model):
     model(scripted)
     desks = first_round(account, load)

@@ -21,7 +21,7 @@ _BLOCKS = ("p", "li", "h3", "h4", "h5", "tr", "pre", "ol", "ul", "blockquote", "
 _UNSEEN = str.maketrans("", "", "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
 _PLAIN = {"\u2010": "-", "\u2011": "-", "✔": "✓", "✅": "✓", "✖": "✗", "✘": "✗", "❌": "✗"}
 _OTHER_FORMS = re.compile("|".join(_PLAIN))
-_WORD = re.compile(r"(\d+(?:[.,]\d+)*|[^\W_]+(?:'[^\W_]+)?|_+|\.{3,}|\t|\S)( *)")
+_WORD = re.compile(r"(\d+(?:[.,]\d+)*%?|[^\W_]+(?:'[^\W_]+)?|_+|\.{3,}|\t|\S)( *)")
 
 
 class Word(NamedTuple):

@@ -34,7 +34,9 @@ DISK_MB = 400
 class Trial:
     """A running site, with what has gone wrong in it so far."""
 
-    def __init__(self, site: Installation, raters: int, votes: int, answers: int) -> None:
+    def __init__(
+        self, site: Installation, raters: int, votes: int, answers: int, pause: float
+    ) -> None:
         self.site = site
         self.votes = votes
         self.answers = answers
@@ -43,7 +45,7 @@ class Trial:
         site.run("import", "growing", made_up_answers(site.folder / "first.jsonl", 1, 2))
         self.links = site.invite("trial", raters) + site.invite("growing", 1, "organiser")
         self.server, self.port = site.serve(port=postgres.free_port())
-        self.crowd = Crowd([self.port], self.links[:-1])
+        self.crowd = Crowd([self.port], self.links[:-1], pause)
         self.organiser = Organiser(self.port, self.links[-1])
         self.before = visible_answers(site, "growing")
         self.uploads = 0
@@ -178,11 +180,11 @@ def small_disk() -> Iterator[Path | None]:
 
 
 def run_faults(
-    database: str, kills: int, votes: int, answers: int, blank: Path | None = None
+    database: str, kills: int, votes: int, answers: int, blank: Path | None = None, pause: float = 0
 ) -> list[str]:
     """Returns what went wrong. At most so many votes are cast, and each upload has `answers`."""
     with small_disk() as disk, on(database, disk, blank) as (site, server):
-        trial = Trial(site, 4, votes, answers)
+        trial = Trial(site, 4, votes, answers, pause)
         with trial.crowd.voting(votes):
             for number in range(kills):
                 trial.kill(number)

@@ -1,4 +1,4 @@
-"""Many scripted raters, voting with no pause."""
+"""Many scripted raters, voting as fast as they can unless they are given a pause."""
 
 import random
 import threading
@@ -18,7 +18,8 @@ CHOICES = ("left", "right", "tie", "both_bad")
 class Crowd:
     """Like the desk in a browser, each sends a vote again until the server acknowledges it."""
 
-    def __init__(self, ports: Sequence[int], links: Sequence[str]) -> None:
+    def __init__(self, ports: Sequence[int], links: Sequence[str], pause: float = 0) -> None:
+        self.pause = pause  # seconds after each vote
         with ThreadPoolExecutor(8) as pool:
             self.raters = list(pool.map(Rater, cycle(ports), links))
         self.acknowledged: list[str] = []  # the votes' comments
@@ -52,6 +53,7 @@ class Crowd:
                     return
             self.waits.append(time.perf_counter() - start)
             self.acknowledged.append(comment)
+            self._stopping.wait(self.pause)
 
     def _send(self, rater: Rater, choice: str, comment: str) -> bool:
         try:

@@ -48,14 +48,14 @@ class Migrations:
         self.are_due = bool(self.executor.migration_plan(self.latest))
 
     def apply(self) -> None:
-        if self.is_blank and self.executor.connection.vendor == "sqlite":
+        if self.is_blank:
             self._make_tables()
             return
         with connection.execute_wrapper(_refuse) if self.is_a_file else nullcontext():
             self.executor.migrate(self.latest)
 
     def _make_tables(self) -> None:
-        """As they are today. SQLite rebuilds a table for each change, which takes ten seconds."""
+        """As they are today. Going through every migration takes ten times as long."""
         plan = [migration for migration, _back in self.executor.migration_plan(self.latest)]
         self.executor.recorder.ensure_schema()
         with self.executor.connection.schema_editor() as editor:

@@ -15,7 +15,7 @@ def test_a_leak_is_reported_and_mended(site, new_page, shot):
     desk.get_by_role("button", name="Continue").click()
     desk.get_by_role("button", name="Start").click()
     desk.wait_for_selector("html.js")
-    desk.locator(".answer .prose p").last.click(click_count=3)
+    desk.locator("#right .prose :is(p, td):visible").last.click(click_count=3)
     marked = desk.evaluate("getSelection().toString().trim()")
     desk.get_by_text("I think I know who wrote this").click()
     expect(desk.locator("[name=right_words]")).to_have_value(marked)

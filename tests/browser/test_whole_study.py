@@ -16,7 +16,8 @@ def prefers_more_sections(left, right):
     return "left" if left.count("§") > right.count("§") else prefers_longer(right[:900], left[:900])
 
 
-@pytest.mark.parametrize("data", ["made up", pytest.param("real", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("data", ["made up", "real"])
 def test_from_upload_to_rankings(request, site, new_page, shot, data):
     if data == "real":
         answers = request.getfixturevalue("real_data") / "answers/us_legal.jsonl"

@@ -6,6 +6,7 @@ import time
 import zipfile
 from contextlib import closing
 
+import psycopg
 import pytest
 
 from benchmarks.rig import postgres
@@ -82,6 +83,7 @@ def csrf(page):
     return hidden_fields(page, "vote")[1]["csrfmiddlewaretoken"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", FORMATS, ids=lambda path: path.stem)
 def test_each_released_format_opens_whole_in_place_and_as_a_backup(path, site_on_each_database):
     site = site_on_each_database
@@ -139,10 +141,35 @@ def test_a_new_database_is_the_same_as_one_that_took_every_migration(blank_datab
                     found.add((table, sql.replace(name, "")))
             return found
 
-    migrated = at(tmp_path, "migrated")
-    command = [sys.executable, ROOT / "manage.py", "migrate"]
-    subprocess.run(command, env=migrated.environment, check=True, capture_output=True)
+    migrate_step_by_step(migrated := at(tmp_path, "migrated"))
     assert schema(blank_database) == schema(migrated.folder / "data" / blank_database.name)
+
+
+@pytest.mark.slow
+def test_and_so_it_is_on_postgresql(postgres_server, blank_postgres, tmp_path):
+    def schema(url):
+        queries = (
+            "SELECT app, name FROM django_migrations",
+            "SELECT table_name, column_name, data_type, is_nullable, character_maximum_length "
+            "FROM information_schema.columns WHERE table_schema = 'public' "
+            # Django's own migrations and models disagree on the width of this unused id.
+            "AND table_name <> 'auth_group_permissions'",
+            "SELECT substring(indexdef FROM ' ON .*'), indexdef LIKE '% UNIQUE %' "
+            "FROM pg_indexes WHERE schemaname = 'public'",
+            "SELECT conrelid::regclass::text, pg_get_constraintdef(oid) FROM pg_constraint",
+            "SELECT trigger_name, event_manipulation FROM information_schema.triggers",
+        )
+        with psycopg.connect(url) as data:
+            return {row for query in queries for row in data.execute(query)}
+
+    with postgres.new_database(postgres_server) as url:
+        migrate_step_by_step(at(tmp_path, "migrated", url))
+        assert schema(url) == schema(blank_postgres)
+
+
+def migrate_step_by_step(site):
+    command = [sys.executable, ROOT / "manage.py", "migrate"]
+    subprocess.run(command, env=site.environment, check=True, capture_output=True)
 
 
 def altered(path, name, change):

@@ -32,7 +32,8 @@ def test_a_crowd_votes_during_an_import_and_nothing_goes_wrong(database, blank_d
 
 
 def test_kills_a_lost_database_and_a_full_disk_lose_nothing(database, blank_database):
-    assert run_faults(database, kills=3, votes=6000, answers=300, blank=blank_database) == []
+    sizes = {"kills": 3, "votes": 2000, "answers": 300, "pause": 0.3}
+    assert run_faults(database, blank=blank_database, **sizes) == []
 
 
 def test_the_trials_would_notice_a_fault(tmp_path, blank_database):

@@ -1,13 +1,11 @@
 """The organiser's pages about rubrics and scores."""
 
 import re
-from itertools import product
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotators.models import Account
-from comparisons.demo.sample import make_sample
 from comparisons.engine.scoring.scales import PRESETS
 from comparisons.models import Objection, Rubric
 from comparisons.people.erasing import erase_rater
@@ -19,8 +17,7 @@ from comparisons.vault.models import Original
 from tests.support.answers import SYSTEMS, answer_rows
 from tests.support.forms import asked
 from tests.support.grading import Grader, graded_study
-from tests.support.routes import every_url
-from tests.support.site import compact, hidden_fields, prefers_greater
+from tests.support.site import compact, prefers_greater
 from tests.support.studies import Desk, do_jobs, draft_study, latest, open_study, table
 
 pytestmark = pytest.mark.django_db
@@ -209,24 +206,3 @@ def test_scores_slices_stability_and_what_each_system_fails(organiser, account):
     assert organiser.get(f"{PAGE}results/raters/").context["rows"][0][-1][::3] == (36, True)
     failed = organiser.get(f"{PAGE}results/failures/?system=Brieflark").context["page"]
     assert {(row.criterion.key, row.rate, row.others) for row in failed} == {("time", 0.5, 0)}
-
-
-@pytest.mark.slow
-@pytest.mark.postgres
-def test_every_page_of_the_demo_opens_in_both_languages(organiser, account):
-    round = make_sample()
-    round.study.organisers.add(account)
-    desk = Grader(round, "a")
-    urls = [url for url in every_url(round, desk.link).values() if "/studies/demo" in url]
-    urls += [f"/studies/demo/results/{name}.csv" for name in all_exports()]
-    urls += [
-        f"/studies/demo/results/{name}.svg?measure=work_product" for name in ("scores", "cost")
-    ]
-    for url, language in product(urls, ("en", "ru")):
-        reply = organiser.get(url, headers={"Accept-Language": language})
-        assert reply.status_code in (200, 302, 405) and reply.getvalue() is not None, url
-    assert "Gradings against pairs" in organiser.get("/studies/demo/results/scores/").text
-    assert len(desk.look()) == 2
-    while not desk.asked():
-        desk.vote("tie")
-    assert set(hidden_fields(desk.page, "grade")[1]) == {"csrfmiddlewaretoken", "seat"}

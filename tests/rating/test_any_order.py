@@ -173,7 +173,6 @@ class Queue(RuleBasedStateMachine):
 
 
 @pytest.mark.slow
-@pytest.mark.postgres
 @pytest.mark.django_db
 def test_no_seat_is_filled_twice_and_no_dispute_lacks_its_third_seat():
     run_state_machine_as_test(Queue, settings=settings(max_examples=30, stateful_step_count=40))

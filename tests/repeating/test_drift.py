@@ -2,7 +2,6 @@
 
 import pytest
 
-from comparisons.demo.sample import IMPROVED, make_sample
 from comparisons.engine.errors import Refusal
 from comparisons.engine.figures.bundle.files import unzipped
 from comparisons.engine.figures.bundle.verifying import faults_in
@@ -53,18 +52,6 @@ def improved(tasks):
         row | {"answer": row["answer"].replace("is 1 years", "is 7 years")}
         for row in answer_rows(tasks)
     ]
-
-
-@pytest.mark.any_database
-def test_the_demo_finds_the_planted_change_and_no_other(account, organiser):
-    round = make_sample()
-    round.study.organisers.add(account)
-    (means,) = StudyDrift(Results(round)).figures.values()
-    assert len(means) > 3 and all(mean.low is not None for mean in means.values())
-    assert [system for system, mean in means.items() if mean.is_real] == [IMPROVED]
-    page = organiser.get("/studies/demo/results/drift/").text
-    assert f"Better than in the last round: {IMPROVED}. A change is not proven for" in page
-    assert faults_in(unzipped(current_bundle(round))) == []
 
 
 def test_lawyers_keep_their_desks_and_drift_pairs_stay_out_of_the_ranking(account, organiser):

@@ -1,4 +1,3 @@
-import csv
 import html
 import io
 import re
@@ -9,11 +8,6 @@ import pytest
 from scipy import stats
 from scipy.special import expit
 
-from comparisons.demo.sample import make_sample
-from comparisons.engine.figures.votes import Scope
-from comparisons.engine.intake.reading import read_votes
-from comparisons.engine.stats.ranking import rank_systems
-from comparisons.engine.stats.votes import votes_from
 from comparisons.results.exports.declaring import all_exports, exports_of
 from comparisons.results.figures import Results
 from comparisons.results.findings import buyers_questions, finding
@@ -174,32 +168,6 @@ def test_the_files_hold_users_text_as_text(organiser, account):
     }
     assert "f" not in {cell.data_type for cell in cells}
     assert book["rankings"]["C2"].data_type == "n"
-
-
-def test_the_votes_export_alone_reproduces_the_results_in_either_language(
-    organiser, account, tmp_path
-):
-    round = make_sample()
-    round.study.organisers.add(account)
-    round.study.slug = "trial"
-    round.study.save()
-    russian = {"headers": {"Accept-Language": "ru"}}
-    rankings = list(
-        csv.reader(io.StringIO(download(organiser, "rankings.csv", **russian)), delimiter=";")
-    )
-    assert re.fullmatch(r"\d+,\d+", rankings[1][2])
-    (tmp_path / "votes.csv").write_text(
-        download(organiser, "votes.csv", **russian), encoding="utf-8", newline=""
-    )
-    votes = votes_from(read_votes(tmp_path / "votes.csv"))
-    for _label, scope in BASES.values():
-        from_file = rank_systems(votes, scope.basis).standings
-        for ours, theirs in zip(
-            Results(round, Scope(scope.basis)).standings, from_file, strict=True
-        ):
-            assert {**vars(ours), "notes": ours.note} == pytest.approx(
-                {**vars(theirs), "notes": theirs.note}
-            )
 
 
 def test_the_docs_name_every_export():

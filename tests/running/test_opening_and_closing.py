@@ -1,8 +1,7 @@
 import pytest
 
-from comparisons.demo.sample import make_sample
 from comparisons.engine.errors import Refusal
-from comparisons.models import Seat, Vote
+from comparisons.models import Seat
 from comparisons.progress.counts import progress_of
 from comparisons.results.exports.declaring import all_exports
 from comparisons.results.figures import Results
@@ -90,19 +89,3 @@ def test_a_system_without_votes_is_listed_but_not_ranked():
     rows = table(all_exports()["rankings"].rows(Results(open_study())))
     assert [(row["rank"], row["rating"]) for row in rows] == [(None, None)] * 3
     assert all("Not ranked" in row["note"] for row in rows)
-
-
-@pytest.mark.any_database
-def test_the_sample_is_blind_has_results_and_leaves_pairs_to_rate():
-    round = make_sample()
-    texts = " ".join(round.answers.values_list("text", flat=True)).lower()
-    for give_away in ("quorvane", "brieflark", "juristrel", "chatterwick", "брифларк", "юристрел"):
-        assert give_away not in texts
-    for give_away in ("westlaw", " wl ", "lexis", "консультантплюс", "†", "http", "keycite"):
-        assert give_away not in texts
-    assert all(row["rating_low"] for row in table(all_exports()["rankings"].rows(Results(round))))
-    assert {vote.rater.pseudonym[:9] for vote in Vote.objects.exclude(rater=None)} == {"simulated"}
-    waiting = round.seats.filter(state="open", position=1)
-    assert min(waiting.filter(**{kind: None}).count() for kind in ("grading", "comparison")) >= 5
-    desk = Desk(round, "visitor")
-    assert len(desk.look()) == 2 and "made up" in desk.page

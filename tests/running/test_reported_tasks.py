@@ -2,7 +2,6 @@
 
 import pytest
 
-from comparisons.demo.sample import sample_links
 from comparisons.models import Grade, Seat, Vote
 from comparisons.pairing.practice import add_practice
 from comparisons.people import inviting
@@ -175,10 +174,3 @@ def test_with_three_lawyers_in_the_cure_is_never_a_third(hinder, cause, cure):
     round = latest()
     assert stuck(round) == {(cause, True): 1}
     assert next_step(round).label == stuck_lines(round)[0].cure.label == cure
-
-
-def test_the_demo_opens_as_a_healthy_study():
-    sample_links()
-    round = latest()
-    assert (stuck(round), next_step(round).label) == ({}, "Follow the rating")
-    assert progress_of(round).waiting

@@ -8,7 +8,6 @@ from annotators import passwords, second_factor
 from annotators.invitations import Purpose, address_for_links, link_path, make_invitation
 from annotators.models import Account
 from comparisons.engine.errors import Refusal
-from comparisons.judges.runs.endpoint_check import faults_of
 from comparisons.judging.endpoints import Endpoint
 from comparisons.models import Study
 from evalsite.backups.restoring import restore_backup
@@ -34,6 +33,9 @@ def _write_link(token: str, arguments: Namespace) -> None:
 
 
 def endpoints(arguments: Namespace) -> None:
+    # Imported late, so that the other commands work without the judges.
+    from comparisons.judges.runs.endpoint_check import faults_of
+
     found: list[Endpoint] = list(settings.ENDPOINTS.values())
     if not found:
         warn("no endpoint is set, so nothing is ever sent to a model.")

@@ -9,7 +9,6 @@ from comparisons.engine.figures.planner import Pace
 from comparisons.models import Grade, Round, Seat, Task, Vote
 from comparisons.progress.counts import ENOUGH, not_blind
 from comparisons.publishing.protocol import registration_of
-from comparisons.rating.reading_time import expected_pace
 from comparisons.studies.features import features
 from comparisons.studies.votes import participants
 from comparisons.vault.models import System
@@ -25,9 +24,8 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
-def pace_of(round: Round) -> Pace:
-    """The study's own, from any round, as far as it has one. Otherwise by its reading."""
-    pace = expected_pace(round)
+def pace_of(round: Round, expected: Pace) -> Pace:
+    """The study's own, from any round, as far as it has one. The rest is as expected."""
     timed = (
         ("pair_seconds", Vote.objects.filter(comparison__round__study=round.study)),
         ("grading_seconds", Grade.objects.filter(grading__round__study=round.study)),
@@ -41,7 +39,7 @@ def pace_of(round: Round) -> Pace:
     seconds_voted = seats.filter(kind="independent", position=2, state=Seat.State.VOTED).count()
     if seconds_voted >= ENOUGH:
         own["disputes"] = (min(1, seats.filter(kind="escalation").count() / seconds_voted),) * 2
-    return pace._replace(**own)
+    return expected._replace(**own)
 
 
 def trust_of(round: Round) -> dict[str, bool | None]:

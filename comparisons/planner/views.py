@@ -95,7 +95,8 @@ def plan(request: HttpRequest, round: Round) -> HttpResponse:
     if form.is_valid():
         given = dict(form.cleaned_data)
         rate = given.pop("rate")
-        pace = planning.pace_of(round)
+        expected = expected_pace(round)
+        pace = planning.pace_of(round, expected)
         design = design_of(round, **given)
         hours = hours_of(design, pace, design.pairs, design.gradings)
         of_pairs = pairs_precision(design)
@@ -105,7 +106,7 @@ def plan(request: HttpRequest, round: Round) -> HttpResponse:
             "minutes": [math.ceil(60 * each) for each in hours] if hours[0] < FEW_HOURS else None,
             "cost": None if rate is None else [rate * each for each in hours],
             "pace": pace,
-            "is_own_pace": pace != expected_pace(round),
+            "is_own_pace": pace != expected,
             "of_pairs": of_pairs,
             "in_general": of_pairs and precision_in_general(design, of_pairs),
             "min_lawyers": MIN_LAWYERS,

@@ -130,8 +130,8 @@ def _line(line: Line, is_brief: bool) -> str:
         body = f'{marks} {label} <span class="moved">{words}</span>'
     else:
         body = f"{label} {''.join(_pieces(line.pieces, is_brief))}".strip()
-    classes = " ".join(filter(None, [line.kind, "commented" * bool(comments)]))
-    return f'<p class="{classes}">{comments}{body}</p>' if classes else f"<p>{body}</p>"
+    opening = f'<p class="{line.kind}">' if line.kind else "<p>"
+    return f"{opening}{comments}{body}</p>"
 
 
 def _tag(words: str) -> str:

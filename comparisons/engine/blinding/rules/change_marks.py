@@ -7,20 +7,22 @@ from comparisons.engine.blinding.context import Context
 from comparisons.engine.blinding.draft import Draft
 from comparisons.engine.blinding.edits import Cut
 from comparisons.engine.blinding.sources.forms import TARGET, WORDS
+from comparisons.engine.wrapping import DELETED_MARKS, INSERTED_MARKS, wrapped
 
-_INSERTED = ("<ins>", "</ins>")
-_DELETED = ("~~", "~~")
 _IN_BRACKETS = r"((?:[^\[\]\n]|\[[^\[\]\n]{0,200}\]){1,5000}+)"
 # CriticMarkup, wdiff, and the words that chatbots use.
 _MARKED = [
     (re.compile(pattern), marks)
     for pattern, marks in (
-        (r"\{\+\+?([^{}]{1,5000}?)\+?\+\}", _INSERTED),
-        (r"\[\+([^\[\]]{1,5000}?)\+\]", _INSERTED),
-        (r"\{--([^{}]{1,5000}?)--\}", _DELETED),
-        (r"\[-([^\[\]]{1,5000}?)-\]", _DELETED),
-        (rf"\[(?:INSERT(?:ED|ION)?|ADD(?:ED)?|ВСТАВ\w+|ДОБАВ\w+): ?{_IN_BRACKETS}\]", _INSERTED),
-        (rf"\[(?:DELET(?:ED?|ION)|REMOVED?|УДАЛ\w+|ИСКЛЮЧ\w+): ?{_IN_BRACKETS}\]", _DELETED),
+        (r"\{\+\+?([^{}]{1,5000}?)\+?\+\}", INSERTED_MARKS),
+        (r"\[\+([^\[\]]{1,5000}?)\+\]", INSERTED_MARKS),
+        (r"\{--([^{}]{1,5000}?)--\}", DELETED_MARKS),
+        (r"\[-([^\[\]]{1,5000}?)-\]", DELETED_MARKS),
+        (
+            rf"\[(?:INSERT(?:ED|ION)?|ADD(?:ED)?|ВСТАВ\w+|ДОБАВ\w+): ?{_IN_BRACKETS}\]",
+            INSERTED_MARKS,
+        ),
+        (rf"\[(?:DELET(?:ED?|ION)|REMOVED?|УДАЛ\w+|ИСКЛЮЧ\w+): ?{_IN_BRACKETS}\]", DELETED_MARKS),
     )
 ]
 _REPLACED = re.compile(r"\{~~([^{}]{0,5000}?)~>([^{}]{0,5000}?)~~\}")
@@ -40,15 +42,15 @@ def in_one_form(draft: Draft, context: Context) -> Iterator[Cut]:
         if not (match[0][1].isalpha() and _may_be_a_blank(match, draft, context))
     ]
     has_other_insertions = (
-        "<ins>" in text or "{~~" in text or any(m is _INSERTED for _f, m in found)
+        "<ins>" in text or "{~~" in text or any(m is INSERTED_MARKS for _f, m in found)
     )
     for match, marks in found:
         yield from _around(match, marks)
     for match in _BOLD.finditer(text) if "~~" in text else ():
         if _is_inserted(match, has_other_insertions, draft, context):
-            yield from _around(match, _INSERTED)
+            yield from _around(match, INSERTED_MARKS)
     for match in _REPLACED.finditer(text):
-        words = _marked(match[1], _DELETED) + _marked(match[2], _INSERTED)
+        words = wrapped(match[1], *DELETED_MARKS) + wrapped(match[2], *INSERTED_MARKS)
         yield Cut(*match.span(), "markup", words, exact=True)
 
 
@@ -85,14 +87,10 @@ def _is_inserted(bold: re.Match[str], has_others: bool, draft: Draft, context: C
 
 def _around(match: re.Match[str], marks: tuple[str, str]) -> Iterator[Cut]:
     if "\n" in match[1] or match[1] != match[1].strip():
-        yield Cut(*match.span(), "markup", _marked(match[1], marks), exact=True)
+        yield Cut(*match.span(), "markup", wrapped(match[1], *marks), exact=True)
     else:
         yield Cut(match.start(), match.start(1), "markup", marks[0], exact=True)
         yield Cut(match.end(1), match.end(), "markup", marks[1], exact=True)
-
-
-def _marked(words: str, marks: tuple[str, str]) -> str:
-    return re.sub(r"\S(?:.*\S)?", lambda line: marks[0] + line[0] + marks[1], words)
 
 
 def copied_links(draft: Draft, context: Context) -> Iterator[Cut]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from comparisons.engine.errors import Refusal
 from comparisons.engine.intake import limits
 from comparisons.engine.intake.documents.places import NOTE
-from comparisons.engine.intake.documents.reading import suffix_of
+from comparisons.engine.intake.documents.reading import check_length, suffix_of
 from comparisons.engine.language import gettext as _
 from comparisons.engine.turns import DOCUMENT, SHEET, part_mark, split_turns
 
@@ -43,9 +43,8 @@ def answer_text(files: Sequence[AnswerFile], note: str = "") -> str:
             name = file.own_name if role in (DOCUMENT, SHEET) else ""
             parts.append(f"{part_mark(role, name)}\n{turn.text.strip()}")
     text = "\n\n".join(parts)
-    if len(text) > limits.MAX_TEXT_CHARACTERS:
-        cause = _("its text is longer than %d characters.") % limits.MAX_TEXT_CHARACTERS
-        raise Refusal(f"{files[0].name}: {cause}")
+    if files:  # a note alone has been checked already
+        check_length(files[0].name, text)
     return text
 
 

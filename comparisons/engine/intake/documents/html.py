@@ -18,10 +18,10 @@ from comparisons.engine.intake.documents.markdown import (
     raised,
     roman,
     table,
-    wrapped,
 )
 from comparisons.engine.intake.documents.symbols import as_drawn, is_symbol_font
 from comparisons.engine.intake.documents.text import Gap, Gaps, Text
+from comparisons.engine.wrapping import DELETED_MARKS, INSERTED_MARKS, wrapped
 
 _UNREAD = [
     "head",
@@ -249,10 +249,10 @@ class _Converter(MarkdownConverter):
         return text if el.find("a") else raised(text)
 
     def convert_ins(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return wrapped(text, "<ins>", "</ins>")
+        return wrapped(text, *INSERTED_MARKS)
 
     def convert_del(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return text if parent_tags.intersection(_STRUCK) else wrapped(text, "~~", "~~")
+        return text if parent_tags.intersection(_STRUCK) else wrapped(text, *DELETED_MARKS)
 
     convert_s = convert_strike = convert_del
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from comparisons.engine.wrapping import DELETED_MARKS, INSERTED_MARKS, wrapped
+
 _RAISED = str.maketrans("0123456789+-()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _ROMAN = {1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl"}
@@ -14,7 +16,7 @@ RUSSIAN = "абвгдежзиклмнопрстуфхцчшщыэюя"
 
 INSERTED = "inserted"
 DELETED = "deleted"
-_CHANGE_MARKS = {INSERTED: ("<ins>", "</ins>"), DELETED: ("~~", "~~")}
+_CHANGE_MARKS = {INSERTED: INSERTED_MARKS, DELETED: DELETED_MARKS}
 
 # Only what `blinding.markdown` would obey, so that rules still know the rest as it was typed.
 _OBEYED = re.compile(
@@ -106,11 +108,6 @@ def _joined(runs: Iterable[Run]) -> str:
         text = "".join(run.text for run in alike)
         parts.append(text if is_markdown else escaped(text))
     return "".join(parts)
-
-
-def wrapped(text: str, before: str, after: str) -> str:
-    """Line by line, with the spaces at its edges left outside the marks."""
-    return re.sub(r"\S(?:.*\S)?", lambda words: before + words[0] + after, text) if before else text
 
 
 def raised(text: str) -> str:

@@ -26,6 +26,12 @@ def check_size(name: str, size: int) -> None:
         raise Refusal(f"{name}: {cause}")
 
 
+def check_length(name: str, text: str) -> None:
+    if len(text) > limits.MAX_TEXT_CHARACTERS:
+        cause = _("its text is longer than %d characters.") % limits.MAX_TEXT_CHARACTERS
+        raise Refusal(f"{name}: {cause}")
+
+
 def document_text(data: bytes, name: str, keep_links: bool = True) -> Text:
     """An answer keeps its links, for blinding to judge."""
     check_size(name, len(data))
@@ -36,9 +42,7 @@ def document_text(data: bytes, name: str, keep_links: bool = True) -> Text:
     except Exception:  # noqa: BLE001 (a damaged file raises anything from zlib to RecursionError)
         cause = _("this document is damaged, or has a password. Open it and save it again.")
         raise Refusal(f"{name}: {cause}") from None
-    if len(text.markdown) > limits.MAX_TEXT_CHARACTERS:
-        cause = _("its text is longer than %d characters.") % limits.MAX_TEXT_CHARACTERS
-        raise Refusal(f"{name}: {cause}")
+    check_length(name, text.markdown)
     words = re.sub("[\x00\ud800-\udfff]", "", text.markdown).strip()
     return replace(text, markdown=words)
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from typing import Any
 
@@ -28,13 +28,16 @@ def looks_delimited(text: str) -> bool:
     )
 
 
-def delimited_table(text: str, name: str, named: Collection[str], account: Account) -> Table:
+def delimiter_of(text: str, fit: Callable[[str, str], tuple[int, int]]) -> tuple[str, str]:
+    """The one that the first line declares, or else the one that fits best. Also the rest."""
     csv.field_size_limit(limits.MAX_FILE_BYTES)
     if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text):
-        delimiter = declared[1]
-        text = text[declared.end() :]
-    else:
-        delimiter = max(DELIMITERS, key=lambda mark: _header_fit(text[:100_000], mark, named))
+        return declared[1], text[declared.end() :]
+    return max(DELIMITERS, key=lambda mark: fit(text[:100_000], mark)), text
+
+
+def delimited_table(text: str, name: str, named: Collection[str], account: Account) -> Table:
+    delimiter, text = delimiter_of(text, lambda head, mark: _header_fit(head, mark, named))
     # Some people type a space after each delimiter; the header shows whether this one did.
     spaced = bool(re.search(rf"\A[^\n]*\S{re.escape(delimiter)} +\S", text[:2000]))
 

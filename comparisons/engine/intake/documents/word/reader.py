@@ -27,7 +27,6 @@ from comparisons.engine.intake.documents.markdown import (
     inline,
     plain_text,
     table,
-    wrapped,
 )
 from comparisons.engine.intake.documents.office.drawings import Drawings
 from comparisons.engine.intake.documents.office.package import Package, value
@@ -44,6 +43,7 @@ from comparisons.engine.intake.documents.word.runs import (
 )
 from comparisons.engine.intake.documents.word.styles import Styles
 from comparisons.engine.intake.limits import MAX_DOCUMENT_BYTES
+from comparisons.engine.wrapping import DELETED_MARKS, wrapped
 
 # A longer "heading" is a clause: contracts use heading styles for every level.
 LONGEST_HEADING = 150
@@ -185,7 +185,7 @@ class _Document:
         for drawing, change in drawn:
             for markdown in self.drawings.blocks(drawing):
                 is_struck = change == DELETED and "\n" not in markdown
-                yield _Block(wrapped(markdown, "~~", "~~") if is_struck else markdown)
+                yield _Block(wrapped(markdown, *DELETED_MARKS) if is_struck else markdown)
             for box in _within(drawing, "txbxContent"):
                 yield _Block(self._blocks(box, change))
 

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 import warnings
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
@@ -28,7 +27,7 @@ from comparisons.engine.intake.documents.office.drawings import Drawings
 from comparisons.engine.intake.documents.office.package import Package
 from comparisons.engine.intake.documents.text import Gaps, Text
 from comparisons.engine.intake.documents.workbook.number_formats import as_formatted
-from comparisons.engine.intake.tables.delimited import DELIMITERS
+from comparisons.engine.intake.tables.delimited import delimiter_of
 from comparisons.engine.intake.tables.sheets import read_sheet, unescaped
 from comparisons.engine.language import gettext as _
 from comparisons.engine.turns import SHEET, part_mark
@@ -79,12 +78,7 @@ def workbook_text(data: bytes, name: str) -> Text:
 
 
 def csv_text(text: str, name: str) -> Text:
-    csv.field_size_limit(limits.MAX_FILE_BYTES)
-    if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text):
-        delimiter = declared[1]
-        text = text[declared.end() :]
-    else:
-        delimiter = max(DELIMITERS, key=lambda mark: _evenness(text[:100_000], mark))
+    delimiter, text = delimiter_of(text, _evenness)
     rows: Rows = {}
     room = limits.MAX_CELLS_SHOWN
     try:

@@ -19,12 +19,20 @@ Purpose = Invitation.Purpose
 
 RATER_LINK_LIFE = timedelta(days=180)
 ONE_TIME_LINK_LIFE = timedelta(days=14)
-LIVES = {Purpose.RATER: RATER_LINK_LIFE, Purpose.PASSWORD: timedelta(hours=2)}
+LIVES = {
+    Purpose.RATER: RATER_LINK_LIFE,
+    Purpose.COLLECTOR: RATER_LINK_LIFE,
+    Purpose.PASSWORD: timedelta(hours=2),
+}
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 
 
 def make_invitation(
-    purpose: Purpose, email: str = "", study: Study | None = None, rater: Rater | None = None
+    purpose: Purpose,
+    email: str = "",
+    study: Study | None = None,
+    rater: Rater | None = None,
+    page_key: str = "",
 ) -> str:
     """Store an invitation and return its token."""
     token = secrets.token_hex(20)
@@ -34,6 +42,7 @@ def make_invitation(
         email=email,
         study=study,
         rater=rater,
+        page_key=page_key,
         expires_at=timezone.now() + LIVES.get(purpose, ONE_TIME_LINK_LIFE),
     )
     return token

@@ -11,8 +11,8 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from annotators.invitations import (
+    LIVES,
     ONE_TIME_LINK_LIFE,
-    RATER_LINK_LIFE,
     Purpose,
     link_path,
     make_invitation,
@@ -61,11 +61,12 @@ def _cause(error: Exception) -> str:
 def _message(letter: Letter) -> EmailMessage:
     study = letter.study
     rater = letter.rater
-    token = make_invitation(
-        Purpose.RATER if rater else Purpose.ORGANISER, letter.email, study, rater
-    )
+    token = make_invitation(letter.purpose, letter.email, study, rater, letter.page_key)
     with translation.override((rater and rater.language) or letter.language):
-        if rater is None:
+        if letter.purpose == Purpose.COLLECTOR:
+            subject = _("Collecting answers")
+            title = letter.product
+        elif rater is None:
             subject = _("An invitation to organise a study")
             title = study.title
         elif letter.is_reminder:
@@ -77,7 +78,7 @@ def _message(letter: Letter) -> EmailMessage:
         context = {
             "letter": letter,
             "link": letter.address + link_path(token),
-            "days": (RATER_LINK_LIFE if rater else ONE_TIME_LINK_LIFE).days,
+            "days": LIVES.get(letter.purpose, ONE_TIME_LINK_LIFE).days,
         }
         body = render_to_string("annotators/letter.txt", context).strip()
     subject = f"{subject}: {' '.join(title.split())}" if title else subject

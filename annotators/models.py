@@ -27,7 +27,7 @@ class Account(AbstractBaseUser):
 class InvitationQuerySet(models.QuerySet["Invitation"]):
     def valid(self, now: datetime | None = None) -> "InvitationQuerySet":
         return self.filter(
-            models.Q(rater=None) | models.Q(study__archived_at=None),
+            models.Q(rater=None, page_key="") | models.Q(study__archived_at=None),
             ended_at=None,
             expires_at__gt=now or timezone.now(),
         )
@@ -41,6 +41,7 @@ class Invitation(models.Model):
         MAKE_STUDIES = "make_studies"
         ORGANISER = "organiser"
         RATER = "rater"
+        COLLECTOR = "collector"
         PASSWORD = "password"  # sets a new one for an account
 
     token_hash = models.CharField(max_length=64, unique=True)
@@ -48,6 +49,7 @@ class Invitation(models.Model):
     email = models.EmailField(blank=True)  # the first administrator gives their own
     study = models.ForeignKey("comparisons.Study", models.CASCADE, null=True, related_name="+")
     rater = models.ForeignKey("comparisons.Rater", models.CASCADE, null=True, related_name="+")
+    page_key = models.CharField(max_length=16, blank=True)  # see `personal_pages`
     created_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)  # used up, or withdrawn
@@ -60,7 +62,9 @@ class Letter(models.Model):
 
     study = models.ForeignKey("comparisons.Study", models.CASCADE, related_name="letters")
     rater = models.ForeignKey("comparisons.Rater", models.CASCADE, null=True, related_name="+")
-    email = models.EmailField()  # with no rater, it invites an organiser
+    page_key = models.CharField(max_length=16, blank=True)  # a collector's
+    product = models.CharField(max_length=200, blank=True)  # whose answers they collect
+    email = models.EmailField()  # with neither rater nor key, it invites an organiser
     is_reminder = models.BooleanField(default=False)
     language = models.CharField(max_length=10)
     address = models.CharField(max_length=300)  # of this site
@@ -68,3 +72,9 @@ class Letter(models.Model):
     note = models.TextField(blank=True)  # the organiser's own words
     sent_at = models.DateTimeField(null=True)
     problem = models.TextField(blank=True)  # why it could not be sent
+
+    @property
+    def purpose(self) -> Invitation.Purpose:
+        if self.page_key:
+            return Invitation.Purpose.COLLECTOR
+        return Invitation.Purpose.RATER if self.rater_id else Invitation.Purpose.ORGANISER

@@ -1,8 +1,10 @@
 """The planner against simulated studies: python -m benchmarks.planner"""
 
 import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit
 
-from benchmarks.simulation import simulate
+from benchmarks.simulation import TIE_BAND, as_designed, simulate
 from comparisons.engine.figures.planner import Design, pairs_precision, precision_in_general
 from comparisons.engine.stats.head_to_head import head_to_head
 from comparisons.engine.stats.ranking import RATING_SCALE, rank_systems
@@ -11,7 +13,7 @@ SIZES = ((3, 30), (5, 20), (8, 100))  # systems and tasks
 
 
 def widths(systems: int, tasks: int, studies: int) -> tuple[float, float]:
-    """Predicted and found. This is not the planner's own simulator, nor does it know the merits."""
+    """Predicted and found. The planner has a formula, and does not know the merits."""
     random = np.random.default_rng(1)
     found = []
     for _ in range(studies):
@@ -22,33 +24,47 @@ def widths(systems: int, tasks: int, studies: int) -> tuple[float, float]:
     return predicted.width, float(np.mean(found))
 
 
-def power(systems: int, tasks: int, studies: int, lawyers: int = 0) -> float:
-    """How often the smallest gap is called real, between one system and a given other.
+def merit_for(chance: float) -> float:
+    """The lead in merit at which one lawyer prefers a system so often."""
+    luck = np.random.default_rng(0).normal(scale=np.sqrt(2), size=20_000)
+    luck = np.concatenate([luck, -luck])
 
-    With `lawyers`, their tastes differ, and it is the gap and the claim for lawyers in general.
+    def excess(merit: float) -> float:
+        score = (expit(merit + luck - TIE_BAND) + expit(merit + luck + TIE_BAND)) / 2
+        return float(score.mean()) - chance
+
+    return float(brentq(excess, -1, 20))
+
+
+def share_proven(design: Design, chance: float, studies: int, in_general: bool = False) -> float:
+    """How often a lead of one system over a given other is called real.
+
+    With `in_general`, the lawyers' tastes differ, and it is the claim for lawyers in general.
     """
-    design = Design(systems, tasks, lawyers=lawyers)
-    predicted = pairs_precision(design)
-    assert predicted
-    if in_general := precision_in_general(design, predicted):
-        predicted = in_general.precision
     random = np.random.default_rng(2)
-    merits = np.eye(systems)[0] * predicted.gap / RATING_SCALE
-    # Luck and the panel change the scale, so the merit that gives this gap is read off a big study.
-    large = rank_systems(simulate(random, merits, 20_000)).standings
-    merits *= merits[0] / ((large[0].strength or 0) * systems / (systems - 1))
+    merits = np.eye(design.systems)[0] * merit_for(chance)
     found = []
     for _ in range(studies):
-        votes = simulate(random, merits, tasks, lawyers or 5, taste=0.4 if lawyers else 0)
-        meeting = head_to_head(rank_systems(votes))["system 00", "system 01"]
-        found.append((meeting.general if lawyers else meeting.panel).is_real)
+        votes = simulate(random, merits, design.tasks, design.lawyers or 5, 0.4 * in_general)
+        meetings = head_to_head(rank_systems(as_designed(random, votes, design)))
+        meeting = meetings["system 00", "system 01"]
+        found.append((meeting.general if in_general else meeting.panel).is_real)
     return float(np.mean(found))
+
+
+def power(design: Design, studies: int, in_general: bool = False) -> float:
+    """At the preference that the planner says the design can prove."""
+    panel = pairs_precision(design)
+    predicted = precision_in_general(design, panel) if panel and in_general else panel
+    assert predicted and predicted.chance
+    return share_proven(design, predicted.chance, studies, in_general)
 
 
 if __name__ == "__main__":
     for size in SIZES:
         said, found = widths(*size, 300)
+        design = Design(*size, lawyers=6)
         print(
-            f"{size}: {said:.0f} predicted, {found:.0f} found; power {power(*size, 1000):.0%}, "
-            f"and {power(*size, 1000, lawyers=6):.0%} in general with 6 lawyers"
+            f"{size}: {said:.0f} predicted, {found:.0f} found; power {power(design, 500):.0%}, "
+            f"and {power(design, 500, in_general=True):.0%} in general with 6 lawyers"
         )

@@ -1,8 +1,12 @@
 """Simulated studies, with escalation as the product does it."""
 
+import math
+
 import numpy as np
 from scipy.special import expit
 
+from comparisons.engine.figures.planner import Design
+from comparisons.engine.pairing.plan import plan_pairs
 from comparisons.engine.records import VOTE_KINDS
 from comparisons.engine.stats.votes import Floats, Votes
 
@@ -57,3 +61,21 @@ def first_votes(votes: Votes, count: int) -> Votes:
     """Whole comparisons from the start of the study, with about this many votes in all."""
     limit = np.sort(votes.comparison)[min(count, len(votes)) - 1]
     return votes.where(votes.comparison <= limit)
+
+
+def as_designed(random: np.random.Generator, votes: Votes, design: Design) -> Votes:
+    """Of votes on all pairs, those that the design would have bought, by the product's pairing."""
+    if design.pairs_per_task:
+        size = len(votes.systems)
+        tasks = [
+            {name: [(task, number)] for number, name in enumerate(votes.systems)}
+            for task in np.unique(votes.task)
+        ]
+        chosen = plan_pairs(tasks, design.pairs_per_task, int(random.integers(2**32)))
+        cells = [(a[0] * size + min(a[1], b[1])) * size + max(a[1], b[1]) for a, b in chosen]
+        votes = votes.where(np.isin((votes.task * size + votes.first) * size + votes.second, cells))
+    pairs, first_votes = np.unique(votes.comparison, return_index=True)
+    seconded = random.choice(pairs, math.ceil(len(pairs) * design.second_opinions), replace=False)
+    is_kept = np.isin(votes.comparison, seconded)
+    is_kept[first_votes] = True
+    return votes.where(is_kept)

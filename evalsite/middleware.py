@@ -7,12 +7,17 @@ from comparisons.database.vault_guard import vault_sealed
 
 View = Callable[[HttpRequest], HttpResponse]
 
+COLLECTING = "/collecting/"
+
 
 def blind_outside_organiser_pages(get_response: View) -> View:
-    """Sealed is the default, so a new page is blind unless it is put among the organiser's."""
+    """Sealed is the default, so a new page is blind unless it is put among the organiser's.
+
+    A collector's pages read the vault too, but only for the one system that their link is for.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path.startswith(reverse("studies")):
+        if request.path.startswith((reverse("studies"), COLLECTING)):
             return get_response(request)
         with vault_sealed():
             return get_response(request)

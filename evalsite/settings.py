@@ -83,6 +83,9 @@ FEATURES = [
     "comparisons.repeating",
     "comparisons.publishing",
     "comparisons.planner",
+    "comparisons.collecting",
+    "comparisons.memo",
+    "comparisons.starting",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -2,6 +2,7 @@
 
 from django.urls import include, path, re_path
 
+from comparisons.starting import views as starting
 from comparisons.studies.features import features
 from comparisons.studies.views import study_list
 
@@ -12,5 +13,6 @@ study_patterns = [
 
 urlpatterns = [
     path("", study_list.studies, name="studies"),
+    path("start", starting.start, name="start"),  # with no slash, so no study can have its address
     re_path(r"^(?P<slug>[\w-]+)/", include(study_patterns)),
 ]

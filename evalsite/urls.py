@@ -8,6 +8,7 @@ urlpatterns = [
     path("health/", views.health, name="health"),
     path("", include("annotators.urls")),
     path("desk/", include("comparisons.rating.urls")),
+    path("collecting/", include("comparisons.collecting.collectors_urls")),
     path("reports/<slug:key>/", public.page, name="public"),
     path("reports/<slug:key>/download/", public.download, name="public-file"),
     path("studies/", include("evalsite.study_urls")),

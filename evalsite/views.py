@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from annotators.desks import raters_here
+from annotators.personal_pages import invitations_here
 from comparisons.database.outages import outage_of
 from comparisons.models import Study
 from evalsite.worker import is_worker_running
@@ -21,6 +22,8 @@ LEAST_FREE_BYTES = 50 * 2**20
 def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated and (raters := raters_here(request)):
         return redirect("desk", raters[0].study.desk_key)
+    if not request.user.is_authenticated and (links := invitations_here(request)):
+        return redirect("collecting", links[-1].page_key)
     return redirect("studies" if request.user.is_authenticated else "sign-in")
 
 

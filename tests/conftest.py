@@ -49,6 +49,7 @@ LONGEST = (
     "test_package",
     "test_every_form",
     "test_whole_study",
+    "test_trial",
     "test_any_order",
     "test_backups",
     "test_upgrade",

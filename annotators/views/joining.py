@@ -12,6 +12,7 @@ from annotators.desks import enter_desk
 from annotators.forms import ConsentForm, NewAccountForm, PasswordForm, SignInForm
 from annotators.languages import use_language
 from annotators.models import Account, Invitation
+from annotators.personal_pages import enter_pages
 from comparisons.engine.blinding.parts import render_unblinded
 from comparisons.engine.errors import Refusal
 
@@ -22,6 +23,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     try:
         if invitation and invitation.rater:
             return _join_as_rater(request, invitation)
+        if invitation and invitation.purpose == Invitation.Purpose.COLLECTOR:
+            return _join_as_collector(request, invitation)
         if invitation and invitation.purpose == Invitation.Purpose.PASSWORD:
             return _set_password(request, invitation)
         if invitation:
@@ -45,6 +48,13 @@ def _join_as_rater(request: HttpRequest, invitation: Invitation) -> HttpResponse
         "terms": render_unblinded(invitation.study.consent_text),
     }
     return render(request, "annotators/welcome.html", context)
+
+
+def _join_as_collector(request: HttpRequest, invitation: Invitation) -> HttpResponse:
+    if request.method == "POST":
+        enter_pages(request, invitation)
+        return redirect("collecting", invitation.page_key)
+    return render(request, "annotators/welcome_collector.html", {"invitation": invitation})
 
 
 def _join_with_account(request: HttpRequest, invitation: Invitation) -> HttpResponse:

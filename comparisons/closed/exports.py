@@ -116,13 +116,13 @@ def _has_any(results: Results) -> bool:
 EXPORTS = (
     Export(
         name="closed_table",
-        title=_("Closed questions: systems by tracks"),
+        title=_("Closed questions: products by tracks"),
         make=closed_table,
         applies=has_questions,
     ),
     Export(
         name="closed_scores",
-        title=_("Every figure that needs no lawyer, by condition and slice"),
+        title=_("Every figure that needs no lawyer, by condition and kind of task"),
         make=closed_scores,
         applies=_has_any,
     ),

@@ -4,10 +4,13 @@ from comparisons.closed import exports
 from comparisons.closed.scores import ClosedScores, reported_scores
 from comparisons.closed.urls import urlpatterns
 from comparisons.closed.views import questions, retrieval_and_sources
+from comparisons.closed.wording import MEASURES
+from comparisons.engine.figures.marks import BASELINE
+from comparisons.engine.stats.means import Score
 from comparisons.models import Round
 from comparisons.results.figures import Results
 from comparisons.results.tabs import Tab
-from comparisons.studies.features import Feature
+from comparisons.studies.features import Feature, Headline
 
 TABS = (
     Tab(
@@ -15,6 +18,7 @@ TABS = (
         title=_("Closed questions"),
         address="closed/",
         view=questions.closed,
+        place="summary",
         position=60,
         applies=exports.has_questions,
     ),
@@ -23,6 +27,7 @@ TABS = (
         title=_("Retrieval"),
         address="retrieval/",
         view=retrieval_and_sources.retrieval,
+        place="summary",
         position=70,
         applies=exports.has_retrieval,
     ),
@@ -31,6 +36,7 @@ TABS = (
         title=_("Mandatory sources"),
         address="sources/",
         view=retrieval_and_sources.sources,
+        place="summary",
         position=80,
         applies=exports.has_sources,
     ),
@@ -44,10 +50,24 @@ def _replies_waiting(round: Round) -> list[str]:
     return []
 
 
+def _headlines(results: Results) -> list[Headline]:
+    """Under one condition, as on the page of closed questions."""
+    if not results.task_kinds.closed:
+        return []
+    found = ClosedScores(results)
+    scores = [
+        Score(row.system, row.task, row.condition, row.score, row.most)
+        for row in found.marks.marked(found.scorer)
+        if row.system != BASELINE and row.condition == found.condition
+    ]
+    return [Headline(str(MEASURES["accuracy"].label), scores)] if scores else []
+
+
 FEATURE = Feature(
     urls=urlpatterns,
     tabs=TABS,
     exports=exports.EXPORTS,
     scores=reported_scores,
+    headlines=_headlines,
     left_at_closing=_replies_waiting,
 )

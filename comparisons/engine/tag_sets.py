@@ -19,8 +19,9 @@ def _plain(text: str) -> str:
 
 
 # Each label's Russian is among its other words, so that either language finds the same term.
+SCENARIO = Term(_("Scenario"), "task type, сценарий, тип задания")  # the kind of work
 TAG_SETS = {
-    Term(_("Scenario"), "task type, сценарий, тип задания"): [
+    SCENARIO: [
         Term(_("Research"), "legal research, правовое исследование, исследование"),
         Term(_("Drafting"), "составление документа, составление"),
         Term(_("Review"), "contract review, проверка документа, проверка"),

@@ -290,7 +290,9 @@ def _is_graded(results: Results) -> bool:
 EXPORTS = (
     Export(
         name="scores",
-        title=_("Every figure of the gradings: by system, group and slice, with differences"),
+        title=_(
+            "Every figure of the gradings: by product, group and kind of task, with differences"
+        ),
         make=scores,
         applies=_is_graded,
     ),

@@ -13,11 +13,14 @@ from comparisons.gradings.score_tables import score_tables_of
 from comparisons.gradings.scores import StudyScores, are_headlines_settled, reported_scores
 from comparisons.gradings.urls import urlpatterns
 from comparisons.gradings.views import scores
+from comparisons.gradings.wording import measure_of
 from comparisons.models import Round
 from comparisons.results.figures import Results
 from comparisons.results.tabs import Tab
-from comparisons.studies.features import Feature, Scores
+from comparisons.studies.features import Feature, Headline, Scores, Section
 from comparisons.studies.forms.fields import labels_of
+
+FEW = 5  # failed criteria on a product's page
 
 
 def _is_graded(results: Results) -> bool:
@@ -30,6 +33,7 @@ TABS = (
         title=_("Scores"),
         address="scores/",
         view=scores.scores,
+        place="summary",
         position=40,
         applies=_is_graded,
         is_by_lawyers=True,
@@ -39,6 +43,7 @@ TABS = (
         title=_("Failed criteria"),
         address="failures/",
         view=scores.failures,
+        place="products",
         position=50,
         applies=_is_graded,
         is_by_lawyers=True,
@@ -48,6 +53,7 @@ TABS = (
         title=_("Gradings"),
         address="gradings/",
         view=scores.gradings,
+        place="tasks",
         position=130,
         applies=_is_graded,
         is_by_lawyers=True,
@@ -70,6 +76,24 @@ def _scores(results: Results) -> Scores | None:
     return None
 
 
+def _headlines(results: Results) -> list[Headline]:
+    if not results.round.has_gradings or results.round.is_judged:
+        return []
+    board = StudyScores(results).board
+    return [
+        Headline(str(measure_of(name).label), board.scores[name], results.are_gradings_unfinished)
+        for name in ("criteria_passed", "critical_pass", "scale_score")
+        if name in board.measures
+    ]
+
+
+def _failed_criteria(results: Results, system: str) -> Section | None:
+    failures = StudyScores(results).failures.get(system) if results.round.has_gradings else None
+    if not failures:
+        return None
+    return Section("gradings/_product.html", {"system": system, "failures": failures[:FEW]})
+
+
 FEATURE = Feature(
     urls=urlpatterns,
     page_context=_page_context,
@@ -82,6 +106,8 @@ FEATURE = Feature(
     exports=EXPORTS,
     plots={name: partial(_draw, name) for name in SCORE_PLOTS},
     scores=_scores,
+    headlines=_headlines,
+    product_section=_failed_criteria,
     are_gradings_settled=are_headlines_settled,
     opening_warnings=opening_and_closing.opening_warnings,
 )

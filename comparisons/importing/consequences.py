@@ -25,7 +25,7 @@ def undoing_an_import(round: Round, an_import: Import) -> Consequences:
         if an_import.counts.get(name)
     ]
     changes.append(
-        _("The tasks and systems that it added go too, unless something else now needs them.")
+        _("The tasks and products that it added go too, unless something else now needs them.")
     )
     question = _("Undo the import of %s?") % ", ".join(an_import.files)[:120]
     return Consequences(question, changes, _("Undo this import"))

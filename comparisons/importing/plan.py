@@ -180,7 +180,7 @@ def plan_import(round: Round | None, batch: Batch) -> ImportPlan:
 
     if len(plan.systems) > MAX_SYSTEMS:
         plan.problems.extend(
-            [_("A study may have at most %d systems. Check the “system” column.") % MAX_SYSTEMS]
+            [_("A study may have at most %d products. Check the “system” column.") % MAX_SYSTEMS]
         )
     if round:
         _check_state(

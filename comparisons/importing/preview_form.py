@@ -21,9 +21,9 @@ from comparisons.tasks.scoring_labels import SCORING_LABELS
 ROLES = {
     "question": _("Question"),
     "task_id": _("Task's id"),
-    "system": _("System"),
+    "system": _("Product"),
     "answer": _("Answer"),
-    ANSWERS_OF: _("Answers by the system in the heading"),
+    ANSWERS_OF: _("Answers by the product in the heading"),
     TAG: _("A tag of the task"),
     OTHER: _("Not used"),
     "facts": _("Facts"),
@@ -41,11 +41,11 @@ ROLES = {
     "status": _("Answered, refused or failed"),
     "error": _("Error message"),
     "contexts": _("Retrieved passages"),
-    "system_class": _("System's class"),
+    "system_class": _("Product's class"),
     "system_maker": _("Maker"),
     "system_model": _("Model, if disclosed"),
-    "system_settings": _("System's settings"),
-    "system_prompt": _("System's prompt"),
+    "system_settings": _("Product's settings"),
+    "system_prompt": _("Product's prompt"),
     "review_by": _("Date by which to check the reference again"),
     "dossier": _("Further facts, given only when asked for"),
     "norm": _("The right norm"),
@@ -73,8 +73,8 @@ ROLES = {
     "authority": _("Grade: the authority"),
     "severity": _("Grade: the severity"),
     "evidence": _("Grade: the evidence"),
-    "system_a": _("Vote: the system on the left"),
-    "system_b": _("Vote: the system on the right"),
+    "system_a": _("Vote: the product on the left"),
+    "system_b": _("Vote: the product on the right"),
     "outcome": _("Vote: the outcome"),
     "rater_id": _("Vote: the rater"),
     "comment": _("Vote: the comment"),
@@ -87,8 +87,8 @@ ROLES = {
     UNFINISHED: _("Vote: whether rating was unfinished"),
 }
 LAYOUTS = {
-    BY_SYSTEM: _("A folder for each system, with a file for each task"),
-    BY_TASK: _("A folder for each task, with a file for each system"),
+    BY_SYSTEM: _("A folder for each product, with a file for each task"),
+    BY_TASK: _("A folder for each task, with a file for each product"),
 }
 CHANGES = {
     ADD_RUN: _("Keep both: add each as a further run"),
@@ -165,7 +165,7 @@ class ReadingForm(forms.Form):
             rows.append((self._add(f"column_{number}_{index}", field), example))
         system = source["system"]
         if system is not None:
-            system = self._name(f"system_{number}", _("System that wrote them"), system)
+            system = self._name(f"system_{number}", _("Product that wrote them"), system)
         return {**source, "rows": rows, "system": system}
 
     def _rubric(self, number: int, rubric: dict[str, Any]) -> dict[str, Any]:

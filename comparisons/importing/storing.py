@@ -216,7 +216,6 @@ class _Importer:
         self, replaced: dict[Original, Blinded], digest: str, counts: dict[str, int]
     ) -> None:
         round = self.round
-        round = self.round
         plan = self.plan
         round.lock()
         is_open = round.state == Round.State.OPEN

@@ -111,7 +111,7 @@ def _misfiled(plan: ImportPlan, documents: list[tuple[str, DocumentRecord]]) -> 
     cause = _(
         "%(file)s is read as a document of task “%(task)s”, which every rater will see. But it "
         "lies "
-        "in a folder named for “%(name)s”. If it is that system's work, move it."
+        "in a folder named for “%(name)s”. If it is that product's work, move it."
     )
     return [
         cause % {"file": document.path, "task": key, "name": found.text}
@@ -152,13 +152,13 @@ def _warnings(plan: ImportPlan, grid: Grid) -> list[str]:
         other = twins.get(name) or alike.setdefault(re.sub(r"[\s_-]", "", name.casefold()), name)
         if other != name and name not in plan.known_systems:
             cause = _(
-                "“%(name)s” and “%(other)s” are kept as two systems. If they are one, give them "
+                "“%(name)s” and “%(other)s” are kept as two products. If they are one, give them "
                 "one name."
             )
             warnings.append(cause % {"name": name, "other": other})
     totals = zip(grid["systems"], grid["totals"], strict=True) if len(grid["rows"]) > 1 else ()
     if plan.batch.layout and (rare := [name for name, total in totals if total == 1]):
-        cause = _("Each of these has only one answer. Is it a system? %s")
+        cause = _("Each of these has only one answer. Is it a product? %s")
         warnings.append(cause % ", ".join(rare[:10]))
     batch = plan.batch
     if batch.tasks and not (

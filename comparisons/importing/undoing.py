@@ -127,7 +127,7 @@ def undo_import(round: Round, an_import: Import, by: str = "") -> None:
         )
         _delete(Task.objects.filter(round=round), sorted(tasks))
         System.objects.filter(
-            pk__in=[pk for each in made for pk in each.systems], originals=None
+            pk__in=[pk for each in made for pk in each.systems], originals=None, collectors=None
         ).delete()
         find_audiences(round)
 

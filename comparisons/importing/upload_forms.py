@@ -43,7 +43,7 @@ class UploadForm(forms.Form):
     )
     paths = forms.JSONField(required=False, widget=forms.HiddenInput)  # of the folder's files
     system = forms.CharField(
-        label=_("System that wrote them"),
+        label=_("Product that wrote them"),
         help_text=_("Only needed if the files do not say."),
         required=False,
         max_length=MAX_NAME_CHARACTERS,
@@ -66,8 +66,16 @@ class UploadForm(forms.Form):
         return data
 
 
+def read_answer_file(file: "UploadedFile[bytes]") -> tuple[AnswerFile, list[str]]:
+    """With a warning for whatever its text could not show."""
+    name = file.name or ""
+    check_size(name, file.size or 0)
+    text = document_text(file.read(), name)
+    return AnswerFile(name, text.markdown), [f"{name}: {warning}" for warning in text.warnings]
+
+
 class PasteForm(forms.Form):
-    system = forms.CharField(label=_("System"), max_length=MAX_NAME_CHARACTERS)
+    system = forms.CharField(label=_("Product"), max_length=MAX_NAME_CHARACTERS)
     answer = LongText(
         label=_("Answer"),
         help_text=_("Paste it here. Headings, numbering and tables are kept as plain marks."),
@@ -81,7 +89,7 @@ class PasteForm(forms.Form):
         widget=ManyFilesInput({"accept": ",".join((*SUFFIXES, *SHEET_SUFFIXES))}),
     )
     status = forms.ChoiceField(
-        label=_("What the system did"),
+        label=_("What the product did"),
         choices=[choice for choice in Original.Status.choices if choice[0] != "no_text"],
     )
     run = forms.IntegerField(label=_("Run"), initial=1, min_value=1, max_value=999_999)
@@ -118,11 +126,9 @@ class PasteForm(forms.Form):
         return data
 
     def _read(self, file: "UploadedFile[bytes]") -> AnswerFile:
-        name = file.name or ""
-        check_size(name, file.size or 0)
-        text = document_text(file.read(), name)
-        self.warnings += [f"{name}: {warning}" for warning in text.warnings]
-        return AnswerFile(name, text.markdown)
+        read, warnings = read_answer_file(file)
+        self.warnings += warnings
+        return read
 
     def as_file(self, task: Task) -> tuple[str, "File[bytes]"]:
         """It then takes the same way in as any upload."""

@@ -9,10 +9,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
-from comparisons.engine.errors import Refusal
 from comparisons.engine.intake.batch import Choices
-from comparisons.engine.intake.documents.reading import document_text
 from comparisons.importing import uploads
+from comparisons.importing.clipboard import clipboard_as_text
 from comparisons.importing.consequences import importing, undoing_an_import, votes_lost_to_import
 from comparisons.importing.grid import Grid, study_grid
 from comparisons.importing.preview_form import ReadingForm
@@ -23,6 +22,7 @@ from comparisons.review.jobs import start_blinding
 from comparisons.studies.access import author, log_look, organiser_view, refusals_shown
 from comparisons.studies.changes import with_change_noted
 from comparisons.studies.frame import study_page
+from comparisons.studies.log import A_COLLECTOR
 from comparisons.vault.models import Import, Job, Upload
 from comparisons.web import listing
 
@@ -40,7 +40,7 @@ def answers(request: HttpRequest, round: Round) -> HttpResponse:
             return redirect("upload", round.study.slug, received.pk)
     jobs = Job.objects.filter(study=round.study).exclude(upload=None).defer("result").order_by("pk")
     latest = {job.upload_id: job for job in jobs.select_related("upload")}
-    imports = Import.objects.filter(round=round, is_whole=True)
+    imports = Import.objects.filter(round=round, is_whole=True).exclude(by=A_COLLECTOR)
     imports = imports.defer("undo").order_by("-pk")
     context = {
         "form": form,
@@ -159,12 +159,7 @@ def paste(request: HttpRequest, round: Round, task_id: int) -> HttpResponse:
 @organiser_view
 @require_POST
 def rich_text(request: HttpRequest, round: Round) -> HttpResponse:
-    """What is on the clipboard as HTML, as the Markdown to put in its place."""
-    try:
-        text = document_text(request.POST.get("html", "").encode(), "clipboard.html").markdown
-    except Refusal:
-        return HttpResponse(status=400)
-    return HttpResponse(text, content_type="text/plain; charset=utf-8")
+    return clipboard_as_text(request)
 
 
 def _paged(request: HttpRequest, round: Round, grid: Grid) -> dict[str, object]:

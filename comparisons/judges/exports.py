@@ -294,7 +294,7 @@ EXPORTS = (
     ),
     Export(
         name="rag_scores",
-        title=_("RAG metrics by system and slice, with their spread and correlations"),
+        title=_("RAG metrics by product and kind of task, with their spread and correlations"),
         make=rag_scores,
         applies=_has_rag,
     ),

@@ -61,7 +61,7 @@ class JudgeForm(EditForm):
     name = forms.CharField(label=_("Name"), max_length=200)
     maker = forms.CharField(
         label=_("Maker"),
-        help_text=_("Its family. It is checked for favouring the systems of the same maker."),
+        help_text=_("Its family. It is checked for favouring the products of the same maker."),
         max_length=200,
         required=False,
     )
@@ -165,7 +165,7 @@ class RagForm(RunForm):
 class CollectingForm(RunForm):
     endpoint = forms.ChoiceField(label=_("Model"), choices=endpoint_choices)
     system = forms.CharField(
-        label=_("Name of the system"),
+        label=_("Name of the product"),
         help_text=_("As it will stand in the results. Leave this empty for the endpoint's."),
         max_length=200,
         required=False,
@@ -177,13 +177,13 @@ class CollectingForm(RunForm):
         initial=["full"],
         widget=forms.CheckboxSelectMultiple,
     )
-    prompt = LongText(3, MAX_PROMPT_CHARACTERS, label=_("System's prompt"), required=False)
+    prompt = LongText(3, MAX_PROMPT_CHARACTERS, label=_("Product's prompt"), required=False)
     temperature = _temperature()
     max_tokens = _reply_limit(4000)
     client = forms.ChoiceField(
         label=_("Model that finds the facts asked for"),
         help_text=_(
-            "It only picks lines of the task's further facts. Use the same for all systems."
+            "It only picks lines of the task's further facts. Use the same for all products."
         ),
         choices=endpoint_choices,
     )
@@ -227,7 +227,7 @@ class CollectingForm(RunForm):
 
 class TurnsForm(EditForm):
     max_turns = forms.IntegerField(
-        label=_("Times that a system may ask clarifying questions"),
+        label=_("Times that a product may ask clarifying questions"),
         help_text=_(
             "They are answered only from the task's further facts, and with “I don't know” "
             "for the rest. With 0, its first reply is its answer."

@@ -10,7 +10,7 @@ from comparisons.engine.figures.votes import Scope
 from comparisons.engine.scoring.checklist import Mark
 from comparisons.engine.scoring.formulas import FAULTS, Scores, judge, score_answer
 from comparisons.engine.scoring.verdicts import Said
-from comparisons.engine.stats.ranking import Ranking, rank_observed
+from comparisons.engine.stats.ranking import Ranking, Standing, rank_observed
 from comparisons.gradings.scores import StudyScores
 from comparisons.judges.judged_round import JudgedRound
 from comparisons.judging.verdicts import Pair
@@ -77,6 +77,10 @@ class JudgedResults(Results):
     def ranking(self) -> Ranking:
         scores = {} if self.is_too_thin else self.scores
         return rank_observed(self.judged_round.observed(scores, self.is_unfinished))
+
+    def _with_counts_only(self, system: str, note: str) -> Standing:
+        """With none: the counts at hand are the lawyers'."""
+        return Standing(system, notes=[note])
 
     @cached_property
     def systems(self) -> list[str]:

@@ -17,7 +17,8 @@ from comparisons.judges.families import are_related, own_systems
 from comparisons.judges.judged_round import JudgedRound
 from comparisons.judges.versions import is_outdated
 from comparisons.judges.work import held_out_tasks
-from comparisons.models import Judge, JudgeVersion, Route
+from comparisons.models import Judge, JudgeVersion
+from comparisons.models.queue import CHOSEN_FOR_LAWYERS
 
 KINDS = ("pairs", "criteria", "scales")
 MARGIN = 0.10  # by which a validated judge may fall short of a lawyer, at the interval's low end
@@ -61,10 +62,12 @@ def scores_by(
 def lawyers_on(judged_round: JudgedRound, kind: str) -> dict[Key, Lawyers]:
     """Not what a judge referred to them: that was picked for being wrong, and is no fair test."""
     if kind == "pairs":
-        rated = (item for item in judged_round.rated.items() if item[1].route == Route.LAWYERS)
+        rated = (item for item in judged_round.rated.items() if item[1].route in CHOSEN_FOR_LAWYERS)
         return {pair: Lawyers(r.independent, r.verdict) for pair, r in rated if r.independent}
     found: dict[Key, Lawyers] = {}
-    for answer in (each for each in judged_round.graded.values() if each.route == Route.LAWYERS):
+    for answer in (
+        each for each in judged_round.graded.values() if each.route in CHOSEN_FOR_LAWYERS
+    ):
         for item, panel, verdict in answer.judged:
             values = [m.value for m in panel.independent.values() if m.value is not None]
             if item.is_required and kind_of(item) == kind and values:

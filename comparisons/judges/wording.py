@@ -48,7 +48,7 @@ AGREEMENT = {
     ),
     "rank_correlation": Measure(
         _("Rank correlation"),
-        _("Of its order of the systems with the lawyers': 1 is the same, and −1 the reverse."),
+        _("Of its order of the products with the lawyers': 1 is the same, and −1 the reverse."),
     ),
 }
 LEANINGS = {
@@ -66,7 +66,7 @@ LEANINGS = {
     ),
     "favouritism": Measure(
         _("Favouritism"),
-        _("The points that its maker's systems get beyond what the lawyers' view explains."),
+        _("The points that its maker's products get beyond what the lawyers' view explains."),
         True,
     ),
     "length_against_judges": Measure(

@@ -28,20 +28,28 @@ def can_be_put(task: Task, condition: str, gold: Gold | None) -> bool:
 
 
 def prompt_for(task: Task, condition: str, gold: Gold | None) -> str:
-    def phrase(name: str) -> str:
-        return stock_prompts()[f"{name}_{language_of(task.setting)}"]
-
     parts = [task.wording]
     if condition != BARE:
         documents = (f"{name}\n\n{text}" for name, text in documents_of(task).items())
         parts = [*documents, task.setting]
     if condition in NORMS:
-        parts.insert(0, f"{phrase('norm')}\n{getattr(task, NORMS[condition])}")
-    if gold:
-        lettered = (f"{a}. {text}" for a, text in zip(gold.letters, gold.options, strict=False))
-        tools = task.round.tools if gold.type == "tool_call" else ""
-        parts += [tools or "\n".join(lettered if gold.letters else gold.choices), phrase(gold.type)]
-    return "\n\n".join(filter(None, [*parts, phrase("reject") * (condition == REJECT)]))
+        parts.insert(0, f"{phrase_for(task, 'norm')}\n{getattr(task, NORMS[condition])}")
+    parts += form_of_answer(task, gold)
+    return "\n\n".join(filter(None, [*parts, phrase_for(task, "reject") * (condition == REJECT)]))
+
+
+def form_of_answer(task: Task, gold: Gold | None) -> list[str]:
+    """For a closed question, its choices and how to answer."""
+    if gold is None:
+        return []
+    lettered = (f"{a}. {text}" for a, text in zip(gold.letters, gold.options, strict=False))
+    tools = task.round.tools if gold.type == "tool_call" else ""
+    choices = tools or "\n".join(lettered if gold.letters else gold.choices)
+    return [choices, phrase_for(task, gold.type)]
+
+
+def phrase_for(task: Task, name: str) -> str:
+    return stock_prompts()[f"{name}_{language_of(task.setting)}"]
 
 
 @dataclass

@@ -9,7 +9,7 @@ STATUSES = {
     "validated": _("It agrees with the lawyers about as often as they agree with each other."),
     "worse": _("It agrees with the lawyers less often than they agree with each other."),
     "unclear": _("These tasks do not yet show that it agrees as often as a lawyer does."),
-    "biased": _("It treats length, or its maker's systems, otherwise than the lawyers do."),
+    "biased": _("It treats length, or its maker's products, otherwise than the lawyers do."),
     "chance": _("It is not shown to agree with the lawyers more often than chance would."),
     "too_few": _("It needs at least ten tasks on which two lawyers rated what it judged."),
     "one_lawyer": _("It needs work that two lawyers have rated independently."),

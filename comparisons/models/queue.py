@@ -18,14 +18,19 @@ class Route(models.TextChoices):
     """Whom a comparison or a grading is for."""
 
     LAWYERS = "lawyers"  # all the work or, where judges decide, a random sample of it
+    SINGLE = "single"  # for one lawyer, where only a random sample gets a second opinion
     JUDGES = "judges"
     REFERRED = "referred"  # by the judges, to one lawyer
     CLOSED = "closed"  # a reply to a closed question, for one lawyer to rule on
 
 
+# What lawyers rate whatever any judge says, and so can test a judge.
+CHOSEN_FOR_LAWYERS = (Route.LAWYERS, Route.SINGLE)
+
+
 def seats_for(round: Round, route: str) -> int:
     """How many independent seats it has."""
-    if route == Route.CLOSED:
+    if route in (Route.SINGLE, Route.CLOSED):
         return 1
     is_for_lawyers = route == Route.LAWYERS or not round.is_judged  # the judges were stood down
     return round.independent_seats if is_for_lawyers else int(route == Route.REFERRED)

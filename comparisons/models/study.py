@@ -79,7 +79,7 @@ class Round(models.Model):
         OPPOSITE = "opposite", _("Only when they chose opposite winners")
 
     class PairChoice(models.TextChoices):
-        BALANCED = "balanced", _("Balanced: every system equally often")
+        BALANCED = "balanced", _("Balanced: every product equally often")
         INFORMATION = "information", _("By expected information: close rivals more often")
 
     class Decider(models.TextChoices):
@@ -107,6 +107,8 @@ class Round(models.Model):
     checks_citations = models.BooleanField(default=False)
     pairs_per_task = models.PositiveIntegerField(null=True, blank=True)  # none: all pairs
     independent_seats = models.PositiveSmallIntegerField(default=2)
+    # So many in 100 get those seats, and the rest get one lawyer.
+    second_opinion_percent = models.PositiveSmallIntegerField(default=100)
     escalation = models.CharField(max_length=10, choices=Escalation, default=Escalation.ANY)
     arbiters_only = models.BooleanField(default=False)  # for third seats
     quota = models.PositiveIntegerField(null=True)  # pairs for each rater
@@ -135,6 +137,7 @@ class Round(models.Model):
     private_tags = models.JSONField(default=list)  # the names of tags that are not published
     measures_drift = models.BooleanField(default=True)  # by pairs with the last round's answers
     plan = models.JSONField(default=dict)  # what was last put to the planner
+    budget = models.JSONField(default=dict)  # see `planner.budgets`
     opened_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
     ended_early = models.BooleanField(default=False)  # before its planned work was done
@@ -166,6 +169,12 @@ class Round(models.Model):
     @property
     def is_judged(self) -> bool:
         return self.decider != self.Decider.LAWYERS
+
+    @property
+    def has_single_votes(self) -> bool:
+        """Whether only a sample of the work gets a second opinion."""
+        is_sampled = self.independent_seats > 1 and self.second_opinion_percent < 100
+        return is_sampled and not self.is_judged
 
     @property
     def has_gradings(self) -> bool:

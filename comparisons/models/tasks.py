@@ -38,6 +38,7 @@ class Task(CopiedToNextRound):
     is_staged = models.BooleanField(default=False)  # by an import that has not finished
     split = models.CharField(max_length=10, choices=Split, blank=True)  # blank is private
     author = models.CharField(max_length=200, blank=True)
+    starter = models.CharField(max_length=100, blank=True)  # the starter task that it began as
     good_law_on = models.CharField(max_length=10, blank=True)  # the reference answer's date
     review_by = models.CharField(max_length=10, blank=True)  # when to check the reference again
     tags = models.JSONField(default=dict)  # each name has a list of values

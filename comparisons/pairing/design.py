@@ -5,10 +5,16 @@ from typing import Any
 from comparisons.engine.figures.planner import Design
 from comparisons.models import Round
 
+SETTINGS = (
+    "runs",
+    "pairs_per_task",
+    "second_opinion_percent",
+    "repeat_percent",
+    "decider",
+    "sample_percent",
+)
+
 
 def design_of(round: Round, systems: int = 0, tasks: int = 0, **more: Any) -> Design:
-    own = {
-        name: getattr(round, name)
-        for name in ("runs", "pairs_per_task", "repeat_percent", "decider", "sample_percent")
-    }
+    own = {name: getattr(round, name) for name in SETTINGS}
     return Design(systems, tasks, **own | {"seats": round.independent_seats} | more)

@@ -195,7 +195,7 @@ def _strengths(round: Round) -> dict[str, float] | None:
 
 def _sitting(round: Round, tasks: Tasks) -> int:
     """With one seat to a pair it is about half of a task at most, or one person would judge it."""
-    if round.independent_seats > 1:
+    if round.independent_seats > 1 and not round.has_single_votes:
         return SITTING
     usual = count_pairs(list(tasks.values()), round.pairs_per_task) / max(1, len(tasks))
     return max(1, min(SITTING, math.ceil(usual / 2)))

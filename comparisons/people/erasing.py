@@ -16,6 +16,7 @@ from comparisons.progress.counts import not_blind
 from comparisons.rating.queue import release_seats
 from comparisons.studies import log
 from comparisons.vault.models import Import, Job, Original, Upload
+from comparisons.vault.trials import Collector
 
 PERSONAL = (
     "email",
@@ -82,6 +83,7 @@ def _forget(rater: Rater, pseudonym: str) -> None:
     rater.sign_offs.filter(answered_at=None).delete()
     Invitation.objects.filter(rater=rater).delete()
     Letter.objects.filter(rater=rater).delete()
+    _forget_as_a_collector(round, email)
     # Not while the address opens anything else, or erasing would be a way to lift a lock-out.
     if email and not any(people.objects.filter(email=email) for people in (Account, Rater)):
         forget_sign_in_attempts(username=email)
@@ -90,6 +92,13 @@ def _forget(rater: Rater, pseudonym: str) -> None:
     _rename(exclusions, "reason", _mention(name), rater)
     if is_from_elsewhere or _rename_in_imports(rater, email):
         _discard_imported_files(rater)
+
+
+def _forget_as_a_collector(round: Round, email: str) -> None:
+    places = Collector.objects.filter(round__study=round.study_id, email=email)
+    for model in (Invitation, Letter):
+        model.objects.filter(page_key__in=places.values("key")).delete()
+    places.update(email="", is_active=False)
 
 
 def _rename_in_imports(rater: Rater, email: str) -> bool:

@@ -35,7 +35,7 @@ MAX_AT_ONCE = 500
 def invite(round: Round, people: Sequence[PersonRecord], by: str = "") -> list[tuple[str, str]]:
     """Each address with the token of a new link. Someone's earlier links keep working."""
     failed = round.study.letters.filter(
-        email__in=[person.email.lower() for person in people[:MAX_AT_ONCE]]
+        email__in=[person.email.lower() for person in people[:MAX_AT_ONCE]], page_key=""
     )
     failed.exclude(problem="").delete()  # the organiser now sends the link instead
     return [
@@ -57,7 +57,7 @@ def write_to(round: Round, people: Sequence[PersonRecord], letter: Letter) -> in
     enrolled = _enrol(round, people, letter.reply_to, log.Action.EMAILED)
     for typed, rater in enrolled:
         round.study.letters.filter(
-            email=typed.lower(), sent_at=None
+            email=typed.lower(), sent_at=None, page_key=""
         ).delete()  # so a double click sends one
         letter.pk = None
         letter.study = round.study
@@ -74,10 +74,7 @@ def _enrol(
 ) -> list[tuple[str, Rater | None]]:
     """Each address as it was typed, with its rater, or with none for an organiser."""
     unique = {person.email.strip().lower(): person for person in people}
-    if wrong := [person.email for email, person in unique.items() if not _is_email(email)]:
-        raise Refusal(*(_("“%s” is not an email address.") % quoted(email) for email in wrong[:20]))
-    if len(unique) > MAX_AT_ONCE:
-        raise Refusal(_("Invite at most %d people at once.") % MAX_AT_ONCE)
+    check_addresses([person.email for person in unique.values()])
     round.lock()  # so that two invitations at once don't take one pseudonym
     if round.is_from_elsewhere and any(p.role != "organiser" for p in people):
         raise Refusal(_("This study's votes were collected elsewhere, so it cannot be rated here."))
@@ -135,7 +132,7 @@ def withdraw(rater: Rater, by: str = "") -> None:
 
 def invited_organisers(round: Round) -> dict[str, datetime | None]:
     """Each address with the end of its last link, or with none while its email waits to be sent."""
-    letters = round.study.letters.filter(rater=None, sent_at=None)
+    letters = round.study.letters.filter(rater=None, page_key="", sent_at=None)
     invited: dict[str, datetime | None] = dict.fromkeys(letters.values_list("email", flat=True))
     invitations = Invitation.objects.valid().filter(study=round.study, purpose=Purpose.ORGANISER)
     invited.update(invitations.order_by("expires_at").values_list("email", "expires_at"))
@@ -172,8 +169,15 @@ def withdraw_organiser(round: Round, email: str, by: str = "") -> None:
     round.study.organisers.remove(*leaving)
     invitations = Invitation.objects.valid().filter(study=round.study, purpose=Purpose.ORGANISER)
     invitations.filter(email=email).update(ended_at=timezone.now())
-    round.study.letters.filter(email=email, rater=None, sent_at=None).delete()
+    round.study.letters.filter(email=email, rater=None, page_key="", sent_at=None).delete()
     log.add_entry(round.study, by, log.Action.WITHDRAWN, email)
+
+
+def check_addresses(emails: Sequence[str]) -> None:
+    if wrong := [email for email in emails if not _is_email(email.strip().lower())]:
+        raise Refusal(*(_("“%s” is not an email address.") % quoted(email) for email in wrong[:20]))
+    if len(emails) > MAX_AT_ONCE:
+        raise Refusal(_("Invite at most %d people at once.") % MAX_AT_ONCE)
 
 
 def _is_email(text: str) -> bool:

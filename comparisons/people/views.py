@@ -71,7 +71,8 @@ def people(request: HttpRequest, round: Round) -> HttpResponse:
     except Refusal as refusal:
         for reason in refusal.reasons:
             messages.error(request, reason)
-    letters = {letter.email: letter for letter in round.study.letters.defer("note").order_by("pk")}
+    written = round.study.letters.filter(page_key="").defer("note").order_by("pk")
+    letters = {letter.email: letter for letter in written}
     page = listing.searched(
         request, raters_and_their_counts(round).exclude(email=""), "email", "pseudonym"
     )

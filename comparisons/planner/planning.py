@@ -14,10 +14,15 @@ from comparisons.studies.votes import participants
 from comparisons.vault.models import System
 from comparisons.vault.published import Registration
 
-_PLAIN = {"arbiters_only": False, "is_sealed": False, "rerun_months": None, "escalation": "any"}
+_PLAIN = {
+    "arbiters_only": False,
+    "is_sealed": False,
+    "rerun_months": None,
+    "escalation": "any",
+    "second_opinion_percent": 100,
+}
 PRESETS: dict[str, dict[str, Any]] = {
     "quick": _PLAIN | {"independent_seats": 1, "runs": 1, "repeat_percent": 0},
-    "buyer": _PLAIN | {"independent_seats": 2, "runs": 2, "repeat_percent": 5},
     "public": _PLAIN
     | {"independent_seats": 2, "runs": 3, "repeat_percent": 10, "arbiters_only": True}
     | {"is_sealed": True, "rerun_months": 6},
@@ -48,13 +53,14 @@ def trust_of(round: Round) -> dict[str, bool | None]:
     classes = set(participants(round).values_list("kind", flat=True))
     people = round.raters.filter(is_active=True, is_excluded=False)
     splits = dict(round.tasks.values_list("split").annotate(Count("pk")))
+    is_all_seconded = round.independent_seats > 1 and not round.has_single_votes
     return {
         "chatbot": System.Kind.CHATBOT in classes,
         "lawyer": System.Kind.LAWYER in classes,
         "rationale": bool(round.rationale),
         "registered": registration is not None and registration.stage == Registration.Stage.EARLY,
         "blind": not (round.is_from_elsewhere or not_blind(round).filter(is_active=True).exists()),
-        "panel": round.independent_seats > 1 and people.count() > round.independent_seats,
+        "panel": is_all_seconded and people.count() > round.independent_seats,
         "repeats": round.runs > 1,
         "judge": _are_judges_validated(round),
         "private": bool(splits.get("") or splits.get(Task.Split.PRIVATE)),

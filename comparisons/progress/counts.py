@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from comparisons.models import Grade, Rater, Round, Route, Seat, Skip, Vote
 from comparisons.models.queue import COUNTED_SEATS, IN_USE, WAITING
+from comparisons.pairing.design import design_of
 from comparisons.rating.eligibility import RATED_KINDS, room_left
 from comparisons.rating.reading_time import expected_pace
 from comparisons.studies import log
@@ -88,7 +89,7 @@ class Forecast:
 def forecast_of(round: Round, progress: RatingProgress, of_gradings: bool = False) -> Forecast:
     seats = round.seats.filter(IN_USE, grading__isnull=not of_gradings)
     decided = progress.comparisons - progress.automatic - progress.waiting
-    rate = USUAL_DISPUTES * (round.independent_seats > 1)
+    rate = USUAL_DISPUTES * design_of(round).second_opinions
     if decided >= ENOUGH:
         rate = min(1, seats.filter(kind=Seat.Kind.ESCALATION).count() / decided)
     needed = seats.filter(state__in=WAITING).count() + rate * progress.waiting

@@ -19,9 +19,9 @@ PLACES = {
     ("reason", "exclusion"): _("The reason for an exclusion"),
 }
 CAUSES = {
-    Kind.RUN_IN: _("It has a system's name inside it."),
+    Kind.RUN_IN: _("It has a product's name inside it."),
     Kind.VENDOR: _("It is a known vendor, product or model."),
-    Kind.LIKE_A_NAME: _("It could be a system's name, a part of one, or its class."),
+    Kind.LIKE_A_NAME: _("It could be a product's name, a part of one, or its class."),
     Kind.LIKE_A_TAG: _("It is a part of a tag that you withhold."),
     Kind.TASK: _("It could be a private task's id or text."),
     Kind.PERSON: _("It could be a person's address, name or code."),

@@ -24,6 +24,7 @@ FEATURE = Feature(
             title=_("Report"),
             address="report/",
             view=report.report,
+            place="export",
             position=150,
             is_sealed=False,
             has_basis=True,

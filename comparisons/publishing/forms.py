@@ -48,13 +48,13 @@ class RulesForm(Section):
     is_sealed = forms.BooleanField(
         label=_("Seal the results until the study closes"),
         help_text=_(
-            "No page or download then shows how the systems are doing, even to organisers. This "
+            "No page or download then shows how the products are doing, even to organisers. This "
             "does not bind someone who holds the database or a backup."
         ),
         required=False,
     )
     uses_code_names = forms.BooleanField(
-        label=_("Publish the systems under code names"),
+        label=_("Publish the products under code names"),
         help_text=_("A public report that names them is then taken down."),
         required=False,
     )
@@ -70,9 +70,9 @@ class RulesForm(Section):
         required=False,
     )
     measures_drift = forms.BooleanField(
-        label=_("Compare each system's new answers with its old ones"),
+        label=_("Compare each product's new answers with its old ones"),
         help_text=_(
-            "One more pair for each system and task. An answer that has not changed costs nothing."
+            "One more pair for each product and task. An answer that has not changed costs nothing."
         ),
         required=False,
     )
@@ -89,7 +89,7 @@ class RulesForm(Section):
 
 
 class ParticipantForm(forms.Form):
-    name = forms.CharField(label=_("Name of the system"), max_length=200)
+    name = forms.CharField(label=_("Name of the product"), max_length=200)
     kind, maker, model, settings, prompt = (
         NamesForm.base_fields[name] for name in ("kind", "maker", "model", "settings", "prompt")
     )
@@ -106,7 +106,7 @@ class ReasonForm(forms.Form):
 
 
 class WithdrawalForm(forms.Form):
-    system = forms.ModelChoiceField(System.objects.none(), label=_("System"))
+    system = forms.ModelChoiceField(System.objects.none(), label=_("Product"))
     reason = LongText(2, 2000, label=_("Reason, as it will be published"))
     drops_results = forms.BooleanField(
         label=_("Leave its results out of what is published"),

@@ -61,7 +61,7 @@ class OutgoingReport:
         if not self.snapshot:
             return passed_so_far(self.round)
         if self.vendor and self.vendor not in systems_in(self.snapshot):
-            raise Refusal(_("That system is not in this snapshot."))
+            raise Refusal(_("That product is not in this snapshot."))
         return passed_snapshot(self.round, self.snapshot, self.vendor)
 
     def bundle(self) -> bytes:

@@ -129,6 +129,8 @@ def describe(round: Round, secret: str) -> tuple[Protocol, dict[str, Any]]:
     systems = participants(round).values("name", "kind", "maker", "model", "settings", "prompt")
     rules = {name: getattr(round, name) for name in RULES} | {"guidelines": round.guidelines}
     rules |= {"sample_percent": round.sample_percent} if round.is_judged else {}
+    if round.has_single_votes:
+        rules["second_opinion_percent"] = round.second_opinion_percent
     rules |= {"measures_drift": round.measures_drift} if round.number > 1 else {}
     most_runs = originals_of(round).aggregate(run=Max("run"))["run"] or 0
     rules |= {"most_runs": most_runs} if most_runs > round.runs else {}

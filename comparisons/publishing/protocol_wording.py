@@ -54,7 +54,7 @@ ENTRIES: dict[str, Mapping[str, Any]] = {
         "scales": gettext_lazy("Scales"),
     },
     "rules": {
-        "most_runs": gettext_lazy("Most runs that any system had"),
+        "most_runs": gettext_lazy("Most runs that any product had"),
         "blinding_changes": gettext_lazy("Changes to blinding after rating began"),
     },
 }
@@ -93,8 +93,8 @@ def _line(section: str, entry: str, value: Any) -> Line:
     label = entry_labels(section).get(entry, entry)
     if isinstance(value, dict) and section == PARTICIPANTS:
         texts = (
-            (_("System's settings"), value["settings"]),
-            (_("System's prompt"), value["prompt"]),
+            (_("Product's settings"), value["settings"]),
+            (_("Product's prompt"), value["prompt"]),
         )
         kind = str(System.Kind(value["kind"]).label) if value["kind"] else ""
         model = value["model"] or _("model not disclosed") * (value["kind"] != System.Kind.LAWYER)
@@ -151,6 +151,7 @@ def shown_protocol(documents: dict[str, Any], private_tags: Sequence[str] = ()) 
         *RULES,
         "most_runs",
         "blinding_changes",
+        "second_opinion_percent",
         "sample_percent",
         "measures_drift",
         "guidelines",

@@ -68,7 +68,7 @@ def _share(round: Round, rater: Rater) -> int:
     if rater.is_arbiter:
         return 0
     people = rater.round.raters.filter(is_active=True, is_excluded=False, is_arbiter=False)
-    if round.is_judged:
+    if round.is_judged or round.has_single_votes:
         seats = round.seats.filter(IN_USE, kind=Seat.Kind.INDEPENDENT).count()
     else:
         pairs = round.comparisons.count() - round.practices.count()

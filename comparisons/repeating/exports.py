@@ -25,13 +25,13 @@ def is_repeated(results: Results) -> bool:
 EXPORTS = (
     Export(
         name="drift",
-        title=_("How each system has changed since the last round"),
+        title=_("How each product has changed since the last round"),
         make=drift,
         applies=is_repeated,
     ),
     Export(
         name="drift_votes",
-        title=_("Every vote on a system's new and old answers"),
+        title=_("Every vote on a product's new and old answers"),
         make=drift_votes,
         applies=is_repeated,
     ),

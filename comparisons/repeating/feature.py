@@ -18,6 +18,7 @@ FEATURE = Feature(
             title=_("Drift"),
             address="drift/",
             view=views.drift,
+            place="summary",
             position=140,
             applies=is_repeated,
         ),

@@ -8,17 +8,49 @@ from comparisons.results.figures import Results, has_ranking
 from comparisons.results.plots import PLOTS
 from comparisons.results.tabs import Tab
 from comparisons.results.urls import urlpatterns
-from comparisons.results.views import downloads, pairs, ranking, raters
+from comparisons.results.views import downloads, pairs, products, ranking, raters, tasks
 from comparisons.studies.features import Feature
 
 TABS = (
     Tab(
         name="results",
-        title=_("Ranking"),
+        title=_("Preference"),
         address="",
         view=ranking.ranking,
+        place="summary",
         position=10,
         applies=has_ranking,
+        has_basis=True,
+        is_by_lawyers=True,
+    ),
+    Tab(
+        name="by-task",
+        title=_("Each task"),
+        address="tasks/",
+        view=tasks.by_task,
+        place="tasks",
+        position=15,
+        has_basis=True,
+        is_by_lawyers=True,
+    ),
+    Tab(
+        name="by-kind",
+        title=_("By kind of task"),
+        address="kinds/",
+        view=tasks.by_kind,
+        place="tasks",
+        position=16,
+        applies=has_ranking,
+        has_basis=True,
+        is_by_lawyers=True,
+    ),
+    Tab(
+        name="products",
+        title=_("All products"),
+        address="products/",
+        view=products.products,
+        place="products",
+        position=20,
         has_basis=True,
         is_by_lawyers=True,
     ),
@@ -27,7 +59,8 @@ TABS = (
         title=_("Other explanations"),
         address="checks/",
         view=ranking.checks,
-        position=20,
+        place="reliability",
+        position=35,
         applies=has_ranking,
         has_basis=True,
         is_by_lawyers=True,
@@ -37,6 +70,7 @@ TABS = (
         title=_("Agreement"),
         address="agreement/",
         view=ranking.agreement,
+        place="reliability",
         position=30,
         applies=has_ranking,
         has_basis=True,
@@ -47,6 +81,7 @@ TABS = (
         title=_("Lawyers and exclusions"),
         address="raters/",
         view=raters.raters,
+        place="reliability",
         position=110,
         is_sealed=False,
         has_basis=True,
@@ -57,6 +92,7 @@ TABS = (
         title=_("Pairs"),
         address="pairs/",
         view=pairs.pairs,
+        place="tasks",
         position=120,
         applies=has_ranking,
         has_basis=True,
@@ -67,6 +103,7 @@ TABS = (
         title=_("Downloads"),
         address="downloads/",
         view=downloads.downloads,
+        place="export",
         position=200,
         is_sealed=False,
         has_basis=True,

@@ -67,10 +67,10 @@ def _why_there_is_no_order(results: VoteFigures) -> str:
     standings = results.ranking.standings
     if standings[-1].group != standings[0].group:
         return _(
-            "Some systems have not been compared with the rest, so there is no single ranking."
+            "Some products have not been compared with the rest, so there is no single ranking."
         )
     if results.task_count == 1:
-        return _("One task is not enough to say which system is better.")
+        return _("One task is not enough to say which product is better.")
     return ""
 
 

@@ -8,8 +8,10 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from comparisons.engine.figures.preferences import Tally
 from comparisons.engine.figures.votes import VoteFigures
 from comparisons.engine.stats.ranking import RATING_CENTRE, Ranking, Standing
+from comparisons.engine.writing.blocks import Bars
 from comparisons.web import svg
 from comparisons.web.svg import element, text
 
@@ -20,9 +22,55 @@ MARGIN = 30
 CELL_WIDTH = 86
 CELL_HEIGHT = 44
 MAX_SLICES_SHOWN = 30
+OPACITIES = (0.5, 0.24, 0.07)  # of wins, ties and losses
 
 # Makes the address of the comparisons behind a cell, from `system`, `opponent` and `tag`.
 Link = Callable[..., str]
+
+
+def preference_plot(results: VoteFigures, link: Link | None = None) -> SafeString:
+    tallies = {each.system: results.preferences.of(each.system) for each in results.standings}
+    return counts_plot(preference_bars(tallies))
+
+
+def preference_bars(tallies: dict[str, Tally]) -> Bars:
+    rated = {system: tally for system, tally in tallies.items() if tally.pairs}
+    return Bars(
+        _("How many of its pairs each product won, tied and lost. A table has the same figures."),
+        labels=list(rated),
+        series=[
+            (_("Wins"), [tally.wins for tally in rated.values()]),
+            (_("Ties"), [tally.ties for tally in rated.values()]),
+            (_("Losses"), [tally.losses for tally in rated.values()]),
+        ],
+    )
+
+
+def counts_plot(bars: Bars) -> SafeString:
+    left = svg.room_for(bars.labels)
+    parts = []
+    rows = zip(*(counts for _name, counts in bars.series), strict=True)
+    for number, (label, counts) in enumerate(zip(bars.labels, rows, strict=True)):
+        y = ROW * number
+        parts.append(text(svg.shortened(label), left - 14, y + 19, "end"))
+        x = left
+        for count, opacity in zip(counts, OPACITIES, strict=False):
+            width = (WIDTH - left) * count / sum(counts)
+            parts.append(_bar(x, y + 2, width, ROW - 6, opacity))
+            if width >= svg.CHARACTER_WIDTH * len(str(count)) + 2:
+                parts.append(text(count, x + width / 2, y + 20, font_size=13))
+            x += width
+    y = ROW * len(bars.labels) + 8
+    for number, (name, _counts) in enumerate(bars.series):
+        x = left + 130 * number
+        parts.append(_bar(x, y, 14, 14, OPACITIES[number]))
+        parts.append(text(name, x + 20, y + 12, "start", font_size=13))
+    return svg.picture(bars.description, WIDTH, y + 22, parts)
+
+
+def _bar(x: float, y: float, width: float, height: float, opacity: float) -> str:
+    size = {"width": round(width, 1), "height": height}
+    return element("rect", class_="mark", x=round(x, 1), y=y, **size, opacity=opacity)
 
 
 def interval_plot(results: VoteFigures, link: Link | None = None) -> SafeString:
@@ -198,4 +246,9 @@ def _cell(cell: Cell, name: str, x: float, y: float) -> str:
     return element("a", *parts, href=cell.address) if cell.address else element("g", *parts)
 
 
-PLOTS = {"ranking": interval_plot, "head_to_head": head_to_head_plot, "slices": slices_plot}
+PLOTS = {
+    "preference": preference_plot,
+    "ranking": interval_plot,
+    "head_to_head": head_to_head_plot,
+    "slices": slices_plot,
+}

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from comparisons.models.study import reason_label
 from comparisons.results.figures import Results
 from comparisons.studies.votes import originals_of, ranked_votes
 
@@ -38,3 +40,19 @@ def faults_by_system(results: Results) -> list[Faults]:
         )
         for system in (standing.system for standing in results.standings)
     ]
+
+
+class MarkedFault(NamedTuple):
+    label: str
+    marks: int
+    readings: int
+
+
+def commonest_faults(results: Results) -> dict[str, list[MarkedFault]]:
+    """For each system, those that were ever marked."""
+    found = {}
+    for faults in faults_by_system(results):
+        marked = zip(results.round.reasons, faults.marks, strict=True)
+        own = [MarkedFault(reason_label(name), count, faults.readings) for name, count in marked]
+        found[faults.system] = sorted((f for f in own if f.marks), key=lambda f: -f.marks)
+    return found

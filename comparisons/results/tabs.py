@@ -21,6 +21,7 @@ class Tab:
     title: Any
     address: str  # under a study's "results/"
     view: Callable[[HttpRequest, Results], HttpResponse]
+    place: str  # one of `frame.PLACES`
     position: int  # among all the tabs
     applies: Callable[[Results], bool] = always  # or it has no tab, though it still opens
     is_sealed: bool = True  # say otherwise only if it joins no vote or score to a system

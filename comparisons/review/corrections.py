@@ -45,7 +45,7 @@ def set_undone(
     log_change(round, by, Action.UNDONE if undone else Action.REDONE, words, original.pk)
     is_open = round.state == Round.State.OPEN
     if undone and is_open and leftover_names(words, policy_of(round).systems):
-        raise Refusal(_("Undoing this would show raters a system's name, and rating has started."))
+        raise Refusal(_("Undoing this would show raters a product's name, and rating has started."))
     if undone and span not in [[edit["start"], edit["end"]] for edit in original.edits]:
         raise Refusal(_("That edit has changed since this page was shown. Please look again."))
     original.kept = [kept for kept in original.kept if kept != span] + [span] * undone

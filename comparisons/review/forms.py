@@ -26,7 +26,7 @@ class NamesForm(EditForm):
         max_length=2000,
     )
     kind = forms.ChoiceField(
-        label=_("System's class"),
+        label=_("Product's class"),
         choices=[("", _("Not stated")), *System.Kind.choices],
         required=False,
     )
@@ -37,8 +37,8 @@ class NamesForm(EditForm):
         max_length=200,
     )
     model = forms.CharField(label=_("Model, if disclosed"), required=False, max_length=200)
-    settings = LongText(label=_("System's settings"), required=False, max_length=50_000, rows=2)
-    prompt = LongText(label=_("System's prompt"), required=False, rows=3)
+    settings = LongText(label=_("Product's settings"), required=False, max_length=50_000, rows=2)
+    prompt = LongText(label=_("Product's prompt"), required=False, rows=3)
 
     def clean_aliases(self) -> list[str]:
         lines = self.cleaned_data["aliases"].splitlines()  # a comma may be part of a name

@@ -17,17 +17,18 @@ from comparisons.vault.models import System
 
 
 @transaction.atomic
-def add_system(round: Round, name: str, by: str = "", **details: str) -> None:
+def add_system(round: Round, name: str, by: str = "", **details: str) -> System:
     """A participant that has no answers yet."""
     log_change(round, by, Action.NAMES, f"+ {name}")
     known = System.with_staged.filter(round=round).values_list("name", flat=True)
     if system_key(name) in map(system_key, known):
-        raise Refusal(_("The study already has a system called “%s”.") % name)
+        raise Refusal(_("The study already has a product called “%s”.") % name)
     if len(known) >= MAX_SYSTEMS:
-        raise Refusal(_("A study may have at most %d systems.") % MAX_SYSTEMS)
+        raise Refusal(_("A study may have at most %d products.") % MAX_SYSTEMS)
     system = new_system(round, name)
     vars(system).update({field: value for field, value in details.items() if value})
     system.save()
+    return system
 
 
 @transaction.atomic
@@ -36,7 +37,7 @@ def remove_system(round: Round, system: System, by: str = "") -> None:
     log_change(round, by, Action.SYSTEM_REMOVED, system.name)
     originals = system.originals.all()
     if round.is_from_elsewhere or originals.filter(is_paired=True).exists():
-        raise Refusal(_("A system can be removed only before its answers enter the rating."))
+        raise Refusal(_("A product can be removed only before its answers enter the rating."))
     own = list(originals.values_list("pk", flat=True))
     for practice in round.practices.filter(
         Q(comparison__first__in=own) | Q(comparison__second__in=own)

@@ -26,7 +26,7 @@ RULES = {
     "notice": gettext_lazy("A vendor's stock notice"),
     "credit": gettext_lazy("Credits a vendor"),
     "name": gettext_lazy("Flagged name"),
-    "recurring": gettext_lazy("A line that only this system repeats"),
+    "recurring": gettext_lazy("A line that only this product repeats"),
     "stray": gettext_lazy("Words in another script"),
     "nothing_left": gettext_lazy("An answer of stock words only"),
     "phrase": gettext_lazy("Your rule"),
@@ -34,15 +34,15 @@ RULES = {
 }
 # Why a flag is there: the words may give the author away…
 MAY_GIVE_AWAY = {
-    "own_name": gettext_lazy("The system's own name, in its own answer."),
+    "own_name": gettext_lazy("The product's own name, in its own answer."),
     "own_name_as_subject": gettext_lazy(
-        "The system's own name, but it seems to be a party or the subject."
+        "The product's own name, but it seems to be a party or the subject."
     ),
-    "own_maker": gettext_lazy("The system's maker, but it seems to be the subject."),
-    "private_name": gettext_lazy("The name of another system in this study."),
-    "recurring": gettext_lazy("One system keeps repeating this, and the others do not."),
+    "own_maker": gettext_lazy("The product's maker, but it seems to be the subject."),
+    "private_name": gettext_lazy("The name of another product in this study."),
+    "recurring": gettext_lazy("One product keeps repeating this, and the others do not."),
     "recurring_site": gettext_lazy(
-        "Only one system keeps linking to this site. Is it its vendor's?"
+        "Only one product keeps linking to this site. Is it its vendor's?"
     ),
     "sheet_name": gettext_lazy("The name of a sheet. Products often name their sheets alike."),
     "speaks_of_itself": gettext_lazy(
@@ -58,24 +58,24 @@ MAY_GIVE_AWAY = {
         "Words in another script. They point to some models, but are also a fault of the answer."
     ),
     "restored": gettext_lazy("A name that came back when an edit was undone."),
-    "in_task": gettext_lazy("A task names a system in this study."),
-    "in_rubric": gettext_lazy("A rubric names a system in this study."),
-    "in_document": gettext_lazy("The name of a task's document names a system in this study."),
-    "in_document_text": gettext_lazy("A task's document names a system in this study."),
+    "in_task": gettext_lazy("A task names a product in this study."),
+    "in_rubric": gettext_lazy("A rubric names a product in this study."),
+    "in_document": gettext_lazy("The name of a task's document names a product in this study."),
+    "in_document_text": gettext_lazy("A task's document names a product in this study."),
     "in_document_file": gettext_lazy(
-        "A task's document names a system in its properties, comments or headers. Raters' "
+        "A task's document names a product in its properties, comments or headers. Raters' "
         "downloads "
         "of Office and PDF files have no properties or authors, but keep the rest."
     ),
     "in_document_folder": gettext_lazy(
-        "A task's document came in a folder named for a system, so it may be that system's work."
+        "A task's document came in a folder named for a product, so it may be that product's work."
     ),
     "in_guidelines": gettext_lazy(
-        "The guidelines, or something else that raters are told, name a system in this study."
+        "The guidelines, or something else that raters are told, name a product in this study."
     ),
     # A closed study still has the flags of the rules that it was rated under.
     "database": gettext_lazy("A legal database, perhaps named as the source."),
-    "other_system": gettext_lazy("Another system in this study, but it seems to be the subject."),
+    "other_system": gettext_lazy("Another product in this study, but it seems to be the subject."),
 }
 # …or the edit may harm the answer.
 MAY_HARM = {

@@ -29,6 +29,7 @@ def before_rating(round: Round) -> Step | None:
         "answers": _("Upload answers"),
         "blinding": _("Review the blinding"),
         "tasks": _("Add the questions"),
+        "collectors": _("Follow the collecting"),
         "rubrics": _("Write a rubric"),
         "judges": _("Choose the judges"),
     }

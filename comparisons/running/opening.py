@@ -35,7 +35,7 @@ def blockers(round: Round) -> list[Blocker]:
     elif round.method == Round.Method.GRADINGS and not planned_gradings(round):
         found.append(Blocker("answers", _("There is no answer to grade yet.")))
     elif not (count or planned_gradings(round) or kinds_scored(round).closed):
-        found.append(Blocker("answers", _("No task has answers from two systems yet.")))
+        found.append(Blocker("answers", _("No task has answers from two products yet.")))
     rated = Original.objects.filter(round=round).exclude(status="no_text")
     if blank := list(
         round.tasks.filter(question="", pk__in=rated.values("task")).values_list("key", flat=True)

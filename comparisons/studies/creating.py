@@ -9,6 +9,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from annotators.models import Account
+from comparisons.engine.blinding.known_products import known_product
 from comparisons.engine.errors import Refusal
 from comparisons.engine.records import SYSTEM_DETAILS
 from comparisons.models import Round, Study, latest_round
@@ -73,4 +74,6 @@ def new_system(round: Round, name: str) -> System:
     """Unsaved. One that comes back after a round away has its other names again."""
     earlier = System.objects.filter(round__study=round.study_id, name=name)
     details = earlier.order_by("round__number").values(*SYSTEM_DETAILS, "aliases", "domains")
-    return System(round=round, name=name, **(details.last() or {}))
+    known = known_product(name)
+    usual = {"kind": known.kind, "aliases": list(known.aliases)}
+    return System(round=round, name=name, **(details.last() or usual))

@@ -49,6 +49,21 @@ class ReportPart(NamedTuple):
     about: dict[str, Any]
 
 
+class Headline(NamedTuple):
+    """A score from 0 to 1 that the pages of tasks and products, and the memo, show."""
+
+    label: str
+    scores: list[Score]
+    is_unfinished: bool = False
+
+
+class Section(NamedTuple):
+    """What a feature puts inside a page of the plain study's."""
+
+    template: str
+    context: dict[str, Any]
+
+
 def _nothing(*_arguments: object) -> Any:
     return None
 
@@ -71,6 +86,8 @@ class Feature:
     exports: Sequence["Export"] = ()
     plots: Mapping[str, Callable[[HttpRequest, "Results"], str]] = field(default_factory=dict)
     scores: Callable[["Results"], Scores | None] = _nothing  # for drift and for the report
+    headlines: Callable[["Results"], list[Headline]] = _no_items  # the finest first
+    product_section: Callable[["Results", str], Section | None] = _nothing  # for that system
     report_part: Callable[[Round], ReportPart | None] = _nothing
     are_gradings_settled: Callable[["Results"], bool | None] = _nothing  # so rating can stop
 

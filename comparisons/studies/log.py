@@ -12,6 +12,7 @@ from comparisons.models import Rater, Round, Study
 from comparisons.vault.models import LogEntry
 
 Action = LogEntry.Action
+A_COLLECTOR = "collector"  # stands in `by`: an address there would mark them as an organiser
 
 
 def add_entry(

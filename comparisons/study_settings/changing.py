@@ -16,6 +16,7 @@ FIXED_AT_OPENING = (
     "pairs_per_task",
     "pair_choice",
     "independent_seats",
+    "second_opinion_percent",
     "escalation",
     "style",
     "source_marks",

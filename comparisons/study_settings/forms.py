@@ -48,7 +48,7 @@ class Basics(Section):
         label=_("Pairs for each task"),
         help_text=_(
             "Leave this empty to compare every pair. A smaller number saves lawyers' time, and "
-            "every system is still seen equally often."
+            "every product is still seen equally often."
         ),
         required=False,
         min_value=1,
@@ -156,6 +156,14 @@ class Seating(Section):
         choices=[(n, n) for n in range(1, 6)],
         coerce=int,
     )
+    second_opinion_percent = forms.IntegerField(
+        label=_("Pairs in every 100 that get a second opinion"),
+        help_text=_(
+            "They are drawn by lot, and agreement is measured on them. The rest get one lawyer."
+        ),
+        min_value=1,
+        max_value=100,
+    )
     escalation = forms.ChoiceField(
         label=_("When a pair goes to one more lawyer"),
         help_text=_("Never if most of its lawyers agree."),
@@ -182,7 +190,7 @@ class Seating(Section):
         label=_("Which pairs come first"),
         help_text=_(
             "Expected information helps only if you limit the pairs or stop early, and most "
-            "where some systems are far ahead of others."
+            "where some products are far ahead of others."
         ),
         choices=Round.PairChoice.choices,
     )

@@ -15,7 +15,7 @@ def blank_sheet(round: Round) -> bytes:
     """It has a column for each system, and two to spare. One that is left empty is not read."""
     systems = participants(round).order_by("name").values_list("name", flat=True)
     headings = [
-        _("Answer: %s") % name for name in (*systems, *(_("New system %d") % n for n in (1, 2)))
+        _("Answer: %s") % name for name in (*systems, *(_("New product %d") % n for n in (1, 2)))
     ]
 
     def rows() -> Iterator[list[Cell]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from comparisons.engine.tag_sets import TAG_SETS, Term
+from comparisons.models import Round
 
 
 @dataclass(frozen=True)
@@ -34,3 +35,22 @@ def coverage_of(tasks: Iterable[Mapping[str, list[str]]]) -> list[Coverage]:
 def spelling_in(used: Iterable[str], term: Term) -> str:
     """As the study already writes it, so that one thing stays one tag."""
     return next((text for text in sorted(used) if term.means(text)), _(term.label))
+
+
+def ready_tags_as_spelled(round: Round, labels: Mapping[str, str]) -> dict[str, list[str]]:
+    """From the English labels of ready sets and their values."""
+    used = tags_in_use(round)
+    tags = {}
+    for tag_set, terms in TAG_SETS.items():
+        for term in (term for term in terms if term.label == labels.get(tag_set.label)):
+            name = spelling_in(used, tag_set)
+            tags[name] = [spelling_in(used.get(name, ()), term)]
+    return tags
+
+
+def tags_in_use(round: Round) -> dict[str, set[str]]:
+    used: dict[str, set[str]] = {}
+    for tags in round.tasks.values_list("tags", flat=True):
+        for name, values in tags.items():
+            used.setdefault(name, set()).update(values)
+    return used

@@ -1,7 +1,7 @@
 """Writing, changing and removing a task."""
 
 from collections.abc import Sequence
-from itertools import count
+from itertools import chain, count
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -77,11 +77,12 @@ def set_scoring(round: Round, task: Task, by: str = "", **details: object) -> No
 
 
 @transaction.atomic
-def add_task(round: Round, by: str = "") -> Task:
-    """Empty, under the next free number."""
+def add_task(round: Round, by: str = "", wished_key: str = "") -> Task:
+    """Empty, under the key that is wished for or else the next free number."""
     round.lock()
     taken = set(Task.with_staged.filter(round=round).values_list("key", flat=True))
-    key = next(key for key in map(str, count(len(taken) + 1)) if key not in taken)
+    keys = chain([wished_key], map(str, count(len(taken) + 1)))
+    key = next(key for key in keys if key and key not in taken)
     add_entry(round.study, by, Action.TASK_ADDED, key)
     return Task.objects.create(round=round, key=key)
 

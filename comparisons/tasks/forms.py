@@ -11,12 +11,12 @@ from comparisons.engine.intake.archives import File
 from comparisons.engine.intake.documents.folders import attachment
 from comparisons.engine.intake.documents.reading import check_size
 from comparisons.engine.intake.limits import MAX_NAME_CHARACTERS, MAX_TAG_CHARACTERS
-from comparisons.engine.records import FOR_COLLECTING, FOR_SCORING, TASK_DETAILS, DocumentRecord
+from comparisons.engine.records import FOR_SCORING, NORMS, TASK_DETAILS, DocumentRecord
 from comparisons.engine.tag_sets import TAG_SETS
 from comparisons.models import Round, Task
 from comparisons.studies.forms.edits import EditForm
 from comparisons.studies.forms.fields import LongText, ManyFiles, ManyFilesInput
-from comparisons.tasks.coverage import spelling_in
+from comparisons.tasks.coverage import spelling_in, tags_in_use
 from comparisons.tasks.scoring_labels import SCORING_LABELS, TYPES
 
 
@@ -29,6 +29,15 @@ class TaskForm(EditForm):
         rows=3,
     )
     documents = ManyFiles(label=_("Add documents"), required=False, widget=ManyFilesInput)
+    dossier = LongText(
+        label=_("Dossier"),
+        help_text=_(
+            "Further facts, one on each line. A product is told them only if it asks, and raters "
+            "do not see them."
+        ),
+        required=False,
+        rows=3,
+    )
     reference = LongText(
         label=_("Reference answer"),
         help_text=_("Raters see it only if the settings say so."),
@@ -70,6 +79,20 @@ class TaskForm(EditForm):
                 "Grading has started, so correct the reference on the task's rubric page."
             )
 
+    def main_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("text", "documents")]
+
+    def folded_fields(self) -> list[tuple[Any, list[forms.BoundField], bool]]:
+        """Each fold's heading and fields, and whether it starts open."""
+        folds = {
+            _("Facts, dossier and reference answer"): ("facts", "dossier", "reference"),
+            _("Dates, privacy and author"): ("good_law_on", "review_by", "split", "author"),
+        }
+        return [
+            (heading, [self[name] for name in names], any(self[name].errors for name in names))
+            for heading, names in folds.items()
+        ]
+
     def clean_good_law_on(self) -> str:
         return str(self.cleaned_data["good_law_on"] or "")
 
@@ -97,19 +120,13 @@ class CorrectionForm(EditForm):
         super().__init__(data, initial=initial)
 
 
-class CollectingTextsForm(EditForm):
-    dossier = LongText(
-        label=_("Further facts, given only when asked for"),
-        help_text=_("One fact on each line."),
-        required=False,
-        rows=3,
-    )
+class NormsForm(EditForm):
     norm = LongText(label=_("The right norm"), required=False, rows=2)
     wrong_norm = LongText(label=_("A wrong norm"), required=False, rows=2)
     outdated_norm = LongText(label=_("An outdated norm"), required=False, rows=2)
 
     def __init__(self, data: Any, task: Task) -> None:
-        super().__init__(data, initial={name: getattr(task, name) for name in FOR_COLLECTING})
+        super().__init__(data, initial={name: getattr(task, name) for name in NORMS.values()})
 
     def values(self) -> dict[str, str]:
         """A page that did not have these fields leaves them as they were."""
@@ -170,10 +187,7 @@ class TagsForm(EditForm):
 
     def __init__(self, data: Any, task: Task) -> None:
         super().__init__(data)
-        used: dict[str, set[str]] = {}
-        for tags in task.round.tasks.values_list("tags", flat=True):
-            for name, found in tags.items():
-                used.setdefault(name, set()).update(found)
+        used = tags_in_use(task.round)
         rest = {name: list(found) for name, found in task.tags.items()}
         self.names = []
         for number, (tag_set, terms) in enumerate(TAG_SETS.items()):

@@ -29,7 +29,7 @@ from comparisons.tasks.editing import (
     remove_task,
     set_scoring,
 )
-from comparisons.tasks.forms import CollectingTextsForm, ScoringForm, TagsForm, TaskForm
+from comparisons.tasks.forms import NormsForm, ScoringForm, TagsForm, TaskForm
 from comparisons.tasks.review_dates import due_for_review
 from comparisons.web import listing
 from comparisons.web.attachments import as_attachment
@@ -37,7 +37,9 @@ from comparisons.web.attachments import as_attachment
 
 @organiser_view
 def tasks(request: HttpRequest, round: Round) -> HttpResponse:
-    found = round.tasks.order_by("pk").only("round", "key", "question", "reworded", "tags", "split")
+    found = round.tasks.order_by("pk").only(
+        "round", "key", "question", "reworded", "tags", "split", "starter"
+    )
     rows = listing.matching(request, found, lambda task: f"{task.key} {task.wording} {task.tags}")
     context = {
         "page": listing.page_of(request, rows),
@@ -62,7 +64,7 @@ def task(request: HttpRequest, round: Round, task_id: int | None = None) -> Http
     posted, files = (request.POST, request.FILES) if is_edit else (None, None)
     form = TaskForm(posted, files, task)
     tags = TagsForm(posted, task)
-    texts = CollectingTextsForm(posted, task)
+    texts = NormsForm(posted, task)
     scoring = ScoringForm(posted, task)
     if task.pk and is_deletion:
         with refusals_shown(request):
@@ -75,7 +77,7 @@ def task(request: HttpRequest, round: Round, task_id: int | None = None) -> Http
     if form.is_valid() and tags.is_valid() and texts.is_valid() and scoring.is_valid():
         data = form.cleaned_data
         details = {name: data[name] for name in ("good_law_on", "review_by", "split", "author")}
-        details |= texts.values()
+        details |= texts.values() | {"dossier": data["dossier"]}
         with refusals_shown(request):
             with transaction.atomic():
                 saved = task if task.pk else add_task(round, by)

@@ -8,7 +8,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from comparisons.models import Answer, Document, Failure, JudgeVersion, Round, Study, Task
-from comparisons.vault import published  # noqa: F401 (so that Django finds those models too)
+from comparisons.vault import published, trials  # noqa: F401 (so that Django finds those models too)
 
 
 class StoredSystems(models.Manager["System"]):
@@ -196,8 +196,8 @@ class LogEntry(models.Model):
         IMPORT_UNDONE = "import_undone", _("Undid an import")
         REMOVED = "removed", _("Decided to remove")
         KEPT = "kept", _("Decided to keep")
-        NAMES = "names", _("Set a system's other names")
-        SYSTEM_REMOVED = "system_removed", _("Removed a system and its answers")
+        NAMES = "names", _("Set a product's other names")
+        SYSTEM_REMOVED = "system_removed", _("Removed a product and its answers")
         REPLACED = "replaced", _("Replaced an answer")
         RULE_ADDED = "rule_added", _("Added a rule")
         RULE_DELETED = "rule_deleted", _("Deleted a rule")
@@ -211,7 +211,7 @@ class LogEntry(models.Model):
         KEPT_AS_RATED = "kept_as_rated", _("Kept answers as they were rated")
         RECONSIDERED = "reconsidered", _("Took up the corrections to those answers again")
         DESCRIBED = "described", _("Changed a task's tags or details")
-        CLASSES = "classes", _("Set the systems' classes")
+        CLASSES = "classes", _("Set the products' classes")
         SETTINGS = "settings", _("Changed the settings")
         RUBRIC = "rubric", _("Changed a rubric")
         CORRECTED = "corrected", _("Corrected a rubric or a reference")
@@ -221,6 +221,8 @@ class LogEntry(models.Model):
         PRACTICE = "practice", _("Changed the practice pairs")
         TASK_ADDED = "task_added", _("Added a task")
         INVITED = "invited", _("Invited lawyers")
+        COLLECTOR = "collector", _("Made a collector's link")
+        MEMO = "memo", _("Changed the memo")
         ORGANISER = "organiser", _("Invited an organiser")
         NEW_LINK = "new_link", _("Made a new personal link")
         EMAILED = "emailed", _("Sent a personal link by email")
@@ -312,6 +314,7 @@ class Job(models.Model):
         BLIND = "blind"
         BLINDNESS_CHECK = "audit"
         MAIL = "mail"
+        COLLECTED = "collected"  # importing what collectors have sent
 
     class State(models.TextChoices):
         WAITING = "waiting"

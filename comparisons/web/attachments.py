@@ -5,6 +5,7 @@ from django.utils.http import content_disposition_header
 
 KINDS = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
     "zip": "application/zip",
     "json": "application/json",
     "html": "text/html; charset=utf-8",

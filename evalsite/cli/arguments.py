@@ -64,10 +64,11 @@ def parse(words: list[str]) -> argparse.Namespace:
     sub.add_argument("emails", nargs="+", metavar="EMAIL")
     sub.add_argument(
         "--role",
-        choices=("rater", "arbiter", "organiser"),
+        choices=("rater", "arbiter", "organiser", "collector"),
         default="",
         help="rater, unless they have a role already",
     )
+    sub.add_argument("--system", default="", metavar="NAME", help="for which a collector collects")
 
     sub = command("open", "studies.open_", "start rating")
     sub.add_argument("--accept-flags", action="store_true", help="take each flag's proposal")
@@ -79,14 +80,15 @@ def parse(words: list[str]) -> argparse.Namespace:
     command("repeat", "studies.repeat", "start the next round")
 
     sub = command(
-        "export", "studies.export", "print one of a study's tables, or its bundle or report"
+        "export", "studies.export", "print one of a study's tables, or its memo, bundle or report"
     )
     sub.add_argument(
         "kind",
         metavar="KIND",
-        help="rankings, votes, bundle, report, or any other in docs/files.md",
+        help="rankings, votes, memo, bundle, report, or any other in docs/files.md",
     )
     sub.add_argument("--round", type=int, metavar="N", help="an earlier round")
+    sub.add_argument("--language", choices=("en", "ru"), default="en", help="of the memo")
 
     sub = command("endpoints", "site.endpoints", "list the model services that are set up")
     sub.add_argument(

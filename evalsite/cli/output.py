@@ -19,7 +19,7 @@ def write_bytes(data: bytes, output: Path | None) -> None:
     if output is not None:
         _save([data], output)
     elif sys.stdout.isatty() and data.startswith(b"PK"):
-        raise Refusal("This is a ZIP file. Name a place for it with --output FILE.")
+        raise Refusal("This is a ZIP or Word file. Name a place for it with --output FILE.")
     else:
         sys.stdout.buffer.write(data)
         sys.stdout.flush()

@@ -5,6 +5,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from annotators.invitations import address_for_links, link_path
+from comparisons.collecting import collectors
+from comparisons.collecting.importing import import_collected
 from comparisons.engine.errors import Refusal
 from comparisons.engine.figures.bundle.files import sha256
 from comparisons.engine.intake.reading import read_batch
@@ -13,6 +15,7 @@ from comparisons.engine.spreadsheet import csv_lines
 from comparisons.importing import storing
 from comparisons.importing.plan import Undecided, known_to, plan_import
 from comparisons.importing.summary import summarise
+from comparisons.memo.file import MEMO_FILE, memo_file
 from comparisons.models import Round, Study
 from comparisons.pairing.plan import waiting_originals
 from comparisons.people import inviting
@@ -102,8 +105,16 @@ def _unarchived(arguments: Namespace) -> Round:
 
 
 def invite(arguments: Namespace) -> None:
-    invited = [PersonRecord(email, arguments.role) for email in arguments.emails]
-    tokens = inviting.invite(_unarchived(arguments), invited)
+    round = _unarchived(arguments)
+    if (arguments.role == "collector") != bool(arguments.system):
+        raise Refusal("A collector is invited with both --role collector and --system NAME.")
+    if arguments.system:
+        places = collectors.enrol(round, [(arguments.system, arguments.emails)])
+        tokens = [(each.email, collectors.new_link(each)) for each in places]
+        _note_change(round)
+    else:
+        invited = [PersonRecord(email, arguments.role) for email in arguments.emails]
+        tokens = inviting.invite(round, invited)
     address = address_for_links()
     write((f"{email}\t{address}{link_path(token)}\n" for email, token in tokens), arguments.output)
 
@@ -112,6 +123,7 @@ def open_(arguments: Namespace) -> None:
     round = _unarchived(arguments)
     if arguments.method:
         change_settings(round, method=arguments.method)
+    import_collected(round)  # in case no worker is running
     if arguments.accept_flags:
         decisions.accept_proposals(round)
     warnings = opening.open_study(round, show_progress)
@@ -149,7 +161,7 @@ def repeat(arguments: Namespace) -> None:
 
 def export(arguments: Namespace) -> None:
     kind = arguments.kind
-    kinds = [*all_exports(), *FOR_OUTSIDERS, "private"]
+    kinds = [*all_exports(), "memo", *FOR_OUTSIDERS, "private"]
     if kind not in kinds:
         raise Refusal(f"There is no export “{kind}”. Choose from: {', '.join(kinds)}.")
     round = find_round(find_study(arguments.study), arguments.round)
@@ -157,6 +169,9 @@ def export(arguments: Namespace) -> None:
         blind_answers.blind_stale(round, show_progress)  # after an upgrade, with no worker running
     if kind in FOR_OUTSIDERS:
         _export_for_outsiders(round, kind, arguments.output)
+    elif kind == "memo":
+        with log.download(round.study, "", MEMO_FILE):
+            write_bytes(memo_file(round, arguments.language), arguments.output)
     elif kind == "private":
         with log.download(round.study, "", PRIVATE):
             write_bytes(private_file(round), arguments.output)

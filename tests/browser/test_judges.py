@@ -41,7 +41,7 @@ def test_answers_are_collected_judged_and_measured(
         shot(page, f"{name}-run")
 
     click("Collect answers")
-    page.get_by_label("Name of the system").fill("Veridax")
+    page.get_by_label("Name of the product").fill("Veridax")
     click("See what will be sent", "button")
     assert not server.seen
     start("70-collect")

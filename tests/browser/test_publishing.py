@@ -29,7 +29,7 @@ def test_a_study_is_planned_registered_sealed_published_and_repeated(
 
     page.get_by_role("link", name="Protocol", exact=True).click()
     for row in rows[:3]:
-        page.get_by_label("Name of the system").fill(row["system"])
+        page.get_by_label("Name of the product").fill(row["system"])
         page.get_by_role("button", name="Add", exact=True).click()
         expect(page.get_by_role("link", name=row["system"])).to_be_visible()
     page.get_by_text("Your rules", exact=True).click()

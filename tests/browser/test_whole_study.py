@@ -104,24 +104,32 @@ def test_from_upload_to_rankings(request, site, new_page, shot, data):
     press("Close the study")
     expect(page.locator("svg.plot circle")).to_have_count(systems)
     shot(page, "17-results")
+    page.get_by_text("Ratings and their intervals").click()
     with page.expect_download() as download:
         press("rankings.csv", "link")
     rows = read_csv(download.value.path().read_text(encoding="utf-8"))
     assert len(rows) == systems
     assert rows == site.table("export", "research-tools-spring-trial", "rankings")
 
-    press("Say which system is a legal product, a chatbot or a lawyer", "link")
+    press("Say which is a legal product, a chatbot or a lawyer", "link")
     for index, kind in enumerate(["product", "chatbot", "lawyer"]):
         page.locator("select").nth(index).select_option(kind)
     press("Save")
     expect(page.locator(".answers-to strong")).to_have_count(2)
     shot(page, "18-buyer")
+    press("Products", "link")
     page.locator("svg.plot a").first.click()
     shot(page, "19-pairs")
     page.locator("td a").first.click()
     expect(page.locator(".answer")).to_have_count(2)
     shot(page, "19-pair", whole=False)
-    for tab in ("Other explanations", "Agreement", "Downloads", "Lawyers and exclusions"):
+    for tab in (
+        "Export",
+        "Downloads",
+        "Reliability",
+        "Other explanations",
+        "Lawyers and exclusions",
+    ):
         press(tab, "link")
         shot(page, f"19-{tab.split()[0].lower()}")
     press("Exclude", "link")

@@ -5,12 +5,23 @@ from django.db import transaction
 from django.test import Client
 
 from annotators.models import Account
+from comparisons.studies.votes import participants
+from tests.support.collecting import CollectorsBrowser
 from tests.support.routes import every_url
 from tests.support.studies import Desk, open_study
 
 pytestmark = pytest.mark.django_db
 
-EVERYONE = {"stranger", "rater", "other rater", "outsider", "organiser", "administrator"}
+EVERYONE = {
+    "stranger",
+    "rater",
+    "other rater",
+    "collector",
+    "other collector",
+    "outsider",
+    "organiser",
+    "administrator",
+}
 ACCOUNTS = {"outsider", "organiser", "administrator"}
 OF_JUDGES = (
     "run",
@@ -50,6 +61,11 @@ OPEN_TO = {
         frozenset({"rater"}),
     ),
     **dict.fromkeys(["public", "public-file"], EVERYONE),
+    "start": {"outsider", "organiser"},  # who may make studies
+    **dict.fromkeys(
+        ["collecting", "collecting-task", "collecting-document", "collecting-rich-text"],
+        frozenset({"collector"}),
+    ),
     "claim": set(),  # this study has an organiser
     **dict.fromkeys(
         [
@@ -127,6 +143,17 @@ OPEN_TO = {
             "close",
             "results",
             "download",
+            "starters",
+            "collectors",
+            "withdraw-collector",
+            "by-task",
+            "by-kind",
+            "task-results",
+            "products",
+            "product",
+            "memo",
+            "edit-memo",
+            "memo-file",
         ],
         frozenset({"organiser"}),
     ),
@@ -147,10 +174,13 @@ def test_each_route_admits_just_its_people(account, person):
     other = open_study(organiser=outsider, slug="other")
     # The rater has the organiser's own address: a link must still give no account's rights.
     desk = Desk(round, "organiser")
+    systems = list(participants(round).order_by("pk").values_list("name", flat=True))
     client = {
         "stranger": Client,
         "rater": lambda: desk.client,
         "other rater": lambda: Desk(other, "organiser").client,
+        "collector": lambda: CollectorsBrowser(round, systems[0]).client,
+        "other collector": lambda: CollectorsBrowser(round, systems[1]).client,
         "outsider": lambda: signed_in(outsider),
         "organiser": lambda: signed_in(account),
         "administrator": lambda: signed_in(
@@ -198,6 +228,9 @@ def test_one_studys_address_does_not_open_anothers_objects(account, organiser):
             "paste",
             "undo-import",
             "erase",
+            "withdraw-collector",
+            "task-results",
+            "product",
         ):
             assert (
                 organiser.post(url.replace(theirs.study.slug, mine.study.slug)).status_code == 404

@@ -25,10 +25,32 @@ from tests.support.site import ROOT
 
 pytestmark = pytest.mark.django_db
 
-DOWNLOADS = ("download", "workbook", "plot", "published-file", "task-sheet", "task-document")
+DOWNLOADS = (
+    "download",
+    "workbook",
+    "plot",
+    "published-file",
+    "task-sheet",
+    "task-document",
+    "memo-file",
+)
 # These are slow, and have no form. One that gained a form would be missed among the templates.
-FIGURES = ("checks", "agreement", "scores", "failures", "gradings", "pairs", "judged", "rag", "log")
-NO_STUDY = ("annotators", "rating")  # folders of templates that are not about one
+FIGURES = (
+    "checks",
+    "agreement",
+    "scores",
+    "failures",
+    "gradings",
+    "pairs",
+    "judged",
+    "rag",
+    "log",
+    "by-task",
+    "by-kind",
+    "products",
+    "product",
+)
+NO_STUDY = ("annotators", "rating", "collector")  # folders of templates that no organiser gets
 NOT_A_FORM = {"rich-text"}  # a script asks it for text, and it stores nothing
 # Each object of these has a page with other forms, so all are visited.
 EACH_ONE = ("run", "answer", "judge-prompts")
@@ -59,6 +81,7 @@ NOT_EDITS = {
     "upload": "any change is previewed again before it is imported",
     "words": "a proposal, for words on which nobody has ruled",
     "plan": "a calculator",
+    "start": "a new study",
     "people": "the role of someone new",
     "practice": "a new practice pair",
     "paste": "a new answer",
@@ -79,10 +102,18 @@ EDITS = {
     "rubric": ("reference", "Theirs", "Mine", "form-0-group", "Time"),
     "judge-prompts": ("maker", "Theirs", "Mine", "name", "Renamed"),
     "judges": ("sample_percent", "40", "50", "decider", "recheck"),
+    "edit-memo": ("recommendation", "Theirs", "Mine", "question", "Which?"),
     "collect": ("max_turns", "2", "3", None, None),
 }
 # What a person would enter in an empty field, where any words would not do.
-ENTERED = {"emails": "new@example.org", "name": "trial", "system": "Lexovar", "text": "Six years."}
+ENTERED = {
+    "emails": "new@example.org",
+    "name": "trial",
+    "system": "Lexovar",
+    "text": "Six years.",
+    "budget-lawyers": "3",
+    "budget-hours_each": "2",
+}
 
 
 def route_of(url):
@@ -155,6 +186,12 @@ def filled(form):
             entered[field.name] = field.get("value", "on")
         else:
             entered[field.name] = ENTERED.get(field.name, "Some words")
+    if form.element.get("id") == "invite" and route_of(form.action) == "collectors":
+        entered |= {"new_system": "Lexovar", "new_emails": "new@example.org"}
+    if route_of(form.action) == "starters":
+        entered["chosen"] = form.element.inputs["chosen"][0].get("value")
+    if route_of(form.action) == "start":
+        entered["starter_language"] = ""
     if form.pressed.get("ruling") == "partly":
         entered["percent"] = "50"
     if form.pressed.get("cure") == "correct":
@@ -203,7 +240,7 @@ def errors_in(reply):
 def check_stale(client, round, form):
     ticket, _same = with_ticket(form)
     if ticket.round is None:
-        assert route_of(form.action) in ("studies", "claim")
+        assert route_of(form.action) in ("studies", "start", "claim")
         return
     with taken_back():
         round.study.rounds.update(is_latest=False)
@@ -253,7 +290,7 @@ def check_edits(client, form):
 
 
 def routes_that_take_a_form():
-    patterns = [*urls.study_patterns, urls.urlpatterns[0]]
+    patterns = [*urls.study_patterns, *urls.urlpatterns[:2]]
     views = {each.name: inspect.getsource(inspect.unwrap(each.callback)) for each in patterns}
     return {name for name, source in views.items() if "POST" in source} - NOT_A_FORM
 
@@ -323,7 +360,8 @@ def test_no_template_has_a_posted_form_without_a_ticket():
     folders = set((ROOT / "templates").glob("*/")) - {
         ROOT / "templates" / name for name in NO_STUDY
     }
-    for path in (path for folder in folders for path in folder.rglob("*.html")):
+    paths = (path for folder in folders for path in folder.rglob("*.html"))
+    for path in (path for path in paths if path.parent.name not in NO_STUDY):
         for form in re.findall(r'<form [^>]*method="post".*?</form>', path.read_text(), re.S):
             is_passed_on = 'id="agree"' in form  # it carries the ticket of the form that led to it
             assert "{% form_ticket" in form or "_whom.html" in form or is_passed_on, path

@@ -54,7 +54,7 @@ def test_all_that_blocks_opening_is_listed_together():
     with pytest.raises(Refusal) as refusal:
         opening.open_study(draft_study(rows))
     assert refusal.value.reasons == [
-        "No task has answers from two systems yet.",
+        "No task has answers from two products yet.",
         "1 blinding flag has not been reviewed.",
     ]
 

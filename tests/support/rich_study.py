@@ -2,6 +2,7 @@
 
 from django.core.files.base import ContentFile
 
+from comparisons.collecting import collectors
 from comparisons.engine.intake.batch import Choices
 from comparisons.engine.records import DocumentRecord, PersonRecord
 from comparisons.engine.scoring.scales import PRESETS
@@ -13,6 +14,7 @@ from comparisons.judges.versions import add_judge
 from comparisons.models import Objection
 from comparisons.pairing.practice import add_practice, remove_practice
 from comparisons.people import inviting
+from comparisons.planner.budgets import set_budget
 from comparisons.publishing.outgoing import OutgoingReport
 from comparisons.publishing.public_pages import set_public
 from comparisons.publishing.snapshots import current_snapshot
@@ -58,6 +60,8 @@ def draft(account, load):
     choose_decider(round, "sample", 100, [add_judge(round, "judge", "chief")])
     add_judge(round, "judge", "spare")
     new_rater(round, "idle")
+    collectors.enrol(round, [(SYSTEMS[1], ["collector@example.org"])])
+    set_budget(round, lawyers=3, hours_each=2)
     inviting.withdraw(new_rater(round, "gone"))
     inviting.invite(round, [PersonRecord("invited@example.org", "organiser")])
     round.study.organisers.create(email="colleague@example.org")

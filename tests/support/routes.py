@@ -38,7 +38,13 @@ def every_url(round, link):
         snapshot=9, defaults={"is_public": True, "pages": {"en": "A report"}, "bundle": b""}
     )[0]
     spare.skips.create(comparison=comparison, task=task, why="problem")
+    system = System.objects.filter(round=round).first()
+    collector = system.collectors.get_or_create(round=round, email="collector@example.org")[0]
+    collector.answers.get_or_create(task=task, run=1, defaults={"status": "failed"})
     values = {
+        "page_key": collector.key,
+        "collector_id": collector.pk,
+        "run": 1,
         "key": page.key,
         "file": "protocol",
         "judge_id": judge.pk,
@@ -55,7 +61,7 @@ def every_url(round, link):
         "token": re.search(r"join/(\w+)", link)[1],
         "upload_id": upload.pk,
         "job_id": job.pk,
-        "system_id": System.objects.filter(round=round).first().pk,
+        "system_id": system.pk,
         "answer_id": Original.objects.filter(round__study=round.study).first().pk,
         "rater_id": spare.pk,
         "account_id": Account.objects.get_or_create(email="spare@example.org")[0].pk,

@@ -2,18 +2,17 @@
 
 import math
 from dataclasses import dataclass
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, stdtrit
 
+from comparisons.engine.figures.verdict_model import LUCK, verdict_model
 from comparisons.engine.stats.intervals import t_quantile
-from comparisons.engine.stats.observations import Observations
-from comparisons.engine.stats.ranking import RATING_SCALE, rank_observed
+from comparisons.engine.stats.ranking import RATING_SCALE
 from comparisons.engine.stats.significance import LEVEL
 from comparisons.engine.stats.tastes import MIN_LAWYERS
-from comparisons.engine.stats.votes import NO_RATER, Floats
+from comparisons.engine.stats.votes import Floats
 
 # Until there are answers to go by.
 USUAL_SECONDS = 120
@@ -24,14 +23,11 @@ SECONDS_TO_CHOOSE = 30
 SECONDS_TO_MARK = 180
 DISPUTES = (0.25, 0.5)  # the share of work that goes to one more lawyer
 POWER = 0.8
-# What is supposed of the systems, in log-odds. The luck of a task and of a run add up to SD 1.
-MERIT_RANGE = 1.0
-LUCK = math.sqrt(0.5)
-TIE_BAND = 0.3
+MOST_SHOWN = 0.95  # a design that needs a stronger preference than this shows nothing of use
+MERIT_RANGE = 1.0  # of the systems, in log-odds
 CRITERIA = 10
 TASTE = 0.4  # the SD of lawyers' liking for a system
 LUCK_OF_VOTES = 1 / 4  # of a gap's variance, as against the luck of the tasks
-STUDIES = 20
 MOST_ROWS = 20_000
 
 
@@ -62,6 +58,7 @@ class Design:
     method: str = "pairs"  # or "gradings" or "both"
     seats: int = 2
     pairs_per_task: int | None = None
+    second_opinion_percent: int = 100  # the other pairs have one lawyer
     repeat_percent: int = 0
     decider: str = "lawyers"
     sample_percent: int = 20
@@ -71,6 +68,13 @@ class Design:
     def pairs(self) -> int:
         every = math.comb(self.systems, 2) * self.runs
         return self.tasks * min(every, self.pairs_per_task or every) * (self.method != "gradings")
+
+    @property
+    def second_opinions(self) -> float:
+        """As a share. Where judges decide, all that goes to lawyers gets them."""
+        if self.seats == 1:
+            return 0
+        return self.second_opinion_percent / 100 if self.decider == "lawyers" else 1
 
     @property
     def gradings(self) -> int:
@@ -83,36 +87,61 @@ def hours_of(design: Design, pace: Pace, pairs: int = 0, gradings: int = 0) -> t
     referring = (1 - sample) * (design.decider in ("recheck", "dispute"))
     seconds = pairs * pace.pair_seconds * (1 + design.repeat_percent / 100)
     seconds += gradings * pace.grading_seconds
+    lawyers = (1 + design.second_opinions * (design.seats - 1 + share) for share in pace.disputes)
     low, high = (
-        seconds / 3600 * (sample * (design.seats + own * (design.seats > 1)) + referring * usual)
-        for own, usual in zip(pace.disputes, DISPUTES, strict=True)
+        seconds / 3600 * (sample * each + referring * usual)
+        for each, usual in zip(lawyers, DISPUTES, strict=True)
     )
     return low, high
 
 
 class Precision(NamedTuple):
-    """In rating points for pairs, and as a share of the criteria for gradings."""
+    """Each gap is one that four studies in five would call real, allowing for all the pairs."""
 
-    width: float  # of one system's interval
-    gap: float  # that four studies in five would call real, allowing for all pairs of systems
-    gap_error: float
-
-    @property
-    def chance(self) -> float:
-        """That a system so far ahead in rating wins a pair."""
-        return float(expit(self.gap / RATING_SCALE))
+    # How often one lawyer would prefer the better product. Unlike a gap in the rating, which is
+    # wider where several lawyers rate a pair, it means the same in every design.
+    chance: float
+    error: float  # of that share
+    width: float  # of one system's interval, in rating points
 
 
-def _precision(design: Design, own_error: float, gap_error: float) -> Precision:
-    freedom = design.tasks - 1
-    times = _errors_needed(design, freedom)
-    return Precision(2 * own_error * float(t_quantile(freedom)), times * gap_error, gap_error)
+def pairs_precision(design: Design) -> Precision | None:
+    """None if the pairs are too few to show even a strong preference."""
+    if not design.pairs or design.tasks < 2:
+        return None
+    systems = design.systems
+    verdict = verdict_model(design.seats, design.second_opinions)
+    per_task = 2 * design.pairs / design.tasks / systems  # pairs that one system is in
+    of_one_task = per_task * verdict.variance + _shared_luck(design, per_task) * verdict.covariance
+    meetings = design.pairs / math.comb(systems, 2)
+    # The least-squares gap of two systems in a balanced design, as a share of the verdicts.
+    error = math.sqrt(2 * design.tasks * of_one_task / (systems * (systems - 1))) / meetings
+    # A system that sits some tasks out has fewer to go by.
+    freedom = max(1, round(design.tasks * min(1, per_task)) - 1)
+    own_error = 4 * RATING_SCALE * error * math.sqrt((systems - 1) / (2 * systems))
+    error *= verdict_model(1).slope / verdict.slope
+    chance = 0.5 + _errors_needed(design, freedom) * error
+    width = 2 * own_error * float(t_quantile(freedom))
+    return Precision(chance, error, width) if chance <= MOST_SHOWN else None
+
+
+def _shared_luck(design: Design, per_task: float) -> float:
+    """How many times two of a system's pairs on one task have an answer's luck in common."""
+
+    def couples(count: float) -> float:
+        whole = math.floor(count)  # some systems have that many, and the others one more
+        return whole * (2 * count - whole - 1)
+
+    opponents = design.systems - 1
+    same_run = design.runs * couples(per_task / design.runs)
+    same_opponent = opponents * couples(per_task / opponents)
+    return (couples(per_task) + same_run + same_opponent) / 2
 
 
 class InGeneral(NamedTuple):
     """What a study of pairs could show about lawyers in general."""
 
-    precision: Precision
+    chance: float | None  # as in `Precision`; none if no preference would be strong enough
     needs_lawyers_most: bool  # twice the lawyers would help more than twice the tasks
 
 
@@ -122,8 +151,8 @@ def precision_in_general(design: Design, panel: Precision) -> InGeneral | None:
 
     def gap(more_tasks: int = 1, more_lawyers: int = 1) -> float:
         lawyers = design.lawyers * more_lawyers
-        of_tasks = panel.gap_error**2 / more_tasks
-        of_tastes = 2 * (TASTE * RATING_SCALE) ** 2 / lawyers
+        of_tasks = panel.error**2 / more_tasks
+        of_tastes = 2 * (TASTE * verdict_model(1).slope) ** 2 / lawyers
         # The lawyers' part is measured together with the luck of their votes.
         measured_on = of_tastes + LUCK_OF_VOTES * of_tasks
         doubt = of_tasks**2 / (design.tasks * more_tasks - 1)
@@ -131,7 +160,9 @@ def precision_in_general(design: Design, panel: Precision) -> InGeneral | None:
         total = of_tasks + of_tastes
         return _errors_needed(design, total**2 / doubt) * math.sqrt(total)
 
-    return InGeneral(panel._replace(gap=gap()), gap(more_lawyers=2) < gap(more_tasks=2))
+    chance = max(panel.chance, 0.5 + gap())
+    needs_lawyers_most = gap(more_lawyers=2) < gap(more_tasks=2)
+    return InGeneral(chance if chance <= MOST_SHOWN else None, needs_lawyers_most)
 
 
 def _errors_needed(design: Design, freedom: float) -> float:
@@ -148,53 +179,14 @@ def _merits(random: np.random.Generator, design: Design, tasks: int) -> Floats:
     )
 
 
-def pairs_precision(design: Design) -> Precision | None:
-    """From simulated studies, ranked as a real one is. None if they could seldom be ranked."""
-    if not design.pairs or design.tasks < 2:
-        return None
-    each = design.pairs // design.tasks
-    random = np.random.default_rng(0)
-    errors = []
-    # A large study is simulated in part: errors fall with the square root of the tasks.
-    tasks = min(design.tasks, max(10, MOST_ROWS // each))
-    for _ in range(STUDIES):
-        cores = rank_observed(_simulated(random, design, tasks, each)).cores
-        if cores and len(cores[0].strengths) == design.systems and (found := cores[0].uncertainty):
-            gaps = found.of_gaps().std_error[np.triu_indices(design.systems, k=1)]
-            errors.append((found.of_parameters().std_error.mean(), gaps.mean()))
-    if len(errors) < STUDIES / 2:
-        return None
-    own, gap = np.mean(errors, axis=0) * RATING_SCALE * math.sqrt(tasks / design.tasks)
-    return _precision(design, float(own), float(gap))
-
-
-def _simulated(random: np.random.Generator, design: Design, tasks: int, each: int) -> Observations:
-    pairs = np.array(list(combinations(range(design.systems), 2)))
-    # Going round the pairs in one shuffled order keeps a limited number of them balanced.
-    turn = np.arange(tasks * each)
-    first, second = random.permutation(pairs)[turn % len(pairs)].T
-    task = turn // each
-    run = turn % each // len(pairs)
-    merits = _merits(random, design, tasks)
-    lead = merits[task, first, run] - merits[task, second, run]
-    draws = random.random((design.seats + 1, len(turn)))
-    votes = ((draws < expit(lead - TIE_BAND)) * 1.0 + (draws < expit(lead + TIE_BAND))) / 2
-    own = np.median(votes[:-1], axis=0)
-    is_settled = 2 * (votes[:-1] == own).sum(axis=0) > design.seats
-    score = np.where(is_settled, own, np.median(votes, axis=0))
-    names = [f"{n:03}" for n in range(design.systems)]
-    nobody = np.full(len(turn), NO_RATER)
-    return Observations(names, first, second, score, task, nobody, turn, np.zeros(len(turn)))
-
-
-def gradings_precision(design: Design) -> Precision | None:
-    """Of the share of ten criteria passed, where a usual system passes about seven."""
+def gradings_gap(design: Design) -> float | None:
+    """In the share of ten criteria passed, where a usual system passes about seven."""
     if not design.gradings or design.tasks < 2:
         return None
     random = np.random.default_rng(0)
     tasks = max(100, MOST_ROWS // design.systems // design.runs)
     ease = 1 + random.normal(size=(tasks, 1, 1)) + _merits(random, design, tasks)
     passed = (random.binomial(CRITERIA, expit(ease)) / CRITERIA).mean(axis=2)
-    own, gap = (each.std(axis=0).mean() for each in (passed, np.diff(passed, axis=1)))
-    found = _precision(design, own / math.sqrt(design.tasks), gap / math.sqrt(design.tasks))
-    return found._replace(gap=max(0.01, found.gap)) if found.gap < 1 else None
+    error = np.diff(passed, axis=1).std(axis=0).mean() / math.sqrt(design.tasks)
+    gap = _errors_needed(design, design.tasks - 1) * float(error)
+    return max(0.01, gap) if gap < 1 else None

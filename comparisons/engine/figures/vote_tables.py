@@ -1,7 +1,8 @@
 """The tables of a ranking. docs/files.md lists their columns."""
 
-from comparisons.engine.figures.votes import VoteFigures, too_few_tasks
+from comparisons.engine.figures.votes import Tag, VoteFigures, too_few_tasks
 from comparisons.engine.stats.head_to_head import Lead
+from comparisons.engine.stats.ranking import Standing
 from comparisons.engine.stats.tables import Rows, agreement_rows, ranking_rows, rows_of, yes_no
 
 BRIEF_STANDING = ("rank", "system", "rating", "rating_low", "rating_high")
@@ -66,10 +67,23 @@ def _is_real(lead: Lead) -> str | None:
     return None if lead.p_value is None else yes_no(lead.is_real)
 
 
-def slices(results: VoteFigures) -> Rows:
+def slices(results: VoteFigures, with_thin_counts: bool = False) -> Rows:
+    """A bundle has no counts for a thin slice, since they could tell how one task went."""
     yield ("tag", "value", "tasks", *SLICE_COLUMNS)
     too_thin = [too_few_tasks() if name == "note" else None for name in SLICE_COLUMNS]
     for part in results.slices:
-        rows = list(rows_of(results.rank(part.votes).standings, SLICE_COLUMNS))[1:]
-        for row in rows or [too_thin]:
+        standings = results.rank(part.votes).standings
+        if with_thin_counts and not part.is_enough:
+            standings = _counts_only(results, part.tag)
+        for row in list(rows_of(standings, SLICE_COLUMNS))[1:] or [too_thin]:
             yield (*part.tag, part.tasks, *row)
+
+
+def _counts_only(results: VoteFigures, tag: Tag) -> list[Standing]:
+    tasks = results.tags[tag]
+    tallies = {name: results.preferences_on_any_task.of(name, tasks) for name in results.systems}
+    return [
+        Standing(name, wins=own.wins, ties=own.ties, losses=own.losses, notes=[too_few_tasks()])
+        for name, own in tallies.items()
+        if own.pairs
+    ]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from comparisons.engine.figures.preferences import Preferences
 from comparisons.engine.language import gettext as _
 from comparisons.engine.stats.agreement import Figure, measure_agreement
 from comparisons.engine.stats.head_to_head import Meetings, head_to_head
@@ -109,7 +110,25 @@ class VoteFigures(ABC):
         """The systems that have nothing to be ranked on."""
         ranked = {standing.system for standing in self.ranking.standings}
         note = too_few_tasks() if self.is_too_thin else _("Not ranked: it has no vote that counts.")
-        return [Standing(name, notes=[note]) for name in self.systems if name not in ranked]
+        names = [name for name in self.systems if name not in ranked]
+        return [self._with_counts_only(name, note) for name in names]
+
+    def _with_counts_only(self, system: str, note: str) -> Standing:
+        standing = Standing(system, notes=[note])
+        if self.is_too_thin:
+            tally = self.preferences.of(system)
+            (standing.wins, standing.ties, standing.losses, standing.tasks) = tally
+            standing.comparisons = tally.pairs
+        return standing
+
+    @cached_property
+    def preferences(self) -> Preferences:
+        return Preferences(self.votes, self.scope.basis)
+
+    @cached_property
+    def preferences_on_any_task(self) -> Preferences:
+        """Whatever tag is in scope."""
+        return Preferences(self.under_condition, self.scope.basis)
 
     @property
     def standings(self) -> list[Standing]:
@@ -145,7 +164,7 @@ class VoteFigures(ABC):
 
 
 def too_few_tasks() -> str:
-    return _("Too few tasks to rank: a slice needs at least %d with votes.") % MIN_SLICE_TASKS
+    return _("Too few tasks to rank: that takes at least %d with votes.") % MIN_SLICE_TASKS
 
 
 def on_tasks(votes: Votes, keys: set[str]) -> Votes:

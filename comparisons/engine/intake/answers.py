@@ -103,7 +103,7 @@ def _check_shape(table: Table, layout: Layout, system: str, has_rubric: bool) ->
     if "task_id" not in fields and "question" not in fields:
         raise Refusal(missing_column(source, "question", table.headings))
     if layout.has_answers and "system" not in fields and not system:
-        hint = _("If one system wrote all these answers, give its name with the file.")
+        hint = _("If one product wrote all these answers, give its name with the file.")
         raise Refusal(f"{missing_column(source, 'system', table.headings)} {hint}")
     # A list of tasks has no long texts but its own. Any other might be lost answers.
     is_task_list = ((has_rubric or "gold" in fields) and "system" not in fields) or (
@@ -129,7 +129,7 @@ def _tidy_rows(table: Table, layout: Layout, batch: Batch) -> None:
         if 1 < len(named) == len(set(named)) <= len(rows) / 2:
             for (_n, above), (_m, cells) in pairwise(rows):
                 cells[at] = cells[at].strip() or above[at]
-            cause = _("rows with no system are taken to belong to the system above them.")
+            cause = _("rows with no product are taken to belong to the product above them.")
             batch.warnings.append(f"{table.source}: {cause}")
     table.rows = rows
 
@@ -139,7 +139,7 @@ def _warn_of_layout(table: Table, layout: Layout, batch: Batch) -> None:
         if listed := ", ".join(names):
             batch.warnings.append(f"{table.source}: {message % listed}")
 
-    warn(_("each of these columns is read as one system's answers: %s."), layout.systems.values())
+    warn(_("each of these columns is read as one product's answers: %s."), layout.systems.values())
     if not ("system" in layout.fields or table.tool or layout.group is not None):
         warn(_("these columns are read as tags, and not as answers: %s."), layout.tags.values())
     bare = (str(n) for n, cells in table.rows if not any(cells[i].strip() for i in layout.systems))

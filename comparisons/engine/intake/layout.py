@@ -308,7 +308,7 @@ def _ask_about_column(table: Table, index: int, account: Account) -> str:
         "example": quoted(column(table, index)[0]),
     }
     options = {
-        "answers": _("Answers by the system in the heading"),
+        "answers": _("Answers by the product in the heading"),
         "tag": _("A tag of the task"),
         SKIP: _("Not used"),
     }

@@ -228,7 +228,7 @@ def _name_failures(batch: Batch) -> None:
             (answer.system,) = names
         elif not answer.system:
             batch.problems.add(
-                answer.task.place, _("this failure names no system. Name it with the upload.")
+                answer.task.place, _("this failure names no product. Name it with the upload.")
             )
     batch.answers = [answer for answer in batch.answers if answer.system]
 

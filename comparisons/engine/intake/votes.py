@@ -189,7 +189,7 @@ def respell(votes: VoteColumns, source: str) -> None:
     counts = Counter(votes["system_a"]) + Counter(votes["system_b"])
     usual = {values.system_key(name): name for name in sorted(counts, key=lambda n: (counts[n], n))}
     if len(usual) > limits.MAX_SYSTEMS:
-        raise Refusal(f"{source}: " + _("there are more than %d systems.") % limits.MAX_SYSTEMS)
+        raise Refusal(f"{source}: " + _("there are more than %d products.") % limits.MAX_SYSTEMS)
     if len(usual) < len(counts):
         spelling = {name: usual[values.system_key(name)] for name in counts}
         for side in ("system_a", "system_b"):

@@ -249,7 +249,7 @@ def _correlation(one: Floats, other: Floats, tasks: int) -> Mean:
     found = Mean(float(rhos[0]), tasks=tasks)
     drawn = rhos[1:][~np.isnan(rhos + one.sum(axis=1))[1:]]
     if tasks < 2 or len(drawn) < DRAWS / 2:
-        return found._replace(note=_("No interval: too few tasks link the systems."))
+        return found._replace(note=_("No interval: too few tasks link the products."))
     low, high = np.quantile(drawn, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
     if high - low < NO_SPREAD:
         return found._replace(note=no_spread())
@@ -258,5 +258,5 @@ def _correlation(one: Floats, other: Floats, tasks: int) -> Mean:
 
 def _too_few_systems() -> Mean:
     return Mean(
-        note=_("Undefined: it needs three systems that differ, and that have all been met.")
+        note=_("Undefined: it needs three products that differ, and that have all been met.")
     )

@@ -210,7 +210,7 @@ def _why_infinite(standing: Standing) -> str:
     if not standing.wins and not standing.ties:
         return _("Winless, so its lag cannot be measured: the rating only places it.")
     return _(
-        "Its results against some systems all went one way, so the gap cannot be measured: "
+        "Its results against some products all went one way, so the gap cannot be measured: "
         "the rating only places it."
     )
 

@@ -55,7 +55,7 @@ def _note(standing: Standing, chance_first: float | None) -> str:
     """With the reasons for empty cells that only the file has."""
     notes = list(standing.notes)
     if standing.half_width and chance_first is None:
-        notes.append(_("No chance of being first: too few tasks link the systems."))
+        notes.append(_("No chance of being first: too few tasks link the products."))
     if standing.half_width and not standing.general_half_width:
         notes.append(
             _("No general interval: that needs %d named lawyers who share the work.") % MIN_LAWYERS

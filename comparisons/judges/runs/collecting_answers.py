@@ -80,13 +80,13 @@ class _Collector:
             (s for s in systems if system_key(s.name) == system_key(run.subject)), None
         )
         if not self.system and len(systems) >= MAX_SYSTEMS:
-            raise Refusal(_("A study may have at most %d systems.") % MAX_SYSTEMS)
+            raise Refusal(_("A study may have at most %d products.") % MAX_SYSTEMS)
         own = Original.objects.filter(round=self.round, system=self.system.pk if self.system else 0)
         self.answered = own.filter(status__in=Original.RATED)
         self.failed = set(own.filter(status="failed").values_list("task", flat=True))
         told = self.system and self.system.model and (self.system.model, self.system.prompt)
         if told and told != (endpoint.model, options.prompt) and self.answered.exists():
-            cause = _("“%s” has answers by another model or prompt. Give this system a new name.")
+            cause = _("“%s” has answers by another model or prompt. Give this product a new name.")
             raise Refusal(cause % run.subject)
 
     def units(self) -> list[Unit]:

@@ -19,8 +19,9 @@ from comparisons.judging.calls import Steps
 from comparisons.judging.judge import JudgeAtWork
 from comparisons.judging.rag import Measuring
 from comparisons.judging.verdicts import Verdicts, is_settled, pair_of
-from comparisons.models import JudgeVersion, Measurement, Round, Route
+from comparisons.models import JudgeVersion, Measurement, Round
 from comparisons.models.judges import PASSING
+from comparisons.models.queue import CHOSEN_FOR_LAWYERS
 from comparisons.review.blind_answers import policy_of, stale_originals
 from comparisons.review.flags import flag_groups
 from comparisons.vault.models import Original, Run
@@ -46,7 +47,9 @@ def plan_judging(run: Run) -> Plan:
     # What failed before goes last, or a few long documents could halt every run at its start.
     for piece in sorted(pieces_of(round), key=lambda piece: piece.verdict_in(said) is not None):
         verdict = piece.verdict_in(said)
-        is_wanted = scope == "all" or (piece.route == Route.LAWYERS and piece.task not in held_out)
+        is_wanted = scope == "all" or (
+            piece.route in CHOSEN_FOR_LAWYERS and piece.task not in held_out
+        )
         if not is_wanted or (
             is_settled(verdict) and not (run.retries and verdict and verdict.failures)
         ):

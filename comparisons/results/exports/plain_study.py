@@ -1,9 +1,11 @@
 """The exports of a plain study, in the order in which they are offered."""
 
+from functools import partial
+
 from django.utils.translation import gettext_lazy as _
 
 from comparisons.engine.figures import vote_tables
-from comparisons.results.exports import agreement, answers, checks, pairs, people
+from comparisons.results.exports import agreement, answers, checks, outcomes, pairs, people
 from comparisons.results.exports.declaring import Export
 from comparisons.results.figures import has_ranking
 
@@ -16,20 +18,35 @@ EXPORTS = (
     ),
     Export(
         name="head_to_head",
-        title=_("Each two systems"),
+        title=_("Each two products"),
         make=vote_tables.head_to_head,
         applies=has_ranking,
     ),
     Export(
         name="slices",
         title=_("The ranking for each kind of task"),
-        make=vote_tables.slices,
+        make=partial(vote_tables.slices, with_thin_counts=True),
         applies=has_ranking,
         is_narrowed=False,
     ),
     Export(
+        name="products",
+        title=_("How often each product was preferred, with its time and cost"),
+        make=outcomes.products,
+    ),
+    Export(
+        name="by_task",
+        title=_("How each product fared on each task"),
+        make=outcomes.by_task,
+    ),
+    Export(
+        name="by_kind_of_work",
+        title=_("How each product fared in each kind of work"),
+        make=outcomes.by_kind_of_work,
+    ),
+    Export(
         name="reasons",
-        title=_("The faults that lawyers marked in each system"),
+        title=_("The faults that lawyers marked in each product"),
         make=pairs.reasons,
         applies=has_ranking,
     ),

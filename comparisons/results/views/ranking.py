@@ -1,8 +1,5 @@
 """The ranking, the checks on it, and agreement."""
 
-from functools import cache
-from urllib.parse import quote
-
 import numpy as np
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
@@ -13,7 +10,6 @@ from comparisons.engine.figures.votes import Scope
 from comparisons.engine.stats.agreement import measure_agreement
 from comparisons.engine.stats.raters import MIN_SHARED, rater_pairs
 from comparisons.models import Round
-from comparisons.models.study import reason_label
 from comparisons.results import wording
 from comparisons.results.checks import Checks
 from comparisons.results.disputes import open_disputes
@@ -22,14 +18,13 @@ from comparisons.results.figures import Results
 from comparisons.results.findings import buyers_questions, finding
 from comparisons.results.forms import ClassesForm
 from comparisons.results.frame import results_page, scope_query
-from comparisons.results.plots import MAX_SLICES_SHOWN, PLOTS
-from comparisons.results.reasons import faults_by_system
+from comparisons.results.plots import interval_plot, preference_plot
 from comparisons.review.systems import set_classes
 from comparisons.studies.access import author, organiser_view
 from comparisons.studies.changes import with_change_noted
 from comparisons.studies.frame import study_page
 from comparisons.studies.task_kinds import kinds_scored
-from comparisons.studies.votes import originals_of
+from comparisons.studies.votes import originals_of, participants
 from comparisons.vault.models import System
 from comparisons.web import listing
 
@@ -40,49 +35,43 @@ def ranking(request: HttpRequest, results: Results) -> HttpResponse:
     round = results.round
     if not round.has_pairs:
         return redirect(reverse("scores", args=[round.study.slug]) + scope_query(request))
-    if not results.ranking.standings:
-        if (kinds := kinds_scored(round)).needs_no_lawyer:
-            return redirect(reverse(kinds.page, args=[round.study.slug]) + scope_query(request))
-        return results_page(request, results, "results", "results/ranking.html", {})
-    pairs = reverse("pairs", args=[round.study.slug])
-    quoted = cache(quote)
+    if not results.ranking.standings and (kinds := kinds_scored(round)).needs_no_lawyer:
+        return redirect(reverse(kinds.page, args=[round.study.slug]) + scope_query(request))
+    context: dict[str, object] = {}
+    if len(results.votes):
+        tallies = {each.system: results.preferences.of(each.system) for each in results.standings}
+        shares = [tally.preferred or 0 for tally in tallies.values()]
+        ids = dict(participants(round).values_list("name", "pk"))
+        context = {
+            "tallies": [(system, ids[system], tally) for system, tally in tallies.items()],
+            "preference_plot": preference_plot(results),
+            "is_order_other": results.ranking.standings and shares != sorted(shares, reverse=True),
+        }
+    if results.ranking.standings:
+        context |= _ranked(results)
+    return results_page(request, results, "results", "results/ranking.html", context)
 
-    def link(**chosen: str) -> str:
-        chosen = {"basis": request.GET.get("basis", ""), "tag": results.scope.tag, **chosen}
-        chosen |= {name: request.GET.get(name, "") for name in ("condition", "round")}
-        return pairs + "?" + "&".join(f"{k}={quoted(v)}" for k, v in chosen.items() if v)
 
-    faults = faults_by_system(results)
-    unanswered = (
-        originals_of(round)
-        .filter(status__in=["refused", "failed"])
-        .values("system__name", "status")
-    )
-    enough = sum(part.is_enough for part in results.slices)
-    context = {
+def _ranked(results: Results) -> dict[str, object]:
+    round = results.round
+    unanswered = originals_of(round).filter(status__in=["refused", "failed"])
+    by_system = unanswered.values("system__name", "status").annotate(count=Count("pk"))
+    return {
         "finding": finding(results),
         "early_stop": early_stop(round, results) if results.scope == Scope() else None,
         "has_general": results.has_general_intervals,
         "questions": buyers_questions(results),
-        "plots": {
-            name: plot(results, link) for name, plot in PLOTS.items() if enough or name != "slices"
-        },
+        "interval_plot": interval_plot(results),
         "rows": [
             (s, System.Kind(k).label if (k := results.classes[s.system]) else "")
             for s in results.standings
         ],
-        "faults": faults if any(any(row.marks) for row in faults) else [],
-        "reasons": list(map(reason_label, round.reasons)),
-        "thin_slices": [part for part in results.slices if not part.is_enough],
-        "slices_left_off": max(0, enough - MAX_SLICES_SHOWN),
-        "agreement": _agreement_lines(results, wording.HEADLINE_AGREEMENT),
         "rated": len(np.unique(results.votes.comparison)),
-        "unanswered": unanswered.annotate(count=Count("pk")).order_by("system__name", "status"),
+        "unanswered": by_system.order_by("system__name", "status"),
         "disputes": len(open_disputes(round).intersection(results.votes.comparison.tolist())),
         "automatic": len(results.votes.of_kind("automatic")),
         "excluded": round.exclusions.filter(lifted_at=None).count(),
     }
-    return results_page(request, results, "results", "results/ranking.html", context)
 
 
 def _agreement_lines(found: Results, names: tuple[str, ...]) -> list[tuple[object, ...]]:

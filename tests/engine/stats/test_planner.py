@@ -4,7 +4,7 @@ from benchmarks.planner import SIZES, power, widths
 from comparisons.engine.figures.planner import (
     Design,
     Pace,
-    gradings_precision,
+    gradings_gap,
     hours_of,
     pairs_precision,
     precision_in_general,
@@ -18,7 +18,7 @@ def test_the_predicted_width_is_within_a_fifth_of_that_of_simulated_studies(syst
 
 
 def test_the_smallest_gap_is_found_in_about_four_studies_of_five():
-    assert 0.7 < power(3, 60, studies=100) < 0.9
+    assert 0.7 < power(Design(3, 60), studies=100) < 0.9
 
 
 def test_hours_allow_for_a_quarter_to_a_half_being_escalated():
@@ -31,10 +31,10 @@ def test_hours_allow_for_a_quarter_to_a_half_being_escalated():
     assert hours_of(sampled, Pace(), pairs=180) == pytest.approx((0.6 * 2.25, 0.6 * 2.5))
 
 
-@pytest.mark.parametrize("precision", [pairs_precision, gradings_precision])
-def test_more_tasks_help_more_than_as_many_more_runs(precision):
+@pytest.mark.parametrize("gap", [lambda design: pairs_precision(design).chance, gradings_gap])
+def test_more_tasks_help_more_than_as_many_more_runs(gap):
     plain, runs, tasks = (
-        precision(Design(4, tasks, runs, "both")).gap for tasks, runs in ((30, 1), (30, 3), (90, 1))
+        gap(Design(4, tasks, runs, "both")) for tasks, runs in ((30, 1), (30, 3), (90, 1))
     )
     assert plain > runs > tasks
 
@@ -47,7 +47,7 @@ def test_lawyers_in_general_take_a_wider_gap_and_it_says_what_would_help():
 
     assert plan(40, 4)[1] is None
     panel, general = plan(200, 5)
-    assert general.precision.gap > 1.5 * panel.gap and general.needs_lawyers_most
+    assert general.chance - 0.5 > 1.5 * (panel.chance - 0.5) and general.needs_lawyers_most
     assert not plan(15, 20)[1].needs_lawyers_most
 
 

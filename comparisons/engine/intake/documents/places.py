@@ -185,14 +185,14 @@ def places_of(files: Sequence[File], batch: Batch, names: Names) -> list[Place]:
                 passed_over.add(path[-3])
         if len(path) < 2:
             cause = _(
-                "its name does not say both the system and the task. Put it in a folder named for "
-                "its system, or name the system with the upload."
+                "its name does not say both the product and the task. Put it in a folder named for "
+                "its product, or name the product with the upload."
             )
             batch.problems.add(file.name, cause)
         else:
             places.append(Place(file, path[-2], path[-1], run))
     if len(passed_over) > 1:
-        cause = _("These folders are read as neither systems nor tasks: %s.")
+        cause = _("These folders are read as neither products nor tasks: %s.")
         batch.warnings.append(cause % ", ".join(sorted(passed_over)[:10]))
     return places
 
@@ -251,12 +251,12 @@ def layout_of(places: list[Place], names: Names, batch: Batch) -> str:
     if lead := as_systems(outer) - as_systems(inner):
         return BY_SYSTEM if lead > 0 else BY_TASK
     text = _(
-        "It is not clear whether “%(outer)s” is a system and “%(inner)s” a task, or the other way "
+        "It is not clear whether “%(outer)s” is a product and “%(inner)s” a task, or the other way "
         "round. How are the documents laid out?"
     )
     options = {
-        BY_SYSTEM: _("A folder for each system, with a file for each task"),
-        BY_TASK: _("A folder for each task, with a file for each system"),
+        BY_SYSTEM: _("A folder for each product, with a file for each task"),
+        BY_TASK: _("A folder for each task, with a file for each product"),
     }
     parts = {"outer": places[0].outer, "inner": places[0].inner}
     return batch.account.ask(LAYOUT, "", text % parts, options)

@@ -50,7 +50,7 @@ def read_grades(table: Table, columns: dict[str, int], batch: Batch) -> None:
     if "system" not in columns:
         source.system = batch.choices.table_systems.get(table.source) or batch.choices.system
         if not source.system:
-            hint = _("If one system wrote all these answers, give its name with the file.")
+            hint = _("If one product wrote all these answers, give its name with the file.")
             raise Refusal(f"{missing_column(table.source, 'system', table.headings)} {hint}")
     if len(rows) + len(batch.marks) > limits.MAX_IMPORTED_MARKS:
         cause = _("at most %d marks can be imported at once.") % limits.MAX_IMPORTED_MARKS

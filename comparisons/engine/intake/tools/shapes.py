@@ -100,10 +100,10 @@ def converted(
                 cause % {"tool": tool.name, "error": quoted(str(error))},
             )
         if before == sum(map(len, rows.tables.values())):
-            account.skip_rows(source, [rows.number], _("no vote between two systems"))
+            account.skip_rows(source, [rows.number], _("no vote between two products"))
     problems.refuse_if_any()
     if items and not rows.tables:
-        raise Refusal(f"{source}: " + _("none of its rows holds a vote between two systems."))
+        raise Refusal(f"{source}: " + _("none of its rows holds a vote between two products."))
     rows.skip_columns(key for _number, item in items for key in item if key not in asked)
     tables = [from_objects(source, objects) for objects in rows.tables.values()]
     for table in tables:

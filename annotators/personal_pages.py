@@ -1,0 +1,24 @@
+"""The way in for someone who has pages of their own, but neither a desk nor an account.
+
+As at a desk, the session remembers the link, so a withdrawn link ends the visit too.
+"""
+
+from django.http import HttpRequest
+
+from annotators.models import Invitation
+
+SESSION_KEY = "personal_pages"
+
+
+def enter_pages(request: HttpRequest, invitation: Invitation) -> None:
+    opened = request.session.get(SESSION_KEY, {})
+    request.session.cycle_key()
+    request.session[SESSION_KEY] = {**opened, invitation.page_key: invitation.pk}
+
+
+def invitations_here(request: HttpRequest) -> list[Invitation]:
+    """Those that this browser has used, and that still hold."""
+    opened = request.session.get(SESSION_KEY, {})
+    valid = Invitation.objects.valid().filter(pk__in=opened.values()).order_by("pk")
+    # The key is checked too: after a restore, another link may have this number.
+    return [each for each in valid if opened.get(each.page_key) == each.pk]

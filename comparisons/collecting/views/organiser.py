@@ -1,0 +1,144 @@
+"""The organiser's page: who collects for each system, and how far they have come."""
+
+from collections import Counter
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import get_language, ngettext
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from annotators.invitations import link, site_address
+from annotators.letters import can_send
+from annotators.models import Letter
+from comparisons.collecting import collectors
+from comparisons.collecting.drafts import draft_of
+from comparisons.collecting.forms import InviteForm
+from comparisons.collecting.importing import sent_in
+from comparisons.collecting.work import has_work_left, places_done, places_in
+from comparisons.engine.errors import Refusal
+from comparisons.models import Round
+from comparisons.studies.access import (
+    author,
+    even_if_archived,
+    log_look,
+    organiser_view,
+    refusals_shown,
+)
+from comparisons.studies.changes import with_change_noted
+from comparisons.studies.forms.tickets import having_acted
+from comparisons.studies.frame import study_page
+from comparisons.studies.votes import participants
+from comparisons.vault.models import System
+from comparisons.vault.trials import Collector
+
+NOTES_SHOWN = 20
+
+
+@organiser_view
+def overview(request: HttpRequest, round: Round) -> HttpResponse:
+    is_inviting = request.method == "POST" and not {"again", "remind"} & request.POST.keys()
+    form = InviteForm(request.POST if is_inviting else None, _systems(round))
+    links = []
+    with refusals_shown(request):
+        if chosen := _chosen(request, round, form):
+            if can_send() and "send" in request.POST:
+                _write(request, round, chosen)
+                return with_change_noted(request, round, redirect("collectors", round.study.slug))
+            # Shown in this reply and never again: only their hashes are stored.
+            for each in chosen:
+                token = collectors.new_link(each, author(request))
+                links.append((f"{each.email} · {each.system.name}", link(request, token)))
+            form = InviteForm(None, _systems(round))
+    everyone = list(collectors.collectors_of(round).exclude(email="").order_by("pk"))
+    refused = list(sent_in(round).exclude(problem="").select_related("collector__system", "task"))
+    if refused:
+        log_look(request, round, "collectors/")
+    context = {
+        "form": form,
+        "links": links,
+        "can_send": can_send(),
+        "rows": _progress(round, everyone),
+        "can_remind": not round.is_final and any(map(has_work_left, everyone)),
+        "refused": refused[:NOTES_SHOWN],
+        "unread": _unread_in_files(round)[:NOTES_SHOWN],
+        "unsent": round.study.letters.exclude(page_key="").exclude(problem=""),
+    }
+    page = study_page(request, round, "answers", "collecting/collectors.html", context)
+    return with_change_noted(request, round, having_acted(request, page)) if links else page
+
+
+def _systems(round: Round) -> list[System]:
+    return list(participants(round).order_by("pk"))
+
+
+def _chosen(request: HttpRequest, round: Round, form: InviteForm) -> list[Collector]:
+    """Those who are to get a link now."""
+    active = collectors.collectors_of(round).filter(is_active=True).order_by("pk")
+    if "again" in request.POST:
+        return [get_object_or_404(active, key=request.POST["again"].replace("\x00", ""))]
+    if "remind" in request.POST:
+        if found := list(filter(has_work_left, active)):
+            return found
+        raise Refusal(_("No collector has tasks waiting, so there is nobody to remind."))
+    if not form.is_valid():
+        return []
+    kind = System.Kind.LAWYER if form.cleaned_data["is_lawyer"] else ""
+    return collectors.enrol(round, form.cleaned_data["wanted"], author(request), kind)
+
+
+def _write(request: HttpRequest, round: Round, chosen: list[Collector]) -> None:
+    letter = Letter(
+        study=round.study,
+        language=get_language() or "en",
+        address=site_address(request),
+        reply_to=author(request),
+    )
+    collectors.write_to(chosen, letter)
+    sent = ngettext("%d email is on its way.", "%d emails are on their way.", len(chosen))
+    messages.success(request, sent % len(chosen))
+
+
+def _progress(round: Round, everyone: list[Collector]) -> list[dict[str, Any]]:
+    places = places_in(round)
+    rows = []
+    for system in _systems(round):
+        done = places_done(system)
+        sent = sent_in(round).filter(collector__system=system)
+        statuses = Counter(done[place] for place in places if place in done)
+        rows.append(
+            {
+                "system": system,
+                "done": statuses.total(),
+                "total": len(places),
+                "statuses": dict(statuses),
+                "changed": sent.filter(times_sent__gt=1).count(),
+                "last_sent": sent.order_by("sent_at").values_list("sent_at", flat=True).last(),
+                "collectors": [each for each in everyone if each.system_id == system.pk],
+            }
+        )
+    return rows
+
+
+def _unread_in_files(round: Round) -> list[str]:
+    with_files = sent_in(round).filter(draft__files__0__isnull=False)
+    return [
+        f"{row.collector.system.name} × {row.task.key}, {warning}"
+        for row in with_files.select_related("collector__system", "task").order_by("pk")
+        for file in draft_of(row).files
+        for warning in file.warnings
+    ]
+
+
+@even_if_archived
+@require_POST
+def withdraw(request: HttpRequest, round: Round, collector_id: int) -> HttpResponse:
+    collector = get_object_or_404(collectors.collectors_of(round), pk=collector_id)
+    if collector.is_active:
+        collectors.ending_access(collector).require_agreement(request)
+        collectors.withdraw(collector, author(request))
+    else:
+        messages.info(request, _("Their access had already been ended."))
+    return redirect("collectors", round.study.slug)

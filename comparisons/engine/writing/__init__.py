@@ -1,0 +1,1 @@
+"""Writing a document: its blocks, and the Word file that is made of them."""

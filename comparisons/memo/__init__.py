@@ -1,0 +1,1 @@
+"""The decision memo for the partners, on the page and as a Word file."""

@@ -1,0 +1,64 @@
+"""How long each system took, what it cost, and how often it gave no answer."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from statistics import fmean, median
+
+from django.template.defaultfilters import floatformat
+from django.utils.translation import gettext as _
+
+from comparisons.results.figures import Results
+from comparisons.studies.votes import originals_of
+from comparisons.vault.models import Original
+
+FEW_SECONDS = 120  # more is given in minutes
+
+
+@dataclass
+class Spending:
+    answers: int = 0
+    refusals: int = 0
+    failures: int = 0
+    times: list[float] = field(default_factory=list)  # of those answers that have one
+    costs: list[float] = field(default_factory=list)
+
+    @property
+    def median_seconds(self) -> float | None:
+        return median(self.times) if self.times else None
+
+    @property
+    def mean_cost(self) -> float | None:
+        return fmean(self.costs) if self.costs else None
+
+    @property
+    def written_time(self) -> str:
+        if (seconds := self.median_seconds) is None:
+            return "—"
+        if seconds < FEW_SECONDS:
+            return _("%s s") % floatformat(seconds, 0)
+        return _("%s min") % floatformat(seconds / 60, 1)
+
+    @property
+    def written_cost(self) -> str:
+        cost = self.mean_cost
+        return "—" if cost is None else floatformat(cost, 4 if 0 < cost < 0.01 else 2)
+
+
+def spending_of(results: Results) -> dict[str, Spending]:
+    """A refusal or a failure is quick, and so is left out of the time and the cost."""
+    found: dict[str, Spending] = defaultdict(Spending)
+    rows = originals_of(results.round).filter(task__is_excluded=False, task__is_practice=False)
+    fields = ("system__name", "task__key", "condition", "status", "seconds", "cost")
+    for system, task, condition, status, seconds, cost in rows.values_list(*fields):
+        if not results.covers(task, condition):
+            continue
+        own = found[system]
+        if status == Original.Status.REFUSED:
+            own.refusals += 1
+        elif status == Original.Status.FAILED:
+            own.failures += 1
+        else:
+            own.answers += 1
+            own.times += [] if seconds is None else [seconds]
+            own.costs += [] if cost is None else [cost]
+    return found

@@ -1,0 +1,1 @@
+"""The guided start of a trial, and the starter tasks."""

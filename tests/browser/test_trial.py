@@ -11,6 +11,7 @@ from tests.support.site import ScriptedRater
 
 PRODUCTS = ("Quorvane", "Brieflark", "Juristrel")
 MERIT = ["Sound", "Fair", "Thin", "Vague"]  # of the products in turn, and then of the chatbot
+TOPICS = ["notice", "payments", "duty", "dismissal", "clawback", "data"]
 
 
 def prefers_the_sounder(left, right):
@@ -60,7 +61,7 @@ def test_from_an_empty_site_to_the_memo(site, new_page, shot, accessible):
             accessible(collector)
         for task in range(1, 7):
             expect(collector.get_by_role("heading", level=1)).to_contain_text(f"Task {task} of 6")
-            collector.get_by_label("Its answer").fill(f"{MERIT[number]} advice on matter {task}.")
+            collector.get_by_label("Its answer").fill(f"{MERIT[number]} on {TOPICS[task - 1]}.")
             collector.get_by_role("button", name="Send, and go to the next").click()
         expect(collector.get_by_text("All the answers are sent")).to_be_visible()
 

@@ -1,4 +1,3 @@
-from comparisons.review.decisions import accept_proposals
 import io
 import re
 
@@ -14,6 +13,7 @@ from comparisons.gradings.rubrics import save_rubric
 from comparisons.people.erasing import erase_rater
 from comparisons.progress.counts import not_blind
 from comparisons.repeating.next_round import start_round
+from comparisons.review.decisions import accept_proposals
 from comparisons.running.closing import close_study
 from comparisons.running.opening import open_study
 from comparisons.studies.frame import next_step
@@ -42,7 +42,7 @@ def round(account):
             round, task, dossier="It was a deed.\nNothing was paid.", tags={"zqxwv": ["a"]}
         )
         save_rubric(round, task, [Criterion("", "Zqxwv criterion")])
-        attach(round, [new_document(task, DocumentRecord("lease.txt", b"A lease."))])
+        attach(round, [new_document(task, DocumentRecord("deed.txt", b"A lease."))])
     return round
 
 

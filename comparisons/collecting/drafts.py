@@ -35,19 +35,19 @@ class Draft:
     time_taken: str = ""  # as it was typed, or as the page's clock filled it in
     opened_at: int = 0  # when the task was first shown, in seconds since 1970
     asked: str = ""  # by the system
-    told: list[str] = field(default_factory=list)  # facts of the dossier
+    told: list[str] = field(default_factory=list)  # facts of the dossier, or that one is not known
     files: list[ReadFile] = field(default_factory=list)
 
-    def text(self, prompt: Prompt) -> str:
+    def text(self) -> str:
         whole = answer_text([AnswerFile(*file[:2]) for file in self.files], self.answer)
         if not self.asked:
             return whole
-        reply = "\n\n".join(self.told) or prompt.not_known
+        reply = "\n\n".join(self.told)
         return join_turns([("assistant", self.asked), ("user", reply), ("assistant", whole)])
 
-    def is_other_than(self, sent: CollectedAnswer, prompt: Prompt) -> bool:
+    def is_other_than(self, sent: CollectedAnswer) -> bool:
         try:
-            return (self.text(prompt), self.status) != (sent.text, sent.status)
+            return (self.text(), self.status) != (sent.text, sent.status)
         except Refusal:  # it is too long to have been sent
             return True
 
@@ -68,9 +68,9 @@ def keep(row: CollectedAnswer, draft: Draft) -> None:
     row.save(update_fields=["draft"])
 
 
-def repeats_another(row: CollectedAnswer, draft: Draft, prompt: Prompt) -> bool:
+def repeats_another(row: CollectedAnswer, draft: Draft) -> bool:
     """As when the clipboard still held the last task's answer. A refusal may well recur."""
-    text = draft.text(prompt)
+    text = draft.text()
     is_telling = len(text) >= SHORTEST_TELLING_TEXT and draft.status == Original.Status.ANSWERED
     others = row.collector.answers.exclude(task=row.task_id)
     return is_telling and text != row.text and others.filter(text=text).exists()
@@ -81,9 +81,9 @@ def send(row: CollectedAnswer, draft: Draft, prompt: Prompt) -> None:
     """The worker then imports it. Sending the same again changes nothing."""
     round = row.collector.round
     round.lock()
-    row.refresh_from_db(fields=["text", "status", "seconds", "times_sent"])
-    text = draft.text(prompt)
-    is_same = not draft.is_other_than(row, prompt)
+    row.refresh_from_db(from_queryset=CollectedAnswer.objects.select_for_update())
+    text = draft.text()
+    is_same = row.task_version == prompt.version and not draft.is_other_than(row)
     if is_same and (not draft.time_taken or draft.seconds() == row.seconds):
         return
     if round.is_final or is_being_rated(row.collector, row.task_id, row.run):
@@ -95,6 +95,8 @@ def send(row: CollectedAnswer, draft: Draft, prompt: Prompt) -> None:
     row.text = text
     row.status = draft.status
     row.times_sent += 1
+    row.task_version = prompt.version
     row.problem = ""
-    row.save(update_fields=["text", "status", "seconds", "sent_at", "times_sent", "problem"])
+    row.may_replace = False
+    row.save()
     start_job(round.study, Job.Kind.COLLECTED)

@@ -9,16 +9,23 @@ from comparisons.collecting.drafts import Draft, ReadFile
 from comparisons.collecting.prompts import Prompt
 from comparisons.engine.errors import Refusal
 from comparisons.engine.intake import values
+from comparisons.engine.intake.documents.reading import SHEET_SUFFIXES, SUFFIXES, suffix_of
 from comparisons.engine.intake.limits import MAX_FILES_IN_ANSWER, MAX_NAME_CHARACTERS
 from comparisons.engine.intake.people import addresses_in
 from comparisons.importing.upload_forms import PasteForm, read_answer_file
 from comparisons.studies.forms.fields import LongText
 from comparisons.vault.models import Original, System
+from comparisons.vault.trials import Collector
 
 OF_A_LAWYER = [
     (Original.Status.ANSWERED, _("This is my answer")),
     (Original.Status.REFUSED, _("I decline to answer, and have said why")),
 ]
+
+
+def _check_kind(name: str) -> None:
+    if suffix_of(name) not in (*SUFFIXES, *SHEET_SUFFIXES, ".doc", ".xls", ".rtf"):
+        raise Refusal(f"{name}: " + _("only Word, PDF, Excel, CSV and text files can be read."))
 
 
 class AnswerForm(forms.Form):
@@ -35,7 +42,7 @@ class AnswerForm(forms.Form):
     time_taken = forms.CharField(
         label=_("Time taken"),
         help_text=_(
-            "Correct it if you were interrupted, like this: 1:30 or 25 min. If it is empty, the "
+            "Correct it if you were interrupted, like this: 90 s or 25 min. If it is empty, the "
             "time since you opened this task is recorded, up to two hours."
         ),
         max_length=30,
@@ -43,28 +50,31 @@ class AnswerForm(forms.Form):
     )
     asked = LongText(label=_("What it asked"), required=False, rows=3, max_length=50_000)
     told = forms.MultipleChoiceField(
-        label=_("The facts that you gave it"), widget=forms.CheckboxSelectMultiple, required=False
+        label=_("What you replied"), widget=forms.CheckboxSelectMultiple, required=False
     )
     is_meant = forms.BooleanField(label=_("It really gave the same answer"), required=False)
     opened_at = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
     def __init__(
-        self, data: Any, files: Any, draft: Draft, prompt: Prompt, is_lawyer: bool
+        self, data: Any, files: Any, draft: Draft, prompt: Prompt, collector: Collector
     ) -> None:
         super().__init__(data, files, initial=dict(vars(draft)))
         self.draft = draft
         self.prompt = prompt
         fields: Any = self.fields
-        fields["told"].choices = [(fact, fact) for fact in prompt.facts]
-        if is_lawyer:
+        fields["told"].choices = [(fact, fact) for fact in (*prompt.facts, prompt.not_known)]
+        self.email = collector.email
+        if collector.system.kind == System.Kind.LAWYER:
+            fields["answer"].help_text = _("Do not sign it: lawyers must not know who wrote it.")
             fields["answer"].label = _("Your answer")
             fields["asked"].label = _("What you would ask the client")
-            fields["told"].label = _("The facts that you used")
+            fields["told"].label = _("What the client replies")
             fields["status"].choices = OF_A_LAWYER
 
     def clean_document(self) -> None:
         for file in self.cleaned_data["document"]:
             try:
+                _check_kind(file.name)
                 read, warnings = read_answer_file(file)
                 self._add(ReadFile(*read, warnings))
             except Refusal as refusal:
@@ -90,7 +100,7 @@ class AnswerForm(forms.Form):
 
     def is_fit_to_send(self) -> bool:
         draft = self.draft
-        if self.data.get("seen", self.prompt.digest) != self.prompt.digest:
+        if self.data.get("seen", self.prompt.version) != self.prompt.version:
             changed = _(
                 "The organiser has changed this task since you opened it. Your draft is kept, but "
                 "please put the task again as it now stands."
@@ -102,11 +112,21 @@ class AnswerForm(forms.Form):
             self.add_error("answer", _("That is the prompt. Paste the answer to it."))
         if draft.told and not draft.asked:
             self.add_error("asked", _("Facts are given only when asked for. Paste the question."))
-        try:
-            draft.seconds()
-        except values.BadValue:
-            self.add_error("time_taken", _("Write the time like this: 1:30 or 25 min."))
+        elif draft.asked and not draft.told:
+            self.add_error("told", _("Tick what you replied. Lawyers will read it."))
+        if self.email in draft.answer.lower():
+            self.add_error("answer", _("It has your email address, which lawyers must not see."))
+        if not self._has_a_clear_time():
+            self.add_error("time_taken", _("Write the time with its unit: 90 s or 25 min."))
         return not self.errors
+
+    def _has_a_clear_time(self) -> bool:
+        """Whether "1:30" is minutes or hours, only the one who typed it knows."""
+        typed = self.draft.time_taken
+        try:
+            return not typed or (any(map(str.isalpha, typed)) and self.draft.seconds() is not None)
+        except values.BadValue:
+            return False
 
 
 class InviteForm(forms.Form):
@@ -136,7 +156,7 @@ class InviteForm(forms.Form):
         data = self.cleaned_data
         if self.errors:
             return data
-        name = data["new_system"] or str(_("Lawyer")) * data["is_lawyer"]
+        name = data["new_system"] or (str(_("Lawyer")) if data["is_lawyer"] else "")
         typed = [(system.name, data[field]) for field, system in self.systems.items()]
         typed.append((name, data["new_emails"]))
         data["wanted"] = [(name, addresses_in(text)) for name, text in typed if text]

@@ -1,25 +1,23 @@
 """What collectors send takes the same way into a study as any upload."""
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
+from comparisons.collecting.prompts import task_versions
+from comparisons.collecting.work import has_work_left, is_being_rated, outdated_in, sent_in
 from comparisons.engine.errors import Refusal
-from comparisons.engine.intake.batch import Batch
+from comparisons.engine.intake.batch import REPLACE, Batch, Choices
 from comparisons.engine.records import AnswerRecord, TaskRecord
 from comparisons.engine.stats.tables import when
 from comparisons.importing.storing import import_batch
 from comparisons.models import Round, latest_round
 from comparisons.studies.changes import note_change
 from comparisons.studies.features import Progress
-from comparisons.studies.jobs import start_job
-from comparisons.studies.log import A_COLLECTOR
-from comparisons.vault.models import Job, Original
-from comparisons.vault.trials import CollectedAnswer
-
-
-def sent_in(round: Round) -> QuerySet[CollectedAnswer]:
-    return CollectedAnswer.objects.filter(collector__round=round).exclude(status="")
+from comparisons.studies.jobs import latest_job, start_job
+from comparisons.studies.log import A_COLLECTOR, Action, add_entry
+from comparisons.vault.models import Job
+from comparisons.vault.trials import CollectedAnswer, Collector
 
 
 def waiting_in(round: Round) -> QuerySet[CollectedAnswer]:
@@ -31,8 +29,7 @@ def job(job: Job, _progress: Progress) -> None:
     if not import_collected(round):
         return
     note_change(round)
-    queued = Job.objects.filter(study=job.study, state=Job.State.WAITING)
-    if not queued.filter(kind=Job.Kind.BLINDNESS_CHECK).exists():
+    if not any(map(has_work_left, Collector.objects.filter(round=round))):
         start_job(job.study, Job.Kind.BLINDNESS_CHECK)
 
 
@@ -42,8 +39,7 @@ def import_collected(round: Round) -> int:
     for row in rows:
         problem = ""
         try:
-            _make_way_for(row, round)
-            import_batch(round.study.slug, _batch(row), by=A_COLLECTOR, into=round.study)
+            _import(row, round)
         except Refusal as refusal:
             problem = " ".join(refusal.reasons)
         unchanged = CollectedAnswer.objects.filter(pk=row.pk, times_sent=row.times_sent)
@@ -51,21 +47,48 @@ def import_collected(round: Round) -> int:
     return len(rows)
 
 
-@transaction.atomic
-def _make_way_for(row: CollectedAnswer, round: Round) -> None:
-    """Their own earlier answer goes. An import would take a new status or time for a repeat."""
-    round.lock()
+def _import(row: CollectedAnswer, round: Round) -> None:
+    """It replaces their own earlier answer, but not the organiser's edits or anyone else's."""
     collector = row.collector
-    earlier = collector.system.originals.filter(
-        task=row.task, run=row.run, condition="", source__by=A_COLLECTOR, author=collector.email
-    )
-    if round.is_final or not (original := earlier.first()):
-        return
-    is_paired = Q(first=original.pk) | Q(second=original.pk)
-    is_rated = original.is_paired and original.status in Original.RATED
-    if is_rated or round.comparisons.filter(is_paired).exists():
+    if is_being_rated(collector, row.task_id, row.run):
         raise Refusal(_("Lawyers already have this answer, so it can no longer be changed."))
-    round.answers.filter(pk=original.pk).delete()
+    stored = collector.system.originals.filter(task=row.task, run=row.run, condition="")
+    own = stored.filter(source__by=A_COLLECTOR, author=collector.email)
+    is_replacing = row.may_replace or own.exists()
+    batch = _batch(row)
+    if is_replacing:
+        batch.choices = Choices(changed=REPLACE, drop_edits=row.may_replace)
+    import_batch(round.study.slug, batch, by=A_COLLECTOR, into=round.study)
+    if is_replacing:  # an import takes the same text with another status or time for a repeat
+        unrated = stored.filter(is_paired=False)
+        unrated.update(status=row.status, seconds=row.seconds, answered_at=when(row.sent_at) or "")
+
+
+def held_up(round: Round) -> QuerySet[CollectedAnswer]:
+    """Those that were refused, and those that a job which broke down has left behind."""
+    job = latest_job(round.study, Job.Kind.COLLECTED)
+    refused = sent_in(round).exclude(problem="")
+    return refused if job and job.is_unfinished else refused | waiting_in(round)
+
+
+@transaction.atomic
+def import_anyway(round: Round, rows: QuerySet[CollectedAnswer]) -> None:
+    rows.exclude(problem="").update(may_replace=True, times_imported=0, problem="")
+    start_job(round.study, Job.Kind.COLLECTED)
+
+
+def discard(rows: QuerySet[CollectedAnswer]) -> None:
+    """Its text stays as the collector's draft."""
+    rows.update(status="", problem="", times_imported=F("times_sent"))
+
+
+@transaction.atomic
+def accept_outdated(round: Round, by: str = "") -> None:
+    versions = task_versions(round)
+    for row in outdated_in(round).select_related("collector__system", "task"):
+        sent_in(round).filter(pk=row.pk).update(task_version=versions[row.task_id])
+        about = f"{row.collector.system.name} × {row.task.key}"
+        add_entry(round.study, by, Action.OUTDATED_KEPT, about)
 
 
 def _batch(row: CollectedAnswer) -> Batch:

@@ -3,8 +3,8 @@
 from django.utils.translation import gettext as _
 
 from comparisons.collecting.collectors import collectors_of
-from comparisons.collecting.importing import sent_in, waiting_in
-from comparisons.collecting.work import has_work_left, tasks_to_put
+from comparisons.collecting.importing import held_up, waiting_in
+from comparisons.collecting.work import has_work_left, outdated_in, tasks_to_put
 from comparisons.models import Round
 from comparisons.studies.features import Blocker, Step
 from comparisons.studies.votes import participants
@@ -29,15 +29,25 @@ def _is_under_way(round: Round) -> bool:
 
 
 def blockers(round: Round) -> list[Blocker]:
-    if waiting_in(round).exists():
-        return [Blocker("collectors", _("Answers that collectors sent are still being imported."))]
-    return []
+    found = []
+    if count := held_up(round).count():
+        found.append(_("Collected answers that could not be imported: %d.") % count)
+    elif waiting_in(round).exists():
+        found.append(_("Answers that collectors sent are still being imported."))
+    if count := outdated_in(round).count():
+        found.append(_("Answers that were collected before their task changed: %d.") % count)
+    return [Blocker("collectors", message) for message in found]
 
 
 def opening_warnings(round: Round) -> list[str]:
     warnings = []
     if count := sum(map(has_work_left, collectors_of(round))):
         warnings.append(_("Collectors who have not finished: %d.") % count)
-    if count := sent_in(round).exclude(problem="").count():
-        warnings.append(_("Collected answers that could not be imported: %d.") % count)
+    raters = round.raters.filter(is_active=True).exclude(email="").values("email")
+    if both := collectors_of(round).filter(email__in=raters).values_list("email", flat=True):
+        said = _(
+            "These collectors also rate, though never their own answers: %s. A vendor should not "
+            "rate its rivals."
+        )
+        warnings.append(said % ", ".join(sorted(set(both))))
     return warnings

@@ -39,6 +39,16 @@ TABS = (
         is_by_lawyers=True,
     ),
     Tab(
+        name="graders",
+        title=_("Graders' agreement"),
+        address="graders/",
+        view=scores.agreement,
+        place="reliability",
+        position=45,
+        applies=_is_graded,
+        is_by_lawyers=True,
+    ),
+    Tab(
         name="failures",
         title=_("Failed criteria"),
         address="failures/",

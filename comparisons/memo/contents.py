@@ -21,7 +21,7 @@ from comparisons.engine.writing.blocks import (
 from comparisons.gradings.score_tables import lead_in
 from comparisons.gradings.wording import SHARE, written_mean
 from comparisons.importing.plan import holds_a_models_votes
-from comparisons.memo.editing import memo_of
+from comparisons.memo.editing import memo_of, were_tasks_moved
 from comparisons.memo.limits import cautions, method, not_tested
 from comparisons.memo.weighing import effect_of_weights, rated_systems, share_of, weigh
 from comparisons.models import Round
@@ -32,11 +32,11 @@ from comparisons.results.kinds_of_work import KindOfWork, kinds_of_work
 from comparisons.results.outcomes import Outcomes, percent
 from comparisons.results.plots import preference_bars
 from comparisons.results.reasons import commonest_faults
-from comparisons.results.spending import spending_of
+from comparisons.results.spending import spending_of, tasks_answered
 from comparisons.vault.models import System
 from comparisons.vault.trials import Memo
 
-PRODUCTS_A_TABLE = 5
+PRODUCTS_A_TABLE = 4
 LINE = "_" * 24  # to sign on
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 
@@ -55,7 +55,7 @@ def memo_blocks(round: Round) -> list[Block]:
         raise Refusal(_("There are no results yet, so there is no memo."))
     memo = memo_of(round)
     return [
-        *_opening(results, memo),
+        *_opening(outcomes, memo),
         *_finding(outcomes),
         *_side_by_side(outcomes, memo),
         *_by_kind_of_work(outcomes, memo),
@@ -69,19 +69,19 @@ def memo_blocks(round: Round) -> list[Block]:
     ]
 
 
-def _opening(results: Results, memo: Memo) -> Iterator[Block]:
-    round = results.round
+def _opening(outcomes: Outcomes, memo: Memo) -> Iterator[Block]:
+    round = outcomes.results.round
     about = [round.study.title, date_format(round.closed_at or timezone.now(), "j E Y")]
     if round.number > 1:
         about.insert(1, _("Round %(number)s") % {"number": round.number})
     yield Heading(_("Decision memo"), 0)
     yield Paragraph(" · ".join(about), is_note=True)
-    for caution in cautions(results):
+    for caution in cautions(outcomes):
         yield Paragraph("", lead=caution)
     yield Heading(_("The question"))
     yield from _paragraphs(memo.question or _("Which of these products does legal work best?"))
     yield Heading(_("The organiser's recommendation"))
-    yield from _paragraphs(memo.recommendation or _("None has been written yet."))
+    yield from _paragraphs(memo.recommendation or _("It has not been written yet."))
 
 
 def _paragraphs(text: str) -> Iterator[Block]:
@@ -158,6 +158,9 @@ def _side_by_side(outcomes: Outcomes, memo: Memo) -> Iterator[Block]:
         columns[headline.label] = [
             f"{cell.figure} ({cell.interval})" if cell.interval else cell.figure for cell in cells
         ]
+    (answered, tasks) = tasks_answered(results.round)
+    if any(answered[system] < tasks for system in systems):
+        columns[_("Tasks answered")] = [f"{answered[system]} / {tasks}" for system in systems]
     if any(spending[system].times for system in systems):
         columns[_("Usual time for an answer")] = [spending[each].written_time for each in systems]
     columns[_("Price")] = [memo.prices.get(system) or "—" for system in systems]
@@ -220,7 +223,8 @@ def _cell(outcomes: Outcomes, system: str, kind: KindOfWork) -> str:
 def _strengths(outcomes: Outcomes, kinds: list[KindOfWork]) -> Iterator[Paragraph]:
     faults = commonest_faults(outcomes.results)
     for system in rated_systems(outcomes):
-        found = {kind.label: share_of(outcomes, system, kind.tasks) for kind in kinds}
+        enough = (kind for kind in kinds if outcomes.tasks_rated(system, kind.tasks) > 1)
+        found = {kind.label: share_of(outcomes, system, kind.tasks) for kind in enough}
         shares = {label: share for label, share in found.items() if share is not None}
         said = []
         if len(set(shares.values())) > 1:
@@ -244,6 +248,8 @@ def _weights(outcomes: Outcomes, memo: Memo) -> Iterator[Block]:
         when = _("These weights were set after the results could be seen.")
     else:
         when = _("These weights were set before the results could be seen.")
+    if were_tasks_moved(memo):
+        when += " " + _("Since then, some tasks have been moved to another kind of work.")
     given = _("How much each kind of work matters: %s.") % listed
     yield Paragraph(f"{given} {when} {effect_of_weights(outcomes, memo)}")
 

@@ -1,10 +1,12 @@
 """The organiser's own part of the memo."""
 
+from collections import defaultdict
 from typing import Any
 
 from django.db import transaction
 
 from comparisons.models import Grade, Round, Vote
+from comparisons.results.kinds_of_work import kinds_of_work
 from comparisons.studies import log
 from comparisons.studies.task_kinds import kinds_scored
 from comparisons.vault.trials import Memo
@@ -20,11 +22,26 @@ def save_memo(round: Round, by: str = "", **parts: Any) -> None:
     memo = memo_of(round)
     changed = [name for name, value in parts.items() if value != getattr(memo, name)]
     if "weights" in changed:
+        memo.weighed_tasks = _kinds_of_tasks(round)
         memo.weighed_after_results = could_results_be_seen(round)
     if changed:
         vars(memo).update(parts)
         memo.save()
         log.add_entry(round.study, by, log.Action.MEMO, ", ".join(changed))
+
+
+def were_tasks_moved(memo: Memo) -> bool:
+    """To another kind of work since the weights were set, which changes what they do."""
+    now = _kinds_of_tasks(memo.round)
+    return any(now.get(task, kinds) != kinds for task, kinds in memo.weighed_tasks.items())
+
+
+def _kinds_of_tasks(round: Round) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for kind in kinds_of_work(round):
+        for task in kind.tasks:
+            found[task].append(kind.key)
+    return dict(found)
 
 
 def could_results_be_seen(round: Round) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from comparisons.engine.tag_sets import SCENARIO, TAG_SETS
-from comparisons.memo.weighing import rated_systems, share_of
+from comparisons.memo.weighing import rated_systems
 from comparisons.models import Grade, Round
 from comparisons.models.queue import COUNTED_SEATS
 from comparisons.results.disputes import open_disputes
@@ -16,14 +16,17 @@ from comparisons.results.findings import how_sure
 from comparisons.results.frame import sighted_raters
 from comparisons.results.kinds_of_work import OTHER, kinds_of_work
 from comparisons.results.outcomes import Outcomes, percent
-from comparisons.results.spending import spending_of
+from comparisons.results.spending import spending_of, tasks_answered
 from comparisons.studies.votes import originals_of
 from comparisons.vault.models import System
 from comparisons.vault.trials import Collector, Memo
 
+NEARLY_ALL = 0.9  # of the tasks
 
-def cautions(results: Results) -> Iterator[str]:
+
+def cautions(outcomes: Outcomes) -> Iterator[str]:
     """What a reader must know before they read any figure."""
+    results = outcomes.results
     round = results.round
     if round.study.is_sample:
         yield _(
@@ -33,12 +36,24 @@ def cautions(results: Results) -> Iterator[str]:
     if round.state == Round.State.OPEN:
         yield _("This is a draft: the study is still open, so its figures may change.")
     if round.is_from_elsewhere:
-        yield _(
-            "These judgments were collected elsewhere. Blindbench cannot vouch that they were "
-            "blind or independent."
+        yield (
+            _(
+                "These judgments were collected elsewhere. Blindbench cannot vouch that they were "
+                "blind or independent."
+            )
+            + " "
+            + _("Nor can it vouch that those who gave them are lawyers.")
         )
     if count := sighted_raters(round).count():
         yield _("Not every vote was blind. Lawyers who could see who wrote what: %d.") % count
+    (answered, tasks) = tasks_answered(round)
+    for system in rated_systems(outcomes):
+        if answered[system] < NEARLY_ALL * tasks:
+            only = _(
+                "%(system)s answered only %(count)d of the %(tasks)d tasks, and is judged on "
+                "those alone."
+            )
+            yield only % {"system": system, "count": answered[system], "tasks": tasks}
 
 
 def not_tested(outcomes: Outcomes, memo: Memo) -> Iterator[str]:
@@ -47,7 +62,7 @@ def not_tested(outcomes: Outcomes, memo: Memo) -> Iterator[str]:
     tested = {
         kind.key
         for kind in kinds_of_work(results.round)
-        if any(share_of(outcomes, system, kind.tasks) is not None for system in systems)
+        if any(outcomes.of(system, kind.tasks).share is not None for system in systems)
     }
     # Where some tasks have no kind, only the organiser's own list says what is lacking.
     is_sorted = tested and OTHER not in tested
@@ -90,6 +105,10 @@ def method(outcomes: Outcomes) -> str:
         said.append(_("Collectors put the same tasks to the products by hand."))
     if len(results.votes):
         said += _of_pairs(results)
+    collected = Collector.objects.filter(round=round).exclude(email="").values("email")
+    if count := round.raters.filter(email__in=collected, is_excluded=False).count():
+        both = _("Lawyers who were also collectors, and were not given their own answers: %d.")
+        said.append(both % count)
     graders = Grade.objects.filter(grading__round=round, kind__in=COUNTED_SEATS).values("rater")
     if count := graders.distinct().count():
         graded = _("Lawyers who graded single answers against rubrics or scales: %d.") % count

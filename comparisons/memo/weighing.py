@@ -19,7 +19,9 @@ from comparisons.vault.trials import Memo
 class Weighing:
     weights: list[tuple[KindOfWork, int]]
     shares: dict[str, float]  # empty if no kind that matters has a result for every product
-    left_out: list[KindOfWork]  # for want of a weight, or of some product's result
+    # Both of these are left out.
+    unweighted: list[KindOfWork]
+    unrated: list[KindOfWork]  # for some product
 
 
 def share_of(outcomes: Outcomes, system: str, tasks: set[str] | None = None) -> float | None:
@@ -37,12 +39,12 @@ def weigh(outcomes: Outcomes, weights: Mapping[str, int]) -> Weighing:
     kinds = kinds_of_work(outcomes.results.round)
     totals = dict.fromkeys(systems, 0.0)
     counted = 0
-    left_out = []
+    unrated = []
     for kind in kinds:
-        weight = weights.get(kind.key)
+        weight = weights.get(kind.key, 0)
         shares = {system: share_of(outcomes, system, kind.tasks) for system in systems}
-        if weight is None or (weight and None in shares.values()):
-            left_out.append(kind)
+        if weight and None in shares.values():
+            unrated.append(kind)
             continue
         counted += weight
         for system, share in shares.items():
@@ -50,7 +52,8 @@ def weigh(outcomes: Outcomes, weights: Mapping[str, int]) -> Weighing:
     return Weighing(
         [(kind, weights[kind.key]) for kind in kinds if kind.key in weights],
         {system: total / counted for system, total in totals.items()} if counted else {},
-        left_out,
+        [kind for kind in kinds if kind.key not in weights],
+        unrated,
     )
 
 
@@ -63,8 +66,7 @@ def effect_of_weights(outcomes: Outcomes, memo: Memo) -> str:
     if not weighing.shares:
         return _("No kind of work that has a weight has results for every product.")
     plain = {system: share_of(outcomes, system) or 0 for system in weighing.shares}
-    standings = outcomes.results.ranking.standings
-    before = [each.system for each in standings if each.rank == 1] or leaders(plain)
+    before = leaders(plain)
     after = leaders(weighing.shares)
     parts = {"before": joined(before), "after": joined(after)}
     if set(before) == set(after):
@@ -74,9 +76,16 @@ def effect_of_weights(outcomes: Outcomes, memo: Memo) -> str:
     ordered = sorted(weighing.shares.items(), key=lambda item: -item[1])
     figures = ", ".join(f"{system} {percent(share)}" for system, share in ordered)
     said += " " + _("Weighted shares: %s. They prove no lead.") % figures
-    if weighing.left_out:
-        lacking = _("Left out, for want of a weight or of results: %s.")
-        said += " " + lacking % ", ".join(kind.label for kind in weighing.left_out)
+    first = [each.system for each in outcomes.results.ranking.standings if each.rank == 1]
+    if not set(first) <= set(before):
+        rated = _("The ratings, which allow for whom each product met, put first: %s.")
+        said += " " + rated % joined(first)
+    for cause, kinds in (
+        (_("Left out, since they have no weight: %s."), weighing.unweighted),
+        (_("Left out, since some product has no result in them: %s."), weighing.unrated),
+    ):
+        if kinds:
+            said += " " + cause % ", ".join(kind.label for kind in kinds)
     return said
 
 

@@ -1,4 +1,7 @@
-"""A new round starts with copies of the last one's tasks, people, systems and judges."""
+"""A new round starts with copies of the last one's tasks, people, systems and judges.
+
+Collectors are invited afresh: one may be a vendor, who must not see new tasks unasked.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -11,7 +14,7 @@ from comparisons.models.study import CopiedToNextRound
 from comparisons.studies.matching import find_audiences
 from comparisons.vault.models import Decision, DocumentPath, System
 from comparisons.vault.published import Amendment, WordRuling
-from comparisons.vault.trials import Collector, Memo
+from comparisons.vault.trials import Memo
 
 AT_ONCE = 200
 
@@ -28,9 +31,7 @@ def copy_into(round: Round, last: Round) -> None:
     _copy(skips, task_id=tasks, rater_id=raters, comparison_id=None, grading_id=None)
 
     withdrawn = Amendment.objects.filter(round=last).values("withdrawn")
-    staying = System.objects.filter(round=last).exclude(name__in=withdrawn)
-    systems = _copy(staying, round_id=round.pk)
-    _copy(Collector.objects.filter(system__in=staying), round_id=round.pk, system_id=systems)
+    _copy(System.objects.filter(round=last).exclude(name__in=withdrawn), round_id=round.pk)
     _copy(Memo.objects.filter(round=last), round_id=round.pk)
     Memo.objects.filter(round=round).update(recommendation="", quotations=[])
     judges = _copy(last.judges.filter(is_imported=False), round_id=round.pk)

@@ -187,17 +187,17 @@ def _for_whom(meetings: list[Meeting], data: Observations) -> Iterator[str]:
     closest = next((each for each in meetings if not each.general.is_real), meetings[0])
     sides = [data.systems.index(closest.system), data.systems.index(closest.opponent)]
     if np.isnan(effective_lawyers(data)[sides]).any():
-        yield _("For this study's lawyers, on tasks like these.")
+        if any(each.general.is_real for each in meetings):
+            yield _only_where_it_says_so()
+        else:
+            yield _("For this study's lawyers, on tasks like these.")
         needs = _("To speak for lawyers in general, at least %d must share each product's rating.")
         yield needs % MIN_LAWYERS
         if closest.panel.is_real:
             yield _("More lawyers would help more than more tasks.")
         return
     if any(each.panel.is_real and not each.general.is_real for each in meetings):
-        yield _(
-            "A preference of this study's lawyers holds for them as a panel, on tasks like these. "
-            "It is not proven for other lawyers unless it says so above."
-        )
+        yield _only_where_it_says_so()
     else:
         yield (
             _("For lawyers in general, if the %d here are typical, on tasks like these.")
@@ -205,6 +205,13 @@ def _for_whom(meetings: list[Meeting], data: Observations) -> Iterator[str]:
         )
     if closest.needs_lawyers_most and not closest.general.is_real:
         yield _("Their tastes differ, so more lawyers would help more than more tasks.")
+
+
+def _only_where_it_says_so() -> str:
+    return _(
+        "A preference of this study's lawyers holds for them as a panel, on tasks like these. "
+        "It is not proven for other lawyers unless it says so above."
+    )
 
 
 def joined(names: list[str], is_any: bool = False) -> str:

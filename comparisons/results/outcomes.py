@@ -16,9 +16,9 @@ SHADES = 5
 
 class Outcome(NamedTuple):
     tally: Tally
-    score: float | None  # the mean over the tasks, from 0 to 1
-    most: float | None  # the same, if every undecided answer is right
-    scored_tasks: int
+    score: float | None = None  # the mean over the tasks, from 0 to 1
+    most: float | None = None  # the same, if every undecided answer is right
+    measure: str = ""  # of the score
 
     @property
     def share(self) -> float | None:
@@ -51,11 +51,25 @@ class Outcomes:
     def score_label(self) -> str:
         return self.headlines[0].label if self.headlines else ""
 
+    @property
+    def score_labels(self) -> list[str]:
+        """A task that lacks the finest score has the next that it does have."""
+        covered: set[str] = set()
+        labels = []
+        for headline in self.headlines:
+            tasks = {score.task for score in headline.scores}
+            labels += [headline.label] if tasks - covered else []
+            covered |= tasks
+        return labels
+
     @cached_property
-    def _scores(self) -> dict[str, dict[str, list[Score]]]:
-        found: dict[str, dict[str, list[Score]]] = defaultdict(lambda: defaultdict(list))
-        for score in self.headlines[0].scores if self.headlines else ():
-            found[score.system][score.task].append(score)
+    def _scores(self) -> list[dict[str, dict[str, list[Score]]]]:
+        """For each headline, by system and then by task."""
+        found: list[dict[str, dict[str, list[Score]]]] = []
+        for headline in self.headlines:
+            found.append(defaultdict(lambda: defaultdict(list)))
+            for score in headline.scores:
+                found[-1][score.system][score.task].append(score)
         return found
 
     @cached_property
@@ -67,10 +81,15 @@ class Outcomes:
 
     def of(self, system: str, tasks: Collection[str] | None = None) -> Outcome:
         tally = self.results.preferences.of(system, tasks)
-        own = self._scores[system]
-        scored = [own[task] for task in (own if tasks is None else tasks) if task in own]
-        if not scored:
-            return Outcome(tally, None, None, 0)
-        least = fmean(fmean(each.value for each in runs) for runs in scored)
-        most = fmean(fmean(each.most or each.value for each in runs) for runs in scored)
-        return Outcome(tally, least, most, len(scored))
+        # All tasks together have only the finest, or its column would mix two measures.
+        headlines = self.headlines[:1] if tasks is None else self.headlines
+        for headline, scores in zip(headlines, self._scores, strict=False):
+            own = scores[system]
+            if scored := [own[task] for task in (own if tasks is None else tasks) if task in own]:
+                least = fmean(fmean(each.value for each in runs) for runs in scored)
+                most = fmean(fmean(each.most or each.value for each in runs) for runs in scored)
+                return Outcome(tally, least, most, headline.label)
+        return Outcome(tally)
+
+    def tasks_rated(self, system: str, tasks: Collection[str]) -> int:
+        return sum(self.of(system, [task]).share is not None for task in tasks)

@@ -1,12 +1,13 @@
 """How long each system took, what it cost, and how often it gave no answer."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import fmean, median
 
 from django.template.defaultfilters import floatformat
 from django.utils.translation import gettext as _
 
+from comparisons.models import Round
 from comparisons.results.figures import Results
 from comparisons.studies.votes import originals_of
 from comparisons.vault.models import Original
@@ -62,3 +63,10 @@ def spending_of(results: Results) -> dict[str, Spending]:
             own.times += [] if seconds is None else [seconds]
             own.costs += [] if cost is None else [cost]
     return found
+
+
+def tasks_answered(round: Round) -> tuple[Counter[str], int]:
+    """By each system, and by any. A refusal is an answer, since it is rated."""
+    given = originals_of(round).filter(task__is_excluded=False, task__is_practice=False)
+    cells = set(given.exclude(status=Original.Status.FAILED).values_list("system__name", "task"))
+    return Counter(system for system, _task in cells), len({task for _system, task in cells})

@@ -1,5 +1,6 @@
 """What the guided start asks."""
 
+import re
 from typing import Any
 
 from django import forms
@@ -11,9 +12,16 @@ from comparisons.engine.intake import values
 from comparisons.engine.intake.limits import MAX_NAME_CHARACTERS
 from comparisons.planner.forms import BudgetForm
 from comparisons.starting.starters import starter_kinds, starters
-from comparisons.studies.forms.fields import LongText, listed
+from comparisons.studies.forms.fields import LongText
 
 MOST_PRODUCTS = 20
+
+
+def _one_by_one(text: str) -> list[str]:
+    """On one line they may be parted by commas, but "Acme, Inc." is one product."""
+    if "\n" in text:
+        return text.splitlines()
+    return re.split(r"[,;](?!\s*(?:Inc|Ltd|LLC|LLP|Limited|GmbH|plc)\b)", text, flags=re.I)
 
 
 class TrialForm(forms.Form):
@@ -26,7 +34,7 @@ class TrialForm(forms.Form):
     )
     products = LongText(
         label=_("Which products are on trial?"),
-        help_text=_("One on each line, or separated by commas."),
+        help_text=_("One on each line."),
         max_length=5000,
         rows=3,
     )
@@ -65,7 +73,9 @@ class TrialForm(forms.Form):
 
     def clean_products(self) -> list[str]:
         try:
-            names = [values.name(each, "system") for each in listed(self.cleaned_data["products"])]
+            names = [
+                values.name(each, "system") for each in _one_by_one(self.cleaned_data["products"])
+            ]
         except values.BadValue as error:
             raise forms.ValidationError(str(error)) from None
         names = list({values.system_key(name): name for name in names if name}.values())

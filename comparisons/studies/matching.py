@@ -7,6 +7,7 @@ from comparisons.engine.intake.people import addresses_in
 from comparisons.engine.language import is_russian
 from comparisons.models import Bar, Round
 from comparisons.vault.models import Original
+from comparisons.vault.trials import CollectedAnswer
 
 AS_WRITTEN = "*"  # in place of a tag: the language that the task is written in
 
@@ -34,10 +35,20 @@ def bar_authors(round: Round) -> None:
     """After answers or raters are added."""
     raters = dict(round.raters.values_list("email", "pk"))
     written = Original.with_last_round.filter(round=round).exclude(author="")
-    bars = (
+    bars = [
         Bar(rater_id=raters[email], answer_id=answer)
         for answer, author in written.values_list("pk", "author")
         for email in addresses_in(author.lower())
         if email in raters
-    )
+    ]
+    # Even if the organiser has since replaced it with a corrected copy.
+    collected = CollectedAnswer.objects.filter(collector__round=round, collector__email__in=raters)
+    places = collected.values_list("collector__email", "collector__system", "task", "run")
+    originals = Original.objects.filter(round=round).values_list("system", "task", "run", "pk")
+    answers = {row[:3]: row[3] for row in originals.filter(condition="")} if places else {}
+    bars += [
+        Bar(rater_id=raters[row[0]], answer_id=answers[row[1:]])
+        for row in places
+        if row[1:] in answers
+    ]
     Bar.objects.bulk_create(bars, ignore_conflicts=True, batch_size=2000)

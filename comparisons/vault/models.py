@@ -222,6 +222,7 @@ class LogEntry(models.Model):
         TASK_ADDED = "task_added", _("Added a task")
         INVITED = "invited", _("Invited lawyers")
         COLLECTOR = "collector", _("Made a collector's link")
+        OUTDATED_KEPT = "outdated_kept", _("Kept an answer to a task that has since changed")
         MEMO = "memo", _("Changed the memo")
         ORGANISER = "organiser", _("Invited an organiser")
         NEW_LINK = "new_link", _("Made a new personal link")

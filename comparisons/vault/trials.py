@@ -17,12 +17,11 @@ class Collector(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="+")
     system = models.ForeignKey("vault.System", models.CASCADE, related_name="collectors")
     email = models.EmailField(blank=True)  # none once it is erased
-    key = models.CharField(max_length=16, default=new_page_key)  # the same in every round
+    key = models.CharField(max_length=16, unique=True, default=new_page_key)
     is_active = models.BooleanField(default=True)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["key", "round"], name="collector_key"),
             models.UniqueConstraint(
                 fields=["system", "email"], condition=~models.Q(email=""), name="collector_email"
             ),
@@ -39,10 +38,12 @@ class CollectedAnswer(models.Model):
     text = models.TextField(blank=True)
     status = models.CharField(max_length=10, blank=True)  # as an original's
     seconds = models.FloatField(null=True)
+    task_version = models.CharField(max_length=16, blank=True)  # see `collecting.prompts`
     sent_at = models.DateTimeField(null=True)
     times_sent = models.PositiveIntegerField(default=0)
     times_imported = models.PositiveIntegerField(default=0)  # less while the worker has it to do
     problem = models.TextField(blank=True)  # why it could not be imported
+    may_replace = models.BooleanField(default=False)  # whatever is stored, as the organiser agreed
 
     class Meta:
         constraints = [
@@ -61,5 +62,6 @@ class Memo(models.Model):
     kinds_wanted = models.JSONField(default=list)  # of work, as the trial began
     prices = models.JSONField(default=dict)  # by the system's name, in the organiser's words
     weights = models.JSONField(default=dict)  # by the kind of work
+    weighed_tasks = models.JSONField(default=dict)  # each task's kinds when those were set
     weighed_after_results = models.BooleanField(default=False)
     quotations = models.JSONField(default=list)  # see `results.comments.Comment.key`

@@ -14,9 +14,7 @@ function keepTime() {
   function stop() {
     const elapsed = Date.now() - Number(sessionStorage.getItem(key));
     if (form.time_taken.value || elapsed > LONGEST_MS) return;
-    const seconds = Math.round(elapsed / 1000);
-    const rest = String(seconds % 60).padStart(2, "0");
-    form.time_taken.value = `${Math.floor(seconds / 60)}:${rest}`;
+    form.time_taken.value = form.dataset.timed.replace("#", Math.round(elapsed / 1000));
   }
   form.answer.addEventListener("paste", stop);
   form.document.addEventListener("change", stop);
@@ -81,7 +79,7 @@ function takeFiles() {
   });
 }
 
-if (form && !form.querySelector("fieldset").disabled) {
+if (form) {
   if ("timed" in form.dataset) keepTime();
   keepDraft();
   takeFiles();

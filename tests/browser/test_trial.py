@@ -120,6 +120,6 @@ def try_the_clock_the_draft_and_a_file(page, folder):
     expect(page.get_by_label("Its answer")).to_have_value("Half an answer")
     page.locator("[type=file]").set_input_files(folder / "Returned.docx")
     expect(page.locator(".file")).to_contain_text("Returned.docx")
-    expect(page.get_by_label("Time taken")).to_have_value(re.compile(r"0:\d\d"))
+    expect(page.get_by_label("Time taken")).to_have_value(re.compile(r"\d+ s"))
     page.get_by_role("button", name="Remove").click()
     expect(page.locator(".file")).to_have_count(0)

@@ -6,13 +6,14 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotators.models import Letter
-from comparisons.collecting import collectors
+from comparisons.collecting import collectors, importing
 from comparisons.engine.errors import Refusal
 from comparisons.engine.records import Criterion, DocumentRecord
 from comparisons.gradings.rubrics import save_rubric
 from comparisons.people.erasing import erase_rater
 from comparisons.progress.counts import not_blind
 from comparisons.repeating.next_round import start_round
+from comparisons.review.corrections import edit_by_hand
 from comparisons.review.decisions import accept_proposals
 from comparisons.running.closing import close_study
 from comparisons.running.opening import open_study
@@ -61,7 +62,7 @@ def test_answers_come_in_one_task_at_a_time_with_their_hour_and_time(round):
     browser = CollectorsBrowser(round, "Quorvane")
     assert "It arose in 2020.\n\nIs claim 1 in time?" in browser.look()
     assert next_step(round).label == "Follow the collecting"
-    browser.answer("Yes.", time_taken="1:30")
+    browser.answer("Yes.", time_taken="90 s")
     browser.answer("", status="failed")
     assert "All the answers are sent" in browser.look()
     first, second = stored()
@@ -88,7 +89,8 @@ def test_a_product_that_asks_back_is_told_only_facts_of_the_dossier(round):
     browser = CollectorsBrowser(round, "Quorvane")
     assert browser.answer("Yes.", asked="A deed?", told="I made this up").status_code == 200
     browser.answer("Yes.", asked="A deed?", told="It was a deed.")
-    browser.answer("No.", asked="Who sued?", told=None)
+    assert "Tick what you replied" in browser.answer("No.", asked="Who sued?").text
+    browser.answer("No.", asked="Who sued?", told="I don't know.")
     assert [each.text for each in stored()] == [
         "A deed?\n\n[[user]]\nIt was a deed.\n\n[[assistant]]\nYes.",
         "Who sued?\n\n[[user]]\nI don't know.\n\n[[assistant]]\nNo.",
@@ -98,7 +100,9 @@ def test_a_product_that_asks_back_is_told_only_facts_of_the_dossier(round):
 def test_the_prompt_or_the_last_answer_is_not_taken_for_an_answer(round):
     browser = CollectorsBrowser(round, "Quorvane")
     assert "That is the prompt" in browser.answer("It arose in 2020.\nIs claim 1 in time?").text
-    browser.answer(LONG)
+    assert "your email address" in browser.answer("Yes. Collector@example.org").text
+    assert "with its unit" in browser.answer(LONG, time_taken="1:30").text
+    browser.answer(LONG, time_taken="")
     assert "this very text for another task" in browser.answer(LONG).text
     assert len(stored()) == 1
     browser.answer(LONG, is_meant="on")
@@ -120,13 +124,15 @@ def test_an_answer_can_be_corrected_until_it_is_rated(round):
     CollectorsBrowser(round, "Brieflark", "other@example.org").answer("No.")
     browser.answer("I cannot help.")
     browser.press("Send", answer="I cannot help.")  # a double click
+    assert "Send again to replace it" in browser.press("Send", answer="From another tab").text
     assert browser.collector.answers.get().times_sent == 1
     browser.look(browser.address)
-    browser.press("Send", status="refused")
+    browser.press("Send", answer="I cannot help.", status="refused")
     with pytest.raises(Refusal, match="still being imported"):
         open_study(round)
     do_jobs()
     assert [each.status for each in stored()] == ["refused"]
+    browser.look(browser.address)
     open_study(round)
     assert "can no longer be changed" in browser.press("Send", answer="Yes.").text
     browser.answer("A late answer")
@@ -144,14 +150,66 @@ def test_an_answer_that_was_uploaded_meanwhile_is_not_overwritten(round, load, o
     do_jobs()
     assert [each.text for each in stored()] == ["Uploaded"]
     assert "By hand" in organiser.get(PAGE).text
+    assert "must look at it" in browser.look(browser.address)
+    with pytest.raises(Refusal, match="could not be imported"):
+        open_study(round)
+    form_at(organiser, PAGE, "Use it").send(organiser)
+    do_jobs()
+    assert [each.text for each in stored()] == ["By hand"]
 
 
-def test_a_collector_rates_blind_and_never_their_own_answers(round):
+def test_sending_again_keeps_the_organisers_own_blinding(round, organiser):
+    browser = CollectorsBrowser(round, "Quorvane")
+    browser.answer("Yes. Ask our team.")
+    edit_by_hand(round, stored()[0], "Yes.")
+    for fields in ({"time_taken": "2 min"}, {"answer": "Yes, it is. Ask our team."}):
+        browser.look(browser.address)
+        browser.press("Send", **fields)
+        do_jobs()
+    (original,) = stored()
+    assert (original.answer.text, original.seconds) == ("Yes.", 120)
+    assert "would drop your own edits" in organiser.get(PAGE).text
+
+
+def test_a_job_that_breaks_down_loses_nothing_and_can_be_tried_again(round, organiser, monkeypatch):
+    browser = CollectorsBrowser(round, "Quorvane")
+    with monkeypatch.context() as patch:
+        patch.setattr(importing, "import_batch", None)
+        browser.answer("Yes.")
+    form_at(organiser, PAGE, "Try again").send(organiser)
+    do_jobs()
+    assert [each.text for each in stored()] == ["Yes."]
+
+
+def test_a_task_that_changes_after_an_answer_goes_back_to_its_collector(round, organiser):
+    browser = CollectorsBrowser(round, "Quorvane")
+    browser.answer("Yes.")
+    task = round.tasks.earliest("pk")
+    change_task(round, task, task.question, "It arose in 2010.", "")
+    CollectorsBrowser(round, "Brieflark").answer("No.")
+    assert "has changed this task since you answered it" in browser.look()
+    with pytest.raises(Refusal, match="before their task changed: 1"):
+        open_study(round)
+    form_at(organiser, PAGE, "Keep them").send(organiser)
+    assert "Is claim 2 in time?" in browser.look()
+    open_study(round)
+
+
+def test_two_collectors_of_one_product_share_its_tasks(round):
+    first, second = (CollectorsBrowser(round, "Quorvane", f"{n}@example.org") for n in "ab")
+    assert "claim 1" in first.look() and "claim 2" in second.look()
+    first.answer("Yes.")
+    second.answer("No.")
+    assert "All the answers are sent" in first.look() and len(stored()) == 2
+
+
+def test_a_collector_rates_blind_and_never_their_own_answers(round, load):
     for system in ("Quorvane", "Brieflark", "Juristrel"):
         email = "a@example.org" if system == "Quorvane" else "b@example.org"
         CollectorsBrowser(round, system, email).answer(
             f"It is {len(system) + len(email)}{system[0]}."
         )
+    load({"a.csv": "task_id,system,answer\nzqxwv-1,Quorvane,It is 9Q."}, changed="replace")
     round.study.rounds.update(method="pairs")
     open_study(round)
     desk = Desk(round, "a")
@@ -160,7 +218,6 @@ def test_a_collector_rates_blind_and_never_their_own_answers(round):
     assert not any("Q." in answer for answer in seen) and not not_blind(round).exists()
     erase_rater(desk.rater, with_comments=False)
     assert not Collector.objects.filter(email="a@example.org").exists()
-    assert "@" not in stored()[0].author
 
 
 def test_a_collector_reaches_no_reference_rubric_rival_or_result(round):
@@ -168,7 +225,8 @@ def test_a_collector_reaches_no_reference_rubric_rival_or_result(round):
     rival = CollectorsBrowser(round, "Zqxwv rival", "other@example.org")
     colleague = CollectorsBrowser(round, "Quorvane", "colleague@example.org")
     rival.answer("Zqxwv says yes.")
-    colleague.answer("Zqxwv says no.")
+    rival.answer("Zqxwv says so too.")
+    colleague.answer("Zqxwv says no.")  # to the second task
     accept_proposals(round)
     open_study(round)
     pages = [browser.client.get(browser.link).text, browser.look(), browser.look(rival.address)]
@@ -176,7 +234,7 @@ def test_a_collector_reaches_no_reference_rubric_rival_or_result(round):
     for url in every_url(round, browser.link).values():
         if "sign-out" not in url:
             pages += [method(url).text for method in (browser.client.get, browser.client.post)]
-    assert "Is claim 2 in time?" in pages[1]
+    assert "Is claim 1 in time?" in pages[1]
     assert not any("zqxwv" in page.lower() for page in pages)
 
 
@@ -194,7 +252,7 @@ def test_two_runs_and_a_lawyers_baseline(round):
     ]
 
 
-def test_a_link_ends_with_its_access_and_goes_on_into_the_next_round(round):
+def test_a_link_ends_with_its_access_or_its_round(round):
     browser = CollectorsBrowser(round, "Quorvane")
     rival = CollectorsBrowser(round, "Brieflark")
     for each in (browser, rival):
@@ -203,10 +261,10 @@ def test_a_link_ends_with_its_access_and_goes_on_into_the_next_round(round):
     close_study(round)
     assert "Collecting has ended" in browser.look()
     collectors.withdraw(rival.collector)
-    start_round(latest())
-    assert "Is claim 1 in time?" in browser.look()
     assert rival.client.get(rival.url).status_code == 403
     assert rival.client.get(rival.link).status_code == 404
+    start_round(latest())
+    assert browser.client.get(browser.url).status_code == 403
 
 
 def test_the_organiser_invites_and_reminds_by_email(round, organiser, settings, mailoutbox):

@@ -113,7 +113,7 @@ def test_every_page_of_the_demo_opens_in_both_languages(round, organiser, accoun
     for url, language in product(urls, ("en", "ru")):
         reply = organiser.get(url, headers={"Accept-Language": language})
         assert reply.status_code in (200, 302, 405) and reply.getvalue() is not None, url
-    assert "Gradings against pairs" in organiser.get("/studies/demo/results/scores/").text
+    assert "Gradings against pairs" in organiser.get("/studies/demo/results/graders/").text
     assert len(desk.look()) == 2
     while not desk.asked():
         desk.vote("tie")

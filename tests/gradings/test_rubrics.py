@@ -79,7 +79,7 @@ def test_a_rubric_that_names_a_system_is_flagged_and_is_refused_once_graders_wou
     round = draft_study(organiser=account)
     url = f"{PAGE}rubrics/{round.tasks.first().pk}/"
     send(organiser, url, {"pasted": "Is as good as Quorvane"})
-    assert "A rubric names a system" in organiser.get(f"{PAGE}blinding/").text
+    assert "A rubric names a product" in organiser.get(f"{PAGE}blinding/").text
     asking = {"rater": Desk(round, "a").rater.pk}
     assert "names “Quorvane”" in organiser.post(f"{url}sign-off/", asking, follow=True).text
     send(organiser, url, {"form-0-text": "Is good"})

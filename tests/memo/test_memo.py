@@ -12,6 +12,8 @@ from comparisons.people.erasing import erase_rater
 from comparisons.results.exports.declaring import all_exports
 from comparisons.results.figures import Results
 from comparisons.running.closing import close_study
+from comparisons.tasks.editing import describe_task
+from comparisons.vault.models import Original
 from tests.support.forms import form_at
 from tests.support.studies import latest, table
 from tests.support.trial import CHATBOT, FIRST, SECOND, open_trial, rate
@@ -63,6 +65,7 @@ def test_the_memo_has_the_organisers_part_and_the_figures_of_the_exports(account
     assert [row[:2] for row in overall[1:]] == [
         [row["system"], f"{row['preferred']:.0%}"] for row in export("products")
     ]
+    assert "answered only" not in text
     assert [row[2] for row in overall[1:]] == ["30 s", "2.5 min", "5 s"]
     assert "=£900" in [row[3] for row in overall]
     assert [cell for row in by_kind[1:] for cell in row[2:]] == [
@@ -98,4 +101,15 @@ def test_under_the_seal_weights_can_be_set_but_nothing_is_told(account, organise
     close_study(round)
     save_memo(round, weights={"Research": 1, "Drafting": 1}, recommendation="Wait.")
     assert not memo_of(round).weighed_after_results
-    assert "set before the results could be seen" in words(read())
+    assert "set before the results could be seen. The weights" in words(read())
+    describe_task(round, round.tasks.get(key="t5"), tags={"Scenario": ["Drafting"]})
+    assert "some tasks have been moved to another kind of work" in words(read())
+
+
+def test_a_product_that_often_failed_is_said_to_be_judged_on_part(account):
+    round = open_trial(account)
+    rate(round)
+    failed = Original.objects.filter(system__name=FIRST, task__key__in=["t1", "t2", "t3"])
+    failed.update(status="failed")
+    assert f"{FIRST} answered only 9 of the 12 tasks" in words(read())
+    assert [row["tasks_answered"] for row in export("products")] == [9, 12, 12]

@@ -68,7 +68,7 @@ def test_the_planner_gives_hours_cost_and_the_smallest_gap(account, organiser):
     page = organiser.post(PLAN, design | {"rate": 100})
     # 180 pairs of short answers take 35.25 s a vote, and 2¼ to 2½ votes each.
     assert page.context["cost"] == pytest.approx([396.5625, 440.625])
-    assert "It could detect a gap of about" in page.text
+    assert "It can prove a lead if" in page.text
     assert organiser.get(PLAN).context["cost"] == page.context["cost"]
     assert "greater than or equal to 2" in organiser.post(PLAN, design | {"tasks": 0}).text
 
@@ -240,7 +240,7 @@ def test_an_extra_run_a_new_class_and_late_blinding_are_amendments(account, orga
     set_classes(round, {System.objects.get(name="Quorvane"): "chatbot"})
     note_change(round)
     page = text_of(organiser, PROTOCOL)
-    for line in ("any system had: — → 2", "after rating began: — → 1", "→ General chatbot"):
+    for line in ("any product had: — → 2", "after rating began: — → 1", "→ General chatbot"):
         assert line in compact(page)
 
 

@@ -78,7 +78,9 @@ def test_marked_faults_are_totalled_by_system_whichever_side_it_was_on(organiser
         ("Brieflark", "wrong_law"): (0, 4, 0),
         ("Brieflark", "Too long"): (0, 4, 0),
     }
-    assert '50% <span class="hint">(2)' in compact(organiser.get("/studies/trial/results/").text)
+    assert '50% <span class="hint">(2)' in compact(
+        organiser.get("/studies/trial/results/products/").text
+    )
 
 
 def test_time_left_follows_the_raters_own_pace_and_share():

@@ -144,4 +144,5 @@ def test_the_forecast_follows_what_there_is_to_read(load):
     whole = expected_pace(load(task)).pair_seconds
     assert whole == pytest.approx(30 + 2 * words / 4, rel=0.02)
     folded = expected_pace(load({"7/documents/Draft.md": "\n\n".join(paragraphs), **task}))
-    assert 60 < folded.pair_seconds < 30 + 2 * (2 * 140) / 4
+    of_document = 1000 / 3 / 4  # its first thousand words, once in three pairs
+    assert 60 < folded.pair_seconds - of_document < 30 + 2 * (2 * 140) / 4

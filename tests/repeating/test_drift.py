@@ -120,7 +120,7 @@ def test_tasks_that_every_system_failed_are_listed_for_the_next_round(account, o
     organiser.post(url)
     organiser.post(url)
     assert round.study.rounds.count() == 2
-    assert "every system failed: 1" in organiser.get("/studies/trial/tasks/").text
+    assert "every product failed: 1" in organiser.get("/studies/trial/tasks/").text
 
 
 def test_a_vote_from_a_page_of_the_last_round_is_kept_and_changes_nothing():

@@ -134,16 +134,18 @@ def test_slices_filter_every_figure_and_a_thin_one_says_so(organiser, account):
     assert read_csv(download(organiser, "agreement.csv?tag=area: tax"))[0]["comparisons"] == "15"
     thin = organiser.get(PAGE, {"tag": "area: land"}).text
     assert "Too few tasks to rank" in thin
-    assert "<svg" not in thin
+    assert "Won–tied–lost" in thin and "Ratings and their intervals" not in thin
     slices = read_csv(download(organiser, "slices.csv"))
-    assert [(row["value"], row["tasks"]) for row in slices] == [("land", "2")] + [
+    assert [(row["value"], row["tasks"]) for row in slices] == [("land", "2")] * 3 + [
         ("tax", "5")
     ] * 3 + [("tort", "7")] * 3
+    assert all(row["wins"] and not row["rating"] for row in slices[:3])
 
 
 def test_every_cell_leads_to_its_own_comparisons(organiser, account):
     rated(tagged(12), account, mixed_taste)
-    links = re.findall(r'<a href="([^"]+)"><title>', organiser.get(PAGE).text)
+    pages = "".join(organiser.get(PAGE + tab).text for tab in ("products/", "kinds/"))
+    links = re.findall(r'<a href="([^"]+)"><title>', pages)
     counts = [
         re.search(r"Pairs \((\d+)\)", organiser.get(html.unescape(link)).text)[1] for link in links
     ]

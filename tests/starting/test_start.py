@@ -22,6 +22,8 @@ from tests.support.studies import latest, new_study
         ("Lexis+ AI", "product", ("Protégé",)),
         ("ChatGPT Enterprise", "", ("ChatGPT", "ЧатГПТ")),
         ("claude-3-opus", "", ("Claude", "Клод")),
+        ("Harvey Goldstein (trainee)", "", ("Harvey", "Харви")),
+        ("Co-Counsel", "product", ("CoCounsel", "Casetext")),
         ("Harveys", "", ()),
         ("Quorvane", "", ()),
     ],
@@ -57,13 +59,13 @@ def test_the_guided_start_makes_a_study_that_is_ready_to_plan(organiser):
     form = form_at(organiser, "/studies/start", "Set up")
     alone = form.send(organiser, products="Harvey", chatbot="")
     assert "needs something to be compared with" in alone.text and not Study.objects.exists()
-    answers = {"products": "Harvey, Quorvane\nChatGPT Enterprise", "kinds": ["Chronology"]}
+    answers = {"products": "Harvey, Quorvane, Inc.; ChatGPT Enterprise", "kinds": ["Chronology"]}
     form.send(organiser, **answers)
     form.send(organiser, **answers)
     round = latest()
     assert dict(participants(round).values_list("name", "kind")) == {
         "Harvey": "product",
-        "Quorvane": "product",
+        "Quorvane, Inc.": "product",
         "ChatGPT Enterprise": "product",
         "ChatGPT (free)": "chatbot",
     }

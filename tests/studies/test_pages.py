@@ -45,7 +45,7 @@ def test_making_a_study_needs_the_right(organiser, account):
 
 def test_an_administrator_takes_over_a_study_made_at_the_command_line(organiser, account):
     round = draft_study()
-    assert "trial" not in organiser.get("/studies/").text
+    assert "/studies/trial/" not in organiser.get("/studies/").text
     Account.objects.update(is_administrator=True)
     assert "Become its organiser" in organiser.get("/studies/").text
     organiser.post("/studies/trial/claim/")
@@ -152,7 +152,8 @@ def test_downloads_open_in_excel_with_text_as_text(organiser, account):
 def test_tags_can_be_added_after_rating_has_started(organiser, account):
     round = open_study(organiser=account)
     assert (
-        "You can still add a system, tasks or tags" in organiser.get("/studies/trial/answers/").text
+        "You can still add a product, tasks or tags"
+        in organiser.get("/studies/trial/answers/").text
     )
     organiser.post(send(organiser, "question,area\nIs claim 1 in time?,tort; land"))
     do_jobs()

@@ -29,6 +29,7 @@ from comparisons.studies.task_texts import new_document
 from comparisons.study_settings.changing import change_settings
 from comparisons.tasks.editing import add_task, attach, change_task
 from comparisons.vault.models import FailedUnit, Original, Run
+from comparisons.vault.trials import CollectedAnswer
 from tests.support.answers import SYSTEMS, answer_rows
 from tests.support.grading import RUBRIC, Grader
 from tests.support.judges import start
@@ -60,7 +61,8 @@ def draft(account, load):
     choose_decider(round, "sample", 100, [add_judge(round, "judge", "chief")])
     add_judge(round, "judge", "spare")
     new_rater(round, "idle")
-    collectors.enrol(round, [(SYSTEMS[1], ["collector@example.org"])])
+    (collector,) = collectors.enrol(round, [(SYSTEMS[1], ["collector@example.org"])])
+    collector.answers.create(task=first, run=1, status="answered", text="No.", problem="It differs")
     set_budget(round, lawyers=3, hours_each=2)
     inviting.withdraw(new_rater(round, "gone"))
     inviting.invite(round, [PersonRecord("invited@example.org", "organiser")])
@@ -77,6 +79,7 @@ def draft(account, load):
 def ready(round):
     """From a draft. Each of the rest likewise takes the study on from the one before."""
     remove_practice(round, round.practices.get())
+    CollectedAnswer.objects.all().delete()
     decisions.accept_proposals(round)
     return round
 

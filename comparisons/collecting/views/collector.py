@@ -16,7 +16,7 @@ from annotators.personal_pages import invitations_here
 from comparisons.collecting import drafts
 from comparisons.collecting.forms import AnswerForm
 from comparisons.collecting.prompts import Prompt, prompt_of
-from comparisons.collecting.work import Piece, is_being_rated, tasks_to_put, work_of
+from comparisons.collecting.work import Piece, is_being_rated, left_to_do, tasks_to_put, work_of
 from comparisons.engine.errors import Refusal
 from comparisons.engine.intake.documents.properties import without_authors
 from comparisons.importing.clipboard import clipboard_as_text
@@ -77,8 +77,8 @@ def _frame(request: HttpRequest, collector: Collector, work: list[Piece]) -> dic
 @collector_view
 def next_task(request: HttpRequest, collector: Collector) -> HttpResponse:
     work = work_of(collector)
-    if piece := next((each for each in work if not each.status), None):
-        return redirect("collecting-task", collector.key, piece.task, piece.run)
+    if left := left_to_do(collector, work):
+        return redirect("collecting-task", collector.key, left[0].task, left[0].run)
     return render(request, "collecting/collector/done.html", _frame(request, collector, work))
 
 
@@ -101,8 +101,8 @@ def task(request: HttpRequest, collector: Collector, task_id: int, run: int) -> 
     if not is_post:
         draft.opened_at = draft.opened_at or int(timezone.now().timestamp())
     posted, files = (request.POST, request.FILES) if is_post else (None, None)
-    form = AnswerForm(posted, files, draft, prompt, context["is_lawyer"])
-    later = [piece for piece in (*work[number + 1 :], *work[:number]) if not piece.status]
+    form = AnswerForm(posted, files, draft, prompt, collector)
+    later = left_to_do(collector, work, after=work[number])
     if is_post and (reply := _act(request, row, form, prompt, later)):
         return reply
     context |= {
@@ -112,7 +112,8 @@ def task(request: HttpRequest, collector: Collector, task_id: int, run: int) -> 
         "form": form,
         "row": row,
         "files": draft.files,
-        "has_unsent_changes": row.status and draft.is_other_than(row, prompt),
+        "is_outdated": row.status and not work[number].status,
+        "has_unsent_changes": row.status and draft.is_other_than(row),
         "is_locked": row.status and is_being_rated(collector, task_id, run),
         "following": next(iter(later), None),
     }
@@ -135,8 +136,15 @@ def _act(
         return redirect(request.path) if is_valid else None
     if not form.is_fit_to_send():
         return None
+    is_stale = request.POST.get("times_sent", str(row.times_sent)) != str(row.times_sent)
+    if is_stale and row.status and draft.is_other_than(row):
+        sent = _(
+            "You have sent another answer since this page was opened. Send again to replace it."
+        )
+        form.add_error(None, sent)
+        return None
     try:
-        if drafts.repeats_another(row, draft, prompt) and not form.cleaned_data["is_meant"]:
+        if drafts.repeats_another(row, draft) and not form.cleaned_data["is_meant"]:
             form.add_error("is_meant", _("You sent this very text for another task."))
             return None
         drafts.send(row, draft, prompt)

@@ -13,11 +13,10 @@ from django.views.decorators.http import require_POST
 from annotators.invitations import link, site_address
 from annotators.letters import can_send
 from annotators.models import Letter
-from comparisons.collecting import collectors
+from comparisons.collecting import collectors, importing
 from comparisons.collecting.drafts import draft_of
 from comparisons.collecting.forms import InviteForm
-from comparisons.collecting.importing import sent_in
-from comparisons.collecting.work import has_work_left, places_done, places_in
+from comparisons.collecting.work import has_work_left, outdated_in, places_done, places_in, sent_in
 from comparisons.engine.errors import Refusal
 from comparisons.models import Round
 from comparisons.studies.access import (
@@ -53,7 +52,7 @@ def overview(request: HttpRequest, round: Round) -> HttpResponse:
                 links.append((f"{each.email} · {each.system.name}", link(request, token)))
             form = InviteForm(None, _systems(round))
     everyone = list(collectors.collectors_of(round).exclude(email="").order_by("pk"))
-    refused = list(sent_in(round).exclude(problem="").select_related("collector__system", "task"))
+    refused = list(importing.held_up(round).select_related("collector__system", "task"))
     if refused:
         log_look(request, round, "collectors/")
     context = {
@@ -63,6 +62,7 @@ def overview(request: HttpRequest, round: Round) -> HttpResponse:
         "rows": _progress(round, everyone),
         "can_remind": not round.is_final and any(map(has_work_left, everyone)),
         "refused": refused[:NOTES_SHOWN],
+        "outdated": outdated_in(round).count(),
         "unread": _unread_in_files(round)[:NOTES_SHOWN],
         "unsent": round.study.letters.exclude(page_key="").exclude(problem=""),
     }
@@ -103,9 +103,10 @@ def _write(request: HttpRequest, round: Round, chosen: list[Collector]) -> None:
 
 def _progress(round: Round, everyone: list[Collector]) -> list[dict[str, Any]]:
     places = places_in(round)
+    outdated = outdated_in(round)
     rows = []
     for system in _systems(round):
-        done = places_done(system)
+        done = places_done(system, outdated)
         sent = sent_in(round).filter(collector__system=system)
         statuses = Counter(done[place] for place in places if place in done)
         rows.append(
@@ -130,6 +131,22 @@ def _unread_in_files(round: Round) -> list[str]:
         for file in draft_of(row).files
         for warning in file.warnings
     ]
+
+
+@organiser_view
+@require_POST
+def settle(request: HttpRequest, round: Round) -> HttpResponse:
+    """The organiser's word on answers that are held up, or whose task has changed."""
+    action = request.POST.get("action")
+    if action == "keep":
+        importing.accept_outdated(round, author(request))
+    elif (number := request.POST.get("answer", "")).isdecimal():
+        rows = sent_in(round).filter(pk=int(number[:18]), pk__in=importing.held_up(round))
+        if action == "use":
+            importing.import_anyway(round, rows)
+        else:
+            importing.discard(rows)
+    return redirect("collectors", round.study.slug)
 
 
 @even_if_archived

@@ -30,7 +30,9 @@ TEXT_WIDTH = A4[0] - 2 * MARGIN
 LOCALES = {"en": "en-GB", "ru": "ru-RU"}
 NOTE = "Note"
 CELL = "Table Text"
-WIDEST_COLUMN = 28  # in characters, for sharing out a table's width
+WIDEST_COLUMN = 28  # in letters
+LETTER = Mm(2.15)  # in a table, on the wide side
+PADDING = Mm(4)
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -55,7 +57,8 @@ def _set_up(document: Document, title: str, language: str) -> None:
     for element in styles.element.iter(qn("w:lang")):
         element.set(qn("w:val"), LOCALES[language])
     normal = styles["Normal"]
-    normal.font.size = Pt(10.5)
+    normal.font.name = "Times New Roman"  # every word processor has it, or one of its widths
+    normal.font.size = Pt(11.5)
     normal.paragraph_format.space_after = Pt(5)
     normal.paragraph_format.line_spacing = 1.0
     for name, size in (("Title", 20), ("Heading 1", 12.5), ("Heading 2", 11)):
@@ -64,7 +67,7 @@ def _set_up(document: Document, title: str, language: str) -> None:
         styles[name].paragraph_format.space_before = Pt(0 if name == "Title" else 11)
         styles[name].paragraph_format.space_after = Pt(4)
     styles["Quote"].paragraph_format.left_indent = Mm(8)
-    for name, size, spacing in ((NOTE, 9, 4), (CELL, 9.5, 1)):
+    for name, size, spacing in ((NOTE, 9.5, 4), (CELL, 10, 1)):
         style = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         style.base_style = normal
         style.font.size = Pt(size)
@@ -100,12 +103,8 @@ def _add_table(document: Document, block: Table) -> None:
     lines = [block.headings, *block.rows]
     table = document.add_table(len(lines), len(block.headings), "Table Grid")
     table.autofit = False
-    needs = [
-        max(_longest_word(heading), min(WIDEST_COLUMN, max(map(len, cells), default=0))) + 3
-        for heading, *cells in zip(*lines, strict=True)
-    ]
-    for column, need in zip(table.columns, needs, strict=True):
-        column.width = Emu(TEXT_WIDTH * need // sum(needs))
+    for column, width in zip(table.columns, _widths(block), strict=True):
+        column.width = width
     for number, (row, texts) in enumerate(zip(table.rows, lines, strict=True)):
         properties = row._tr.get_or_add_trPr()
         properties.append(OxmlElement("w:cantSplit"))
@@ -119,8 +118,18 @@ def _add_table(document: Document, block: Table) -> None:
             paragraph.add_run(_fit(text), None if number else "Strong")
 
 
-def _longest_word(text: str) -> int:
-    return max(map(len, text.split()), default=0)
+def _widths(table: Table) -> list[Emu]:
+    """Each column gets room for its longest word, and the rest goes to those with long cells."""
+    least = []
+    wanted = []
+    for heading, *cells in zip(table.headings, *table.rows, strict=True):
+        words = " ".join([heading, *cells]).split()
+        least.append(PADDING + LETTER * max(map(len, words), default=0))
+        longest = min(WIDEST_COLUMN, max(map(len, cells), default=0))
+        wanted.append(max(LETTER, PADDING + LETTER * longest - least[-1]))
+    spare = max(0, TEXT_WIDTH - sum(least))
+    widths = [own + spare * more // sum(wanted) for own, more in zip(least, wanted, strict=True)]
+    return [Emu(width * TEXT_WIDTH // sum(widths)) for width in widths]
 
 
 def _fit(text: str) -> str:

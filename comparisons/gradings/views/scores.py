@@ -50,29 +50,33 @@ def scores(request: HttpRequest, results: Results) -> HttpResponse:
                 if name in found.board.measures
             ],
             "plot_query": scope_query(request, group=shown.group, measure=shown.measure),
-            "agreement": [
-                (
-                    wording.measure_of(subject).label,
-                    figures[0].comparisons,
-                    [
-                        next((f for f in figures if f.statistic.startswith(name)), None)
-                        for name in STATISTICS
-                    ],
-                )
-                for subject, figures in found.agreement.items()
-            ],
-            "order_agreement": [
-                (wording.measure_of(name).label, each)
-                for name, each in found.order_agreement.items()
-            ],
-            "effort": [
-                (wording.METHODS[e.method], e, e.minutes / e.judgments) for e in found.effort
-            ],
             "failed": failed.annotate(Count("pk")).order_by("system__name"),
             "objections": open_objections(round).count(),
             "corrections": round.tasks.filter(rubrics__reason__gt="").distinct().count(),
         }
     return results_page(request, found.results, "scores", "gradings/scores.html", context)
+
+
+def agreement(request: HttpRequest, results: Results) -> HttpResponse:
+    found = StudyScores(results)
+    context = {
+        "agreement": [
+            (
+                wording.measure_of(subject).label,
+                figures[0].comparisons,
+                [
+                    next((f for f in figures if f.statistic.startswith(name)), None)
+                    for name in STATISTICS
+                ],
+            )
+            for subject, figures in found.agreement.items()
+        ],
+        "order_agreement": [
+            (wording.measure_of(name).label, each) for name, each in found.order_agreement.items()
+        ],
+        "effort": [(wording.METHODS[e.method], e, e.minutes / e.judgments) for e in found.effort],
+    }
+    return results_page(request, results, "graders", "gradings/agreement.html", context)
 
 
 def failures(request: HttpRequest, results: Results) -> HttpResponse:

@@ -5,25 +5,40 @@ from comparisons.engine.stats.tables import Rows
 from comparisons.results.figures import Results
 from comparisons.results.kinds_of_work import kinds_of_work
 from comparisons.results.outcomes import Outcome, Outcomes
-from comparisons.results.spending import spending_of
+from comparisons.results.spending import spending_of, tasks_answered
 
-COLUMNS = ("wins", "ties", "losses", "preferred", "score", "score_most")
+COLUMNS = ("wins", "ties", "losses", "preferred", "score", "score_most", "measure")
 
 
 def _cells(outcome: Outcome) -> tuple[Cell, ...]:
     tally = outcome.tally
     most = None if outcome.most == outcome.score else outcome.most
-    return (tally.wins, tally.ties, tally.losses, tally.preferred, outcome.score, most)
+    return (
+        tally.wins,
+        tally.ties,
+        tally.losses,
+        tally.preferred,
+        outcome.score,
+        most,
+        outcome.measure,
+    )
 
 
 def products(results: Results) -> Rows:
     of_spending = ("answers", "refusals", "failures", "median_seconds", "mean_cost")
-    yield ("system", "system_class", *COLUMNS, *of_spending)
+    yield ("system", "system_class", *COLUMNS, *of_spending, "tasks_answered")
     outcomes = Outcomes(results)
     spending = spending_of(results)
+    (answered, _tasks) = tasks_answered(results.round)
     for system in outcomes.systems:
         spent = (getattr(spending[system], name) for name in of_spending)
-        yield (system, results.classes[system], *_cells(outcomes.of(system)), *spent)
+        yield (
+            system,
+            results.classes[system],
+            *_cells(outcomes.of(system)),
+            *spent,
+            answered[system],
+        )
 
 
 def by_kind_of_work(results: Results) -> Rows:

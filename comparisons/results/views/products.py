@@ -57,6 +57,7 @@ def product(request: HttpRequest, round: Round, system_id: int) -> HttpResponse:
         "system": system,
         "outcome": outcomes.of(name),
         "score_label": outcomes.score_label,
+        "score_labels": outcomes.score_labels,
         "spending": spending_of(results)[name],
         "meetings": [each for each in results.meetings.values() if each.system == name],
         "kinds_of_work": [(kind, own) for kind, own in kinds if own.share is not None],

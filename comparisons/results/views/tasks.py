@@ -45,7 +45,7 @@ def by_task(request: HttpRequest, results: Results) -> HttpResponse:
     context = {
         "page": page,
         "columns": columns,
-        "score_label": outcomes.score_label,
+        "score_labels": outcomes.score_labels,
         "has_any": bool(len(results.votes) or outcomes.headlines),
         "rows": [
             (
@@ -84,7 +84,7 @@ def task(request: HttpRequest, round: Round, task_id: int) -> HttpResponse:
     context = {
         "task": task,
         "answers": answers,
-        "score_label": outcomes.score_label,
+        "score_labels": outcomes.score_labels,
         "comments": [each for each in comments_in(results) if each.task == task.key],
     }
     return results_page(request, results, "by-task", "results/task.html", context)
@@ -100,6 +100,7 @@ def by_kind(request: HttpRequest, results: Results) -> HttpResponse:
         "page": page,
         "columns": _columns(outcomes),
         "rows": [(part, _row(outcomes, everything.tags[part.tag])) for part in page],
+        "score_labels": outcomes.score_labels,
         "plot": slices_plot(everything, link_to_pairs(request, everything)) if enough else "",
         "left_off": max(0, enough - MAX_SLICES_SHOWN),
     }

@@ -28,8 +28,10 @@ def test_from_upload_to_rankings(request, site, new_page, shot, data):
         count = 18
         systems = 3
     page = new_page()
+    clicks = []
 
     def press(name, role="button"):
+        clicks.append(name)
         page.get_by_role(role, name=name, exact=True).first.click()
 
     page.goto(*site.serve())
@@ -51,6 +53,7 @@ def test_from_upload_to_rankings(request, site, new_page, shot, data):
     shot(page, "04-refused")
     press("Choose files again")
     page.get_by_label("Files").set_input_files(answers)
+    clicks.clear()
     press("Upload and preview")
     expect(page.get_by_text("Nothing is stored yet")).to_be_visible()
     shot(page, "05-preview")
@@ -59,12 +62,13 @@ def test_from_upload_to_rankings(request, site, new_page, shot, data):
     expect(page.get_by_text(f"{count} answers were imported and blinded.")).to_be_visible()
     shot(page, "07-answers")
 
+    clicks.append("Blinding")
     page.locator(".stages li a").nth(1).click()
     expect(page.get_by_text("Measuring…")).to_have_count(0)
     expect(page.get_by_text("Waiting for its turn")).to_have_count(0)
     shot(page, "08-blinding")
-    if (accept := page.get_by_role("button", name="Accept all proposals")).count():
-        accept.click()
+    if page.get_by_role("button", name="Accept all proposals").count():
+        press("Accept all proposals")
     press("Invite lawyers", "link")
     page.get_by_label("Email addresses").fill(
         "ann@example.org\nboris@example.org\nchen@example.org"
@@ -73,6 +77,7 @@ def test_from_upload_to_rankings(request, site, new_page, shot, data):
     links = page.locator(".links code").all_inner_texts()
     shot(page, "09-people")
     press("Open the study", "link")
+    assert len(clicks) + 1 <= 10  # the next press would open it, and the first vote could be cast
     press("Compare fewer pairs", "link")
     page.get_by_label("Pairs for each task").fill("2")
     shot(page, "10-settings")

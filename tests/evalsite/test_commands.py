@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 from urllib.error import HTTPError
 
+import docx
 import pytest
 
 from benchmarks.rig.visitors import Visitor
@@ -63,6 +64,23 @@ def test_flags_block_opening_until_they_are_accepted(site):
     site.run("import", "trial", write_jsonl(site.folder / "a.jsonl", rows))
     assert "flag" in site.run("open", "trial", expect=1).stderr
     assert "Too few raters" in site.run("open", "trial", "--accept-flags").stderr
+
+
+def test_a_collector_is_invited_and_a_memo_is_saved(site):
+    (site.folder / "a.csv").write_text(
+        "question,gold,system,answer\nIn time?,Yes,Quorvane,Yes\nIn time?,Yes,Brieflark,No\n"
+    )
+    site.run("import", "trial", "a.csv")
+    invite = ("invite", "trial", "vendor@example.org", "--role", "collector")
+    assert "--system NAME" in site.run(*invite, expect=1).stderr
+    assert site.run(*invite, "--system", "Juristrel").stdout.startswith("vendor@example.org\thttp")
+    site.run("export", "trial", "memo", "--language", "ru", "--output", "memo.docx")
+    rows = docx.Document(site.folder / "memo.docx").tables[0].rows
+    assert [[cell.text for cell in row.cells][:2] for row in rows[:3]] == [
+        ["Продукт", "Точность"],
+        ["Quorvane", "100%"],
+        ["Brieflark", "0%"],
+    ]
 
 
 def test_trouble_at_the_start_gets_one_clear_line(site):

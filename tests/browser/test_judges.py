@@ -40,7 +40,7 @@ def test_answers_are_collected_judged_and_measured(
         expect(page.get_by_role("link", name="calls.csv")).to_be_visible()
         shot(page, f"{name}-run")
 
-    click("Collect answers")
+    click("Ask a model")
     page.get_by_label("Name of the product").fill("Veridax")
     click("See what will be sent", "button")
     assert not server.seen

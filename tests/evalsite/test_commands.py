@@ -3,32 +3,18 @@ import socket
 import sys
 import time
 from pathlib import Path
-from urllib.error import HTTPError
 
 import docx
 import pytest
 
 from benchmarks.rig.visitors import Visitor
 from tests.support.answers import answer_rows, write_jsonl
-from tests.support.site import ROOT, ScriptedRater, Site, answers_on
+from tests.support.site import ROOT, Site
 from tests.support.whole_job import run_whole_job
 
 
 def test_the_whole_job(site_on_each_database):
     run_whole_job(site_on_each_database)
-
-
-@pytest.mark.slow
-def test_the_demo_gives_ready_links_and_can_be_started_again(site):
-    for _ in range(2):
-        _organiser, rater, _administrator = site.serve("demo", links=3)
-        visitor = ScriptedRater(rater)
-        assert len(answers_on(visitor.page)) == 2
-        with pytest.raises(HTTPError) as error:
-            visitor.open("/no-such-page/")
-        assert b"DEBUG" not in error.value.read()
-        site.stop()
-    assert len(site.table("export", "demo", "answers")) == 56
 
 
 def test_blind_needs_no_database_and_keeps_the_input_order(site):

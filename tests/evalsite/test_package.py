@@ -4,10 +4,11 @@ import sys
 import sysconfig
 import venv
 from pathlib import Path
+from urllib.error import HTTPError
 
 import pytest
 
-from tests.support.site import ROOT, Site
+from tests.support.site import ROOT, ScriptedRater, Site, answers_on
 from tests.support.whole_job import run_whole_job
 
 
@@ -53,4 +54,16 @@ def test_a_wheel_and_git_install_the_same_and_it_runs_outside_the_checkout(tmp_p
         site.environment.pop("PYTHONDONTWRITEBYTECODE", None)
         run_whole_job(site)
         site.stop()
-        assert len(site.serve("demo", links=3)) == 3
+        check_that_the_demo_gives_ready_links_and_can_be_started_again(site)
+
+
+def check_that_the_demo_gives_ready_links_and_can_be_started_again(site):
+    for _ in range(2):
+        _organiser, rater, _administrator = site.serve("demo", links=3)
+        visitor = ScriptedRater(rater)
+        assert len(answers_on(visitor.page)) == 2
+        with pytest.raises(HTTPError) as error:
+            visitor.open("/no-such-page/")
+        assert b"DEBUG" not in error.value.read()
+        site.stop()
+    assert len(site.table("export", "demo", "answers")) == 56

@@ -1,8 +1,10 @@
 """Nothing that an organiser does in a later round changes an earlier one."""
 
+import io
 import re
 from urllib.parse import urldefrag, urljoin, urlsplit
 
+import docx
 import lxml.html
 import pytest
 from django.urls import reverse
@@ -91,6 +93,8 @@ def everything_of_round_1(organiser):
         found[kind] = reply.getvalue()
         if kind.endswith(".xlsx"):
             del found[kind]  # its tables are the CSV files, and its bytes hold the time
+        elif kind.endswith(".docx"):  # its bytes hold the time too
+            found[kind] = docx.Document(io.BytesIO(found[kind])).element.xml
         elif reply["Content-Type"].startswith("text/html") and "/files/" not in url:
             (page,) = lxml.html.fromstring(reply.text).xpath("//main")
             found[kind] = " ".join(page.text_content().split())

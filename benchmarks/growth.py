@@ -75,7 +75,9 @@ class Study:
         answers = made_up_answers(self.site.folder / "answers.jsonl", tasks, products, clauses)
         self.site.run("import", self.name, answers)
         self.site.invite(self.name, RATERS)
-        email = f"{self.name}@example.org"
+        self.appoint(f"{self.name}@example.org")
+
+    def appoint(self, email: str) -> None:
         link = self.site.run("invite", self.name, email, "--role", "organiser").split()[1]
         self.organiser = Organiser(self.port, link[link.index("/join/") :])
 
@@ -94,6 +96,17 @@ class Study:
         assert not (
             failed := self.site.sql("SELECT problems FROM vault_job WHERE state = 'failed'")
         ), failed
+
+    def undo_last_import(self) -> None:
+        (latest,) = self.site.sql("SELECT max(id) FROM vault_import")[0]
+        self.send(f"answers/imports/{latest}/undo/")
+        assert self.site.sql(f"SELECT undone_at FROM vault_import WHERE id = {latest}")[0][0]
+
+    def delete(self) -> None:
+        self.send("settings/keeping/", action="delete", name=self.name)
+        assert not self.site.sql(f"SELECT 1 FROM comparisons_study WHERE slug = '{self.name}'")
+        while self.site.sql("SELECT 1 FROM comparisons_study WHERE deleted_at IS NOT NULL"):
+            time.sleep(0.2)
 
     def ids_in(self, table: str) -> list[int]:
         study = f"SELECT id FROM comparisons_study WHERE slug = '{self.name}'"
@@ -147,6 +160,11 @@ def measure(study: Study, voter: Voter) -> dict[str, float]:
     act("pages", lambda: pages.update(study.time_pages("open")))
     rater = f"rater-{study.ids_in('rater')[0]}"
     act("excluding a lawyer", partial(study.send, "results/raters/", subject=rater, reason="Slow"))
+    (exclusion,) = study.ids_in("exclusion")
+    act("reversing that", partial(study.send, f"results/exclusions/{exclusion}/lift/"))
+    task = f"task-{study.ids_in('task')[0]}"
+    act("excluding a task", partial(study.send, "results/raters/", subject=task, reason="Unclear"))
+    act("erasing a lawyer", partial(study.send, f"people/{study.ids_in('rater')[1]}/erase/"))
     tasks, products, clauses, _votes = study.shape
     more = made_up_answers(study.site.folder / "answers.jsonl", tasks + 1, products, clauses)
     act("adding a task", partial(study.site.run, "import", study.name, more))
@@ -157,10 +175,15 @@ def measure(study: Study, voter: Voter) -> dict[str, float]:
         act(path, partial(study.download, path))
     act("the next round", partial(study.send, "rounds/new/"))
     act("importing for it", partial(study.site.run, "import", study.name, more))
-    (latest,) = study.site.sql("SELECT max(id) FROM vault_import")[0]
-    act("undoing that", partial(study.send, f"answers/imports/{latest}/undo/"))
-    assert study.site.sql(f"SELECT undone_at FROM vault_import WHERE id = {latest}")[0][0]
+    act("undoing that", study.undo_last_import)
     act("a backup", partial(study.site.run, "backup", study.site.folder / "backup.zip"))
+    (votes := study.site.folder / "votes.csv").write_text(
+        study.site.run("export", study.name, "votes", "--round", 1)
+    )
+    act("deleting it", study.delete)
+    act("importing its votes afresh", partial(study.site.run, "import", study.name, votes))
+    study.appoint(f"{study.name}-again@example.org")
+    act("undoing that", study.undo_last_import)
     return pages
 
 

@@ -16,7 +16,8 @@ from annotators.forms import EmailForm
 from annotators.letters import can_send, cause_of
 from annotators.models import Letter
 from annotators.single_sign_on import people
-from annotators.single_sign_on.issuer import issuer_address
+from annotators.single_sign_on.issuer import issuer_address, reach_issuer, return_address
+from comparisons.engine.errors import Refusal
 from evalsite.backups.record import last_backup
 from evalsite.health import checks
 
@@ -28,6 +29,8 @@ def server(request: HttpRequest) -> HttpResponse:
     form = EmailForm(request.POST if action == "forget" else None)
     if action == "test" and can_send():
         _send_a_test(request, email)
+    elif action == "reach" and issuer_address():
+        _reach_the_issuer(request)
     elif action == "require" and not people.has_proved(request, email):
         messages.error(request, _("Sign in that way yourself first, so that you are not shut out."))
     elif action in ("require", "allow"):
@@ -38,11 +41,11 @@ def server(request: HttpRequest) -> HttpResponse:
         else:
             messages.info(request, _("Nobody has signed in under that address."))
     else:
-        return render(request, "administration/server.html", _state() | {"form": form})
+        return render(request, "administration/server.html", _state(request) | {"form": form})
     return redirect("server")
 
 
-def _state() -> dict[str, object]:
+def _state(request: HttpRequest) -> dict[str, object]:
     unsent = Letter.objects.filter(sent_at=None)
     version = ".".join(map(str, connection.get_database_version()))
     return {
@@ -55,8 +58,17 @@ def _state() -> dict[str, object]:
         "letters_failed": unsent.exclude(problem="").count(),
         "backup": last_backup(),
         "issuer": issuer_address(),
+        "return_address": return_address(request),
         "is_required": people.is_required_of_accounts(),
     }
+
+
+def _reach_the_issuer(request: HttpRequest) -> None:
+    try:
+        reach_issuer()
+        messages.success(request, _("The sign-in service answers."))
+    except Refusal:
+        messages.error(request, _("No sign-in service answers at this address."))
 
 
 def _send_a_test(request: HttpRequest, email: str) -> None:

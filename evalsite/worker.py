@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from annotators.account_mail import forget_sent_mail, send_waiting_mail
 from annotators.letters import can_send
+from comparisons.database.checkpoints import checkpoint
 from comparisons.database.outages import RETRY_SECONDS, despite_outages
 from comparisons.importing.undoing import discard_all_abandoned
 from comparisons.importing.uploads import remove_strays
@@ -25,7 +26,6 @@ from comparisons.studies.forms.tickets import forget_old_tickets
 from comparisons.studies.jobs import run_jobs_of, unfinished_jobs
 from comparisons.studies.long_acts import remove_old_files
 from evalsite.backups.scratch import clear_abandoned_scratch
-from evalsite.checkpoints import checkpoint
 
 LOOK_EVERY_SECONDS = 0.2
 STUDIES_AT_ONCE = 16

@@ -29,11 +29,23 @@ def issuer_address() -> str:
     return settings.SINGLE_SIGN_ON.issuer if settings.SINGLE_SIGN_ON else ""
 
 
+def return_address(request: HttpRequest) -> str:
+    """The issuer must have been told this very address."""
+    return site_address(request) + reverse("single-sign-on-return")
+
+
+def reach_issuer() -> None:
+    """Fetches its description and its keys, as a sign-in would."""
+    with _failures_explained():
+        _client().fetch_jwk_set()
+
+
 def send_to_issuer(request: HttpRequest, to_choose_another: bool) -> HttpResponse:
     with _failures_explained():
-        back = site_address(request) + reverse("single-sign-on-return")
         prompt = {"prompt": "select_account"} if to_choose_another else {}
-        redirect: HttpResponse = _client().authorize_redirect(request, back, **prompt)
+        redirect: HttpResponse = _client().authorize_redirect(
+            request, return_address(request), **prompt
+        )
         return redirect
 
 
@@ -86,7 +98,7 @@ def _failures_explained() -> Iterator[None]:
     except OSError as error:  # as all the errors of `requests` are
         logger.warning("The single sign-on issuer could not be used (%s)", type(error).__name__)
         raise Refusal(_("The sign-in service cannot be reached. Try again in a minute.")) from None
-    except (AuthlibBaseError, KeyError, ValueError) as error:
+    except (AuthlibBaseError, KeyError, ValueError, RuntimeError) as error:
         cause = getattr(error, "error", None) or type(error).__name__
         logger.warning("A single sign-on was refused (%.60r)", cause)
         raise Refusal(_("That sign-in could not be confirmed. Please try again.")) from None

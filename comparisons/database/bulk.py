@@ -17,6 +17,18 @@ def update_rows(rows: models.QuerySet[Any], ids: Sequence[Any], **values: Any) -
         rows.filter(pk__in=ids[start : start + AT_ONCE]).update(**values)
 
 
+def delete_rows(model: type[models.Model], name: str, ids: Sequence[int]) -> None:
+    """Those with one of these ids in that field. Nothing cascades: the database refuses instead."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    quote = connection.ops.quote_name
+    field: Any = model._meta.get_field(name)
+    statement = f"DELETE FROM {quote(model._meta.db_table)} WHERE {quote(field.column)} IN "
+    with connection.cursor() as cursor:
+        for start in range(0, len(ids), AT_ONCE):
+            some = ids[start : start + AT_ONCE]
+            cursor.execute(statement + f"({', '.join(['%s'] * len(some))})", some)
+
+
 def insert_rows(
     model: type[models.Model],
     names: Sequence[str],

@@ -6,9 +6,11 @@ from typing import TypeVar
 
 from django.db import connection
 
+from comparisons.database.checkpoints import checkpoint_if_due
+
 Item = TypeVar("Item")
 
-TURN_SECONDS = 0.2
+TURN_SECONDS = 0.15
 PAUSE_SECONDS = 0.11  # whoever waits for SQLite's lock tries again within 0.1 s
 
 
@@ -18,6 +20,7 @@ def in_turns(items: Sequence[Item], at_once: int) -> Iterator[Sequence[Item]]:
     for start in range(0, len(items), at_once):
         is_blocking = connection.vendor == "sqlite" and not connection.in_atomic_block
         if is_blocking and time.monotonic() - since > TURN_SECONDS:
+            checkpoint_if_due()  # or it would be done during the pause, which is for the votes
             time.sleep(PAUSE_SECONDS)
             since = time.monotonic()
         yield items[start : start + at_once]

@@ -4,7 +4,8 @@ from typing import Any
 
 from comparisons.engine.intake.batch import Batch, Choices
 from comparisons.engine.intake.reading import read_batch
-from comparisons.importing.plan import Undecided, known_to, plan_import
+from comparisons.importing.plan import Undecided
+from comparisons.importing.planning import known_to, plan_import
 from comparisons.importing.storing import import_batch
 from comparisons.importing.summary import Summary, summarise
 from comparisons.models import Round, latest_round

@@ -77,3 +77,7 @@ def _version(round: Round, rater_id: str) -> JudgeVersion:
         is_imported=True,
     )
     return judge.versions.create(model=model)
+
+
+def holds_a_models_votes(round: Round) -> bool:
+    return round.raters.filter(email="", pseudonym__startswith=MODEL_RATER).exists()

@@ -28,14 +28,10 @@ from comparisons.engine.records import (
 from comparisons.engine.scoring.scales import scale_rows
 from comparisons.importing.authors import count_own_votes, set_own_votes_aside
 from comparisons.importing.judgments import store_judgments
-from comparisons.importing.plan import (
-    LATE_DETAILS,
-    ImportPlan,
-    Undecided,
-    edited_by_hand,
-    plan_import,
-)
+from comparisons.importing.plan import LATE_DETAILS, ImportPlan, Undecided
+from comparisons.importing.planning import plan_import
 from comparisons.importing.rubrics_and_grades import store_grades, store_rubrics
+from comparisons.importing.state_checks import edited_by_hand
 from comparisons.importing.summary import Summary, summarise
 from comparisons.importing.undoing import Undo, discard_staged
 from comparisons.importing.votes import Slot, store_votes
@@ -49,7 +45,7 @@ from comparisons.studies import log
 from comparisons.studies.creating import find_or_create_study, new_system
 from comparisons.studies.features import Progress
 from comparisons.studies.last_answers import copy_for, copy_last_answers
-from comparisons.studies.locks import one_import_at_a_time
+from comparisons.studies.locks import one_long_change_at_a_time
 from comparisons.studies.matching import bar_authors_and_ties, find_audiences
 from comparisons.studies.rubric_versions import being_graded
 from comparisons.studies.task_texts import new_document, set_texts
@@ -71,7 +67,7 @@ def import_batch(
 
     `on_storing` gets the counts of what is new, in the transaction that makes it visible.
     """
-    with one_import_at_a_time(slug):
+    with one_long_change_at_a_time(slug):
         study = Study.objects.filter(slug=slug).first()
         if into and into != study:  # its short name may be someone else's by now
             raise Refusal(_("The study is deleted."))

@@ -19,7 +19,7 @@ from comparisons.importing.votes import close_as_from_elsewhere
 from comparisons.models import Answer, Document, Grade, Judgment, Round, Rubric, Task, Vote
 from comparisons.studies import log
 from comparisons.studies.last_answers import spare_last_answers
-from comparisons.studies.locks import one_import_at_a_time
+from comparisons.studies.locks import one_long_change_at_a_time
 from comparisons.studies.matching import find_audiences
 from comparisons.studies.task_texts import TEXT_FIELDS, set_texts
 from comparisons.vault.models import Import, Original, System
@@ -88,7 +88,7 @@ def discard_all_abandoned() -> None:
     """What an import or its undoing left staged when its process was killed."""
     unfinished = Import.objects.filter(is_whole=False).values("round")
     for round in Round.objects.filter(pk__in=unfinished).select_related("study"):
-        with suppress(Refusal), one_import_at_a_time(round.study.slug, wait=False):
+        with suppress(Refusal), one_long_change_at_a_time(round.study.slug, wait=False):
             discard_staged(round)
 
 
@@ -108,7 +108,7 @@ def refuse_unless_undoable(round: Round, an_import: Import) -> None:
 
 def undo_import(round: Round, an_import: Import, by: str = "") -> None:
     """What later imports or the organiser have built on stays."""
-    with one_import_at_a_time(round.study.slug, wait=False):
+    with one_long_change_at_a_time(round.study.slug, wait=False):
         _stage_again(round, an_import, by)
         discard_staged(round)
 

@@ -20,7 +20,7 @@ from comparisons.engine.writing.blocks import (
 )
 from comparisons.gradings.score_tables import lead_in
 from comparisons.gradings.wording import SHARE, written_mean
-from comparisons.importing.plan import holds_a_models_votes
+from comparisons.importing.judgments import holds_a_models_votes
 from comparisons.memo.editing import memo_of, were_tasks_moved
 from comparisons.memo.limits import cautions, method, not_tested
 from comparisons.memo.weighing import effect_of_weights, rated_systems, share_of, weigh

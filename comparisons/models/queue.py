@@ -113,7 +113,11 @@ class Seat(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["round", "state", "priority"], name="seat_queue"),
+            # With the last three, the work that is left can be counted from the index alone.
+            models.Index(
+                fields=["round", "state", "priority", "kind", "grading", "comparison"],
+                name="seat_queue",
+            ),
             models.Index(
                 fields=["round", "state", "returned_at"],
                 condition=Q(returned_at__isnull=False),

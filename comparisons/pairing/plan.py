@@ -11,7 +11,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
-from comparisons.database.bulk import insert_rows
+from comparisons.database.bulk import delete_rows, insert_rows
 from comparisons.database.turns import in_turns
 from comparisons.engine.pairing.plan import SITTING, count_pairs, plan_pairs
 from comparisons.engine.stats.bradley_terry import shrunken_strengths
@@ -24,6 +24,7 @@ from comparisons.models import (
     Round,
     Route,
     Seat,
+    Skip,
     Vote,
 )
 from comparisons.models.tasks import OF_OPEN_TASK
@@ -36,7 +37,7 @@ from comparisons.rating.seating import Pair, seat_comparisons, wait_for_raters
 from comparisons.studies.features import Progress
 from comparisons.studies.jobs import latest_job, start_job, unfinished_jobs
 from comparisons.studies.last_answers import last_answers
-from comparisons.studies.locks import one_import_at_a_time
+from comparisons.studies.locks import one_long_change_at_a_time
 from comparisons.studies.long_acts import round_of
 from comparisons.studies.matching import bar_authors_and_ties
 from comparisons.studies.votes import load_votes
@@ -117,7 +118,7 @@ def plan_work(round: Round, new: set[UUID]) -> None:
 
 
 def plan_job(job: Job, progress: Progress) -> None:
-    with one_import_at_a_time(job.study.slug):
+    with one_long_change_at_a_time(job.study.slug):
         if (round := round_of(job)).state == Round.State.OPEN:
             Round.objects.filter(pk=round.pk).update(is_being_planned=True)
             _plan(round, job.arguments["budgets"], progress)
@@ -138,7 +139,11 @@ def _remove_unseen(round: Round) -> None:
     judged = Judgment.objects.filter(answer=OuterRef("first"), other=OuterRef("second"))
     unseen = Comparison.objects.filter(~Exists(seen), ~Exists(tied), ~Exists(judged), practice=None)
     for some in in_turns(list(unseen.filter(round=round).values_list("pk", flat=True)), AT_ONCE):
-        unseen.filter(pk__in=some).only("pk").delete()
+        with transaction.atomic():
+            still = list(unseen.filter(pk__in=some).values_list("pk", flat=True))
+            for model in (Vote, Skip, Seat):
+                delete_rows(model, "comparison", still)
+            delete_rows(Comparison, "id", still)
 
 
 def _plan(round: Round, budgets: dict[str, int], progress: Progress) -> None:
@@ -210,11 +215,13 @@ def _store_pairs(round: Round, rows: Sequence[Any], reading_of: dict[UUID, bytes
     insert_rows(Comparison, names, ((round.pk, *row) for row in rows))
     made = Comparison.objects.filter(pk__gt=last).values_list("round", "priority", "pk")
     ids = {priority: pk for of_round, priority, pk in made if of_round == round.pk}
-    pairs = (
-        Pair(ids[priority], task, priority, sitting, route, reading_of[a] == reading_of[b])
-        for task, priority, sitting, route, a, b, _is_drift in rows
-    )
-    seat_comparisons(round, pairs)
+    pairs = []
+    identical = set()
+    for task, priority, sitting, route, first, second, _is_drift in rows:
+        pairs.append(Pair(ids[priority], task, priority, sitting, route))
+        if reading_of[first] == reading_of[second]:
+            identical.add(ids[priority])
+    seat_comparisons(round, pairs, identical)
 
 
 def _by_task(originals: QuerySet[Original]) -> Tasks:

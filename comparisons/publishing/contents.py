@@ -16,7 +16,7 @@ from comparisons.engine.spreadsheet import Cell
 from comparisons.engine.stats.means import Score
 from comparisons.engine.stats.tables import yes_no
 from comparisons.gradings.scores import StudyScores
-from comparisons.importing.plan import holds_a_models_votes
+from comparisons.importing.judgments import holds_a_models_votes
 from comparisons.models import Round, Task, Vote
 from comparisons.progress.counts import (
     grading_progress,

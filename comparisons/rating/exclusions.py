@@ -52,7 +52,7 @@ def apply_exclusions(round: Round, comparisons: QuerySet[Comparison]) -> None:
     """
     comparisons = comparisons.filter(task__is_practice=False)
     locking = comparisons.order_by("pk").select_for_update(no_key=True, of=["self"])
-    locked = [Pair._make((*row, False)) for row in locking.values_list(*Pair._fields[:-1])]
+    locked = list(map(Pair._make, locking.values_list(*Pair._fields)))
     seats: dict[int, list[_Seat]] = defaultdict(list)
     votes: dict[int, list[_Vote]] = defaultdict(list)
     counted = Seat.objects.filter(comparison__in=comparisons, kind__in=COUNTED_SEATS)

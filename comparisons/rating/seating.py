@@ -27,17 +27,29 @@ class Pair(NamedTuple):
     priority: int
     sitting: int
     route: str
-    is_identical: bool
+
+
+def pair_of(comparison: Comparison) -> Pair:
+    return Pair(
+        comparison.pk,
+        comparison.task_id,
+        comparison.priority,
+        comparison.sitting,
+        comparison.route,
+    )
 
 
 def seat_comparisons(
-    round: Round, pairs: Iterable[Pair], returned_at: datetime | None = None
+    round: Round,
+    pairs: Iterable[Pair],
+    identical: Collection[int],
+    returned_at: datetime | None = None,
 ) -> None:
     """Open the independent seats. Two identical answers are a tie, and need nobody."""
     seats = []
     ties = []
     for pair in pairs:
-        if pair.is_identical:
+        if pair.pk in identical:
             ties.append(Vote(comparison_id=pair.pk, kind="automatic", choice=Vote.Choice.TIE))
             continue
         seats += [(pair, position + 1) for position in range(seats_for(round, pair.route))]
@@ -67,11 +79,7 @@ def seat_again(round: Round, comparisons: list[Comparison], identical: Collectio
         some = comparisons[start : start + 500]
         Vote.objects.filter(comparison__in=some).update(kind="void")
         Seat.objects.filter(comparison__in=some).update(state=Seat.State.VOID)
-    pairs = (
-        Pair(c.pk, c.task_id, c.priority, c.sitting, c.route, c.pk in identical)
-        for c in comparisons
-    )
-    seat_comparisons(round, pairs, timezone.now())
+    seat_comparisons(round, map(pair_of, comparisons), identical, timezone.now())
 
 
 def reopened(seat: Seat) -> Seat:

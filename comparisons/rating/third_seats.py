@@ -11,7 +11,7 @@ from comparisons.engine.stats.verdicts import is_disputed
 from comparisons.models import Comparison, Round, Seat, Vote
 from comparisons.models.queue import WAITING
 from comparisons.models.votes import outcome_of
-from comparisons.rating.seating import Pair, add_seats, reopened
+from comparisons.rating.seating import add_seats, pair_of, reopened
 
 
 def settle_dispute(round: Round, comparison: Comparison) -> None:
@@ -32,8 +32,7 @@ def settle_dispute(round: Round, comparison: Comparison) -> None:
         for seat in thirds:
             if seat.state == Seat.State.CANCELLED and not seat.voted_at:
                 return write(reopened(seat), "state", "rater", "returned_at")
-        place = (comparison.task_id, comparison.priority, comparison.sitting, comparison.route)
-        third = (Pair(comparison.pk, *place, is_identical=False), round.independent_seats + 1)
+        third = (pair_of(comparison), round.independent_seats + 1)
         add_seats(round, [third], timezone.now())
 
 

@@ -13,7 +13,7 @@ from comparisons.results.figures import Results
 from comparisons.studies import log
 from comparisons.studies.changes import note_change
 from comparisons.studies.features import Progress, features
-from comparisons.studies.locks import one_import_at_a_time
+from comparisons.studies.locks import one_long_change_at_a_time
 from comparisons.studies.long_acts import round_of
 from comparisons.studies.rubric_versions import has_a_checklist
 from comparisons.vault.models import Job, Ruling, Run
@@ -36,7 +36,7 @@ BEGUN_AFRESH = (
 def start_round(last: Round, by: str = "") -> Round:
     if last.state != Round.State.CLOSED:
         raise Refusal(_("Close this round before you start the next."))
-    with one_import_at_a_time(last.study.slug, wait=False):
+    with one_long_change_at_a_time(last.study.slug, wait=False):
         note_change(last)
         for feature in features():
             # An earlier round can take no reply and no exclusion, so it could never be published.

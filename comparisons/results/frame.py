@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from comparisons.engine.figures.votes import Scope, too_few_tasks
-from comparisons.importing.plan import holds_a_models_votes
+from comparisons.importing.judgments import holds_a_models_votes
 from comparisons.models import Grade, Rater, Round, Vote
 from comparisons.models.queue import COUNTED_SEATS
 from comparisons.progress.counts import not_blind

@@ -22,9 +22,8 @@ class ScoredGuess(NamedTuple):
 
 
 def scored_guesses(round: Round) -> list[ScoredGuess]:
-    guesses = Guess.objects.filter(
-        vote__comparison__round=round, vote__comparison__is_drift=False
-    ).order_by("pk")
+    guesses = Guess.objects.filter(answer__round=round, vote__comparison__is_drift=False)
+    guesses = guesses.order_by("pk")
     originals = Original.objects.filter(pk__in=guesses.values("answer"))
     authors = {pk: rest for pk, *rest in originals.values_list("pk", "task__key", "system__name")}
     book = policy_of(round).systems

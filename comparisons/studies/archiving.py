@@ -29,7 +29,7 @@ from comparisons.models import (
 )
 from comparisons.rating.seating import wait_for_raters
 from comparisons.studies import log
-from comparisons.studies.locks import one_import_at_a_time
+from comparisons.studies.locks import one_long_change_at_a_time
 from comparisons.vault.models import Call, Job, Run, Upload
 
 AT_ONCE = 500  # rows, so that raters of other studies get SQLite's write lock in between
@@ -56,7 +56,7 @@ def refuse_if_archived(study: Study | None) -> None:
 
 def delete_study(study: Study, by: str = "") -> None:
     """Put it beyond everyone's reach at once. `purge_deleted` then removes what it held."""
-    with one_import_at_a_time(study.slug, wait=False), transaction.atomic():
+    with one_long_change_at_a_time(study.slug, wait=False), transaction.atomic():
         round = latest_round(study)
         round.lock()
         wait_for_raters(round)

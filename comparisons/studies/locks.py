@@ -15,8 +15,11 @@ from comparisons.rating.seating import wait_for_raters
 
 
 @contextmanager
-def one_import_at_a_time(slug: str, wait: bool = True) -> Iterator[None]:
-    """Whatever is staged while nobody holds this lock was left by a process that died."""
+def one_long_change_at_a_time(slug: str, wait: bool = True) -> Iterator[None]:
+    """For imports and plans, which write in turns.
+
+    Whatever is staged while nobody holds this lock was left by a process that died.
+    """
     folder = settings.DATA_DIR / "locks"
     folder.mkdir(exist_ok=True)
     lock = FileLock(
@@ -25,7 +28,7 @@ def one_import_at_a_time(slug: str, wait: bool = True) -> Iterator[None]:
     try:
         lock.acquire()
     except Timeout:
-        raise Refusal(_("An import is still running.")) from None
+        raise Refusal(_("An import, or the making of pairs, is still running.")) from None
     try:
         yield
     finally:

@@ -105,13 +105,13 @@ def make_file(job: Job, _progress: Progress) -> dict[str, Any] | None:
         data = _made(round_of(job), job.by, asked["what"], asked["name"], asked["query"])
     except Detour as detour:
         return detour.outcome._asdict()
-    path = file_of(job)
+    path = download_path(job)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)  # nobody is offered it until the job is done
     return None
 
 
-def file_of(job: Job) -> Path:
+def download_path(job: Job) -> Path:
     """A restore can give the same number to another job, but not the same moment."""
     return _folder() / f"{job.pk}-{job.created_at:%Y%m%d%H%M%S%f}"
 

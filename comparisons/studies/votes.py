@@ -1,7 +1,6 @@
 """Joins votes to the systems that they were about, for the figures and for the votes export."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -13,7 +12,7 @@ from django.db.models.functions import Cast
 
 from comparisons.engine.records import VOTE_KINDS, VoteRecord
 from comparisons.engine.stats.votes import NO_RATER, OUTCOMES, Ints, Votes, numbered
-from comparisons.models import Comparison, Round, Vote
+from comparisons.models import Round, Vote
 from comparisons.models.votes import outcome_of
 from comparisons.vault.models import Original, System
 
@@ -41,23 +40,12 @@ def ranked_votes(round: Round) -> QuerySet[Vote]:
 
 
 def load_votes(round: Round) -> StudyVotes:
-    while True:
-        with suppress(_Overtaken):
-            return _load_votes(round)
-
-
-class _Overtaken(Exception):
-    """Pairs were planned again between two queries, and took an automatic tie with them."""
-
-
-def _load_votes(round: Round) -> StudyVotes:
     # Votes first: whatever a new one refers to is then sure to be in the later queries.
     fields = ("comparison", "swapped", "choice", "kind", "rater", "seconds")
-    comparison, swapped, choice, kind, rater, seconds = _columns(
-        ranked_votes(round).order_by("pk"), *fields
+    sides = (_text("comparison__first"), _text("comparison__second"))
+    comparison, swapped, choice, kind, rater, seconds, first, second = _columns(
+        ranked_votes(round).order_by("pk"), *fields, *sides
     )
-    voted_on = Comparison.objects.filter(pk__in=ranked_votes(round).values("comparison"))
-    ids, first, second = _columns(voted_on.order_by("pk"), "pk", _text("first"), _text("second"))
     answer_ids, system, task = _columns(originals_of(round), _text("pk"), "system", "task")
     systems, system_ids = _by_name(participants(round), "name")
     tasks, task_ids = _by_name(round.tasks.all(), "key")
@@ -65,11 +53,8 @@ def _load_votes(round: Round) -> StudyVotes:
 
     system_of = numbered(system, system_ids)
     task_of = numbered(task, task_ids)
-    answers = np.column_stack([numbered(first, answer_ids), numbered(second, answer_ids)])
-    comparisons = np.array(ids, np.intp)
-    if not np.isin(comparison, comparisons).all():
-        raise _Overtaken
-    shown = answers[np.searchsorted(comparisons, comparison)]
+    shown = np.column_stack([numbered(first, answer_ids), numbered(second, answer_ids)])
+    comparisons, first_votes = np.unique(np.array(comparison, np.intp), return_index=True)
     is_swapped = np.array(swapped, bool)
     left, right = np.where(is_swapped[:, None], shown[:, ::-1], shown).T
     outcomes = np.array(
@@ -88,6 +73,7 @@ def _load_votes(round: Round) -> StudyVotes:
         comparison=np.array(comparison, np.intp),
         seconds=np.array(seconds, float),
     )
+    answers = shown[first_votes]
     in_system_order = np.take_along_axis(answers, system_of[answers].argsort(axis=1), axis=1)
     return StudyVotes(votes, comparisons, in_system_order)
 

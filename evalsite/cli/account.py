@@ -1,5 +1,6 @@
 """The account of what was read, at the command line."""
 
+import os
 import shlex
 from collections import Counter
 
@@ -15,7 +16,7 @@ def refuse_if_undecided(account: Account) -> None:
     for question in account.open_questions:
         key = question.topic if topics[question.topic] == 1 else question.key
         options = (
-            f"  --choose {shlex.quote(f'{key}={option}')}: {words}"
+            f"  --choose {_for_the_shell(f'{key}={option}')}: {words}"
             for option, words in question.options.items()
         )
         reasons.append("\n".join([question.text, *options]))
@@ -26,3 +27,8 @@ def refuse_if_undecided(account: Account) -> None:
 def warn_of_unread(account: Account) -> None:
     for line in account.unread_lines():
         warn(line)
+
+
+def _for_the_shell(argument: str) -> str:
+    """The command prompt of Windows takes single quotes as part of the word."""
+    return f'"{argument}"' if os.name == "nt" else shlex.quote(argument)

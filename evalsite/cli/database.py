@@ -19,10 +19,10 @@ from django.db import (
 )
 from filelock import FileLock
 
+from comparisons.database.checkpoints import take_over_checkpoints
 from comparisons.database.outages import outage_of
 from comparisons.engine.errors import Refusal
 from evalsite.backups.damage import damage_advice
-from evalsite.checkpoints import take_over_checkpoints
 from evalsite.cli.output import warn
 
 

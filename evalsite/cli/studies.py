@@ -15,7 +15,8 @@ from comparisons.engine.intake.reading import read_batch
 from comparisons.engine.records import PersonRecord
 from comparisons.engine.spreadsheet import csv_lines
 from comparisons.importing import storing
-from comparisons.importing.plan import Undecided, known_to, plan_import
+from comparisons.importing.plan import Undecided
+from comparisons.importing.planning import known_to, plan_import
 from comparisons.importing.summary import summarise
 from comparisons.joining import members
 from comparisons.leaderboard.building import STATIC_SITE, static_site

@@ -218,3 +218,13 @@ def test_settings_that_would_not_do_are_refused(monkeypatch, address, secret, fa
 def test_releasing_an_address_signs_its_old_holder_out(issuer, account):
     client = sign_in(issuer, "olga")
     assert is_in(client) and people.forget(account.email) and not is_in(client)
+
+
+def test_the_administrator_can_see_whether_the_issuer_answers(issuer, account, organiser, settings):
+    Account.objects.filter(pk=account.pk).update(is_administrator=True)
+    page = organiser.post("/server/", {"action": "reach"}, follow=True).text
+    assert "The sign-in service answers." in page
+    assert f"<code>{dict(parse_qsl(urlsplit(leave(Client())).query))['redirect_uri']}<" in page
+    settings.SINGLE_SIGN_ON = settings.SINGLE_SIGN_ON._replace(issuer=f"{issuer.url}/mistyped")
+    page = organiser.post("/server/", {"action": "reach"}, follow=True).text
+    assert "No sign-in service answers" in page

@@ -259,7 +259,7 @@ def check_doubled(client, form):
         again = last.send(client, **filled(form) | in_another_tab)
         assert again.status_code in (200, 302, 409)
         said = again.text + str(list(again.wsgi_request._messages))
-        assert "An import is still running" not in said
+        assert "is still running" not in said
 
 
 def errors_in(reply):

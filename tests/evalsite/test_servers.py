@@ -14,7 +14,7 @@ from django.test import RequestFactory
 from waitress import buffers
 from waitress.adjustments import Adjustments
 
-from evalsite import checkpoints
+from comparisons.database import checkpoints
 from evalsite.backups import encryption, scratch
 from evalsite.request_bodies import Channel
 from tests.support.answers import answer_rows, write_jsonl

@@ -13,7 +13,7 @@ from comparisons.engine.intake.reading import read_batch
 from comparisons.engine.intake.rubrics.outline import read_outline
 from comparisons.engine.scoring.scales import PRESETS
 from comparisons.engine.spreadsheet import csv_lines, workbook
-from comparisons.importing.plan import known_to
+from comparisons.importing.planning import known_to
 from comparisons.importing.storing import import_batch
 from comparisons.importing.undoing import undo_import
 from comparisons.judges.judged_round import JudgedRound

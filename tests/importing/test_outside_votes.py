@@ -11,7 +11,7 @@ from comparisons.engine.spreadsheet import csv_lines, workbook
 from comparisons.engine.stats.ranking import rank_systems
 from comparisons.engine.stats.tables import ranking_rows
 from comparisons.engine.stats.votes import votes_from
-from comparisons.importing.plan import known_to
+from comparisons.importing.planning import known_to
 from comparisons.importing.storing import import_batch
 from comparisons.importing.undoing import undo_import
 from comparisons.models import Vote

@@ -4,7 +4,7 @@ from comparisons.engine.intake.reading import read_batch, read_votes
 from comparisons.engine.stats.ranking import rank_systems
 from comparisons.engine.stats.tables import ranking_rows
 from comparisons.engine.stats.votes import votes_from
-from comparisons.importing.plan import known_to
+from comparisons.importing.planning import known_to
 from comparisons.importing.storing import import_batch
 from comparisons.models import Judgment, Vote
 from comparisons.results.exports.declaring import all_exports

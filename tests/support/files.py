@@ -11,7 +11,7 @@ from fpdf import FPDF
 
 from comparisons.engine.intake.batch import Choices
 from comparisons.engine.intake.reading import read_batch
-from comparisons.importing.plan import known_to
+from comparisons.importing.planning import known_to
 
 
 def as_csv(rows, delimiter=",", end="\n"):

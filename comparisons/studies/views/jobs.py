@@ -10,7 +10,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from comparisons.models import Round
 from comparisons.studies.access import author, organiser_view
 from comparisons.studies.frame import study_page
-from comparisons.studies.long_acts import file_of, lead_on
+from comparisons.studies.long_acts import download_path, lead_on
 from comparisons.vault.models import Job
 
 
@@ -29,7 +29,7 @@ def long_act(request: HttpRequest, round: Round, job_id: int) -> HttpResponseBas
     job = get_object_or_404(Job, study=round.study, by=author(request), pk=job_id)
     context: dict[str, object] = {"job": job}
     if job.state == Job.State.DONE and job.kind == Job.Kind.FILE and not job.result:
-        if not (path := file_of(job)).exists():
+        if not (path := download_path(job)).exists():
             messages.info(request, _("That file is no longer kept. Please ask for it again."))
             return lead_on(request, job)
         name = job.arguments["name"]

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from comparisons.engine.intake.tools.shapes import TOOLS
-from comparisons.importing.plan import plan_import
+from comparisons.importing.planning import plan_import
 from comparisons.importing.summary import summarise
 from tests.support.files import as_csv, as_docx, as_jsonl, as_pdf, as_xlsx, as_zip, read_files
 

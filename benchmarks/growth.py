@@ -133,6 +133,8 @@ class Study:
             "CASE priority % 3 WHEN 0 THEN 'tie' WHEN 1 THEN 'first' ELSE 'second' END, swapped, "
             f"90, voted_at, '[]', '[]', '' FROM comparisons_seat WHERE {which}"
         )
+        if self.site.database_url:  # as PostgreSQL would have done while real votes came in
+            self.site.sql("ANALYZE comparisons_seat, comparisons_vote")
 
     def time_pages(self, stage: str) -> dict[str, float]:
         """One of each kind that a link leads to. The best of two openings."""

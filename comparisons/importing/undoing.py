@@ -12,11 +12,21 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from comparisons.database.bulk import update_rows
+from comparisons.database.bulk import delete_rows, update_rows
 from comparisons.database.turns import in_turns
 from comparisons.engine.errors import Refusal
 from comparisons.importing.votes import close_as_from_elsewhere
-from comparisons.models import Answer, Document, Grade, Judgment, Round, Rubric, Task, Vote
+from comparisons.models import (
+    Answer,
+    Comparison,
+    Document,
+    Grade,
+    Judgment,
+    Round,
+    Rubric,
+    Task,
+    Vote,
+)
 from comparisons.studies import log
 from comparisons.studies.last_answers import spare_last_answers
 from comparisons.studies.locks import one_long_change_at_a_time
@@ -144,12 +154,13 @@ def _stage_again(round: Round, an_import: Import, by: str) -> None:
 
 
 def _remove_judgments(round: Round, undo: Undo) -> None:
-    _delete(Vote.objects.all(), undo.votes)
+    delete_rows(Vote, "id", undo.votes)  # from elsewhere, so nothing else refers to them
     _delete(Grade.objects.all(), undo.grades)
     _delete(Judgment.objects.all(), undo.judgments)
     round.judges.filter(is_imported=True, versions__judgments=None).delete()
     if undo.votes or undo.grades:
-        round.comparisons.filter(votes=None).delete()
+        unvoted = round.comparisons.filter(votes=None).values_list("pk", flat=True)
+        delete_rows(Comparison, "id", list(unvoted))
         round.gradings.filter(grades=None).delete()
         round.raters.filter(email="", votes=None, grades=None).delete()
         close_as_from_elsewhere(round)

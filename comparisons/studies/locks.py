@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from filelock import FileLock, Timeout
 
+from comparisons.database.query_plans import refresh_query_plans
 from comparisons.engine.errors import Refusal
 from comparisons.models import Round
 from comparisons.rating.seating import wait_for_raters
@@ -31,6 +32,7 @@ def one_long_change_at_a_time(slug: str, wait: bool = True) -> Iterator[None]:
         raise Refusal(_("An import, or the making of pairs, is still running.")) from None
     try:
         yield
+        refresh_query_plans()
     finally:
         lock.release()
 

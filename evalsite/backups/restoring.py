@@ -13,6 +13,7 @@ from django.conf import settings
 from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, DataError, connection
 
+from comparisons.database.query_plans import refresh_query_plans
 from comparisons.engine.errors import Refusal
 from comparisons.models import Study
 from comparisons.studies import log
@@ -58,6 +59,7 @@ def restore_backup(path: Path, replace: bool, key_file: Path | None = None) -> l
                 _move_uploads(folder)
                 replaced = {upload.folder for upload in Upload.objects.all()}
                 _load(path, file, made_at)
+        refresh_query_plans()
         for spare in replaced - {upload.folder for upload in Upload.objects.all()}:
             shutil.rmtree(spare, ignore_errors=True)
         # With the same key, a vote that waits unsent in a rater's browser can still be sent.

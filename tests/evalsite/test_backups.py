@@ -174,9 +174,9 @@ def migrate_step_by_step(site):
     subprocess.run(command, env=site.environment, check=True, capture_output=True)
 
 
-def altered(path, name, change):
+def altered(source, path, name, change):
     with (
-        zipfile.ZipFile(FORMATS[0]) as good,
+        zipfile.ZipFile(source) as good,
         zipfile.ZipFile(path, "w") as bad,
     ):
         for each in {*good.namelist(), name}:
@@ -188,21 +188,22 @@ def altered(path, name, change):
 @pytest.mark.slow
 def test_a_bad_backup_is_refused_and_changes_nothing(site):
     site.run("import", "kept", write_jsonl(answers := site.folder / "a.jsonl", answer_rows()))
+    site.run("backup", good := site.folder / "good.zip")
     path = site.folder / "backup.zip"
     for name, change, cause in (
         ("blindbench.json", lambda data: b'{"format": 99}', "newer version"),
         ("blindbench.sqlite3", lambda data: None, "damaged"),
         ("blindbench.sqlite3", lambda data: data[: len(data) // 2], "damaged"),
     ):
-        altered(path, name, change)
+        altered(good, path, name, change)
         assert cause in site.run("restore", path, "--replace", expect=1).stderr
     assert "not a Blindbench backup" in site.run("restore", answers, expect=1).stderr
-    altered(path, "blindbench.json", lambda data: None)  # now it is a ZIP like any other
+    altered(good, path, "blindbench.json", lambda data: None)  # now it is a ZIP like any other
     for taken in (answers, path):
         assert "something else has this name" in site.run("backup", taken, expect=1).stderr
     assert len(site.table("export", "kept", "answers")) == 6
 
-    altered(path, "uploads/../../outside", lambda data: b"x")
+    altered(good, path, "uploads/../../outside", lambda data: b"x")
     site.run("restore", path, "--replace")
     assert not list(site.folder.rglob("outside"))
 

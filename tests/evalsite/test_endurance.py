@@ -11,20 +11,13 @@ from benchmarks.rig.checks import vote_faults
 from benchmarks.rig.site import installed, on
 from tests.conftest import unavailable
 from tests.support.answers import answer_rows, write_jsonl
+from tests.support.databases import on_both
 from tests.support.site import ScriptedRater
 
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(sys.platform != "linux", reason="workers are found through /proc"),
 ]
-
-
-def on_both(in_ci):
-    names = [
-        pytest.param(name, marks=() if name == in_ci else pytest.mark.beyond_ci)
-        for name in ("sqlite", "postgres")
-    ]
-    return pytest.mark.parametrize("database", names, indirect=True)
 
 
 @pytest.fixture
@@ -34,13 +27,13 @@ def database(request):
     return request.param
 
 
-@on_both(in_ci="postgres")
+@on_both("database", in_ci="postgres")
 def test_a_crowd_votes_during_an_import_and_nothing_goes_wrong(database, blank_database):
     with on(database, blank=blank_database) as (site, _server):
         assert run_load(site, raters=30, votes=400, answers=100) == []
 
 
-@on_both(in_ci="sqlite")
+@on_both("database", in_ci="sqlite")
 def test_kills_a_lost_database_and_a_full_disk_lose_nothing(database, blank_database):
     sizes = {"kills": 3, "votes": 2000, "answers": 300, "pause": 0.3}
     assert run_faults(database, blank=blank_database, **sizes) == []

@@ -4,6 +4,7 @@ It made "$100K+" into "$100a legal database". Their votes are simulated.
 """
 
 import json
+import time
 import zipfile
 
 import pytest
@@ -12,6 +13,7 @@ from benchmarks.rig.visitors import Organiser
 from comparisons.engine.figures.bundle.files import sha256, unzipped
 from comparisons.engine.figures.bundle.verifying import faults_in
 from tests.support import stored
+from tests.support.databases import on_both
 from tests.support.site import agree, compact, read_csv
 
 BACKUP = stored.FOLDER / "blinded-by-915167d.zip"
@@ -26,6 +28,7 @@ def kinds(site, study):
 
 
 @pytest.mark.slow
+@on_both("site_on_each_database", in_ci="sqlite")
 def test_a_draft_is_blinded_again_an_open_study_asks_and_a_closed_one_stays(site_on_each_database):
     site = site_on_each_database
     site.run("restore", BACKUP)
@@ -38,6 +41,7 @@ def test_a_draft_is_blinded_again_an_open_study_asks_and_a_closed_one_stays(site
         organiser.fetch("/studies/open/blinding/")
         if "Corrections that wait" in organiser.page:
             break
+        time.sleep(0.2)
     assert "Answers: 2. Votes that would be set aside: 4." in organiser.page
     assert "Nothing needs your decision" in organiser.page
     assert "<ins>100K+" in compact(organiser.page)
@@ -51,6 +55,7 @@ def test_a_draft_is_blinded_again_an_open_study_asks_and_a_closed_one_stays(site
     assert "$100a legal database" in texts(site, "closed")
 
 
+@on_both("site_on_each_database", in_ci="sqlite")
 def test_an_earlier_round_is_as_it_ended_and_the_latest_as_it_was(site_on_each_database):
     """Its second round changed a question, tags, a class, a judge and exclusions, for both."""
     site = site_on_each_database

@@ -158,7 +158,7 @@ def measure(study: Study, voter: Voter) -> dict[str, float]:
     act("importing", study.bring)
     act("pages", lambda: pages.update(study.time_pages("draft")))
     act("opening", partial(study.send, "rating/open/"))
-    study.simulate_votes()
+    voter.worst_during(study.simulate_votes)  # this wait is the benchmark's own doing
     act("pages", lambda: pages.update(study.time_pages("open")))
     rater = f"rater-{study.ids_in('rater')[0]}"
     act("excluding a lawyer", partial(study.send, "results/raters/", subject=rater, reason="Slow"))

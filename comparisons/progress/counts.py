@@ -136,21 +136,23 @@ class Work(TypedDict):
 
 def raters_and_their_counts(round: Round) -> "QuerySet[WithAnnotations[Rater, Work]]":
     """A changed vote carries the time of the one that it replaced."""
-
-    def of_grades(total: Aggregate) -> Subquery:
-        own = Grade.objects.filter(rater=OuterRef("pk"), grading__round=round)
-        own = own.exclude(kind__in=["draft", "superseded"])
-        return Subquery(own.values("rater").annotate(total=total).values("total"))
-
-    here = Q(votes__comparison__round=round)
-    voting = Sum("votes__seconds", filter=here & Q(votes__is_replaced=False), default=0)
+    votes = Vote.objects.filter(comparison__round=round)
+    grades = Grade.objects.filter(grading__round=round).exclude(kind__in=["draft", "superseded"])
+    counted = Count("pk", filter=Q(kind__in=COUNTED_SEATS))
+    voting = _of_each_rater(votes, Sum("seconds", filter=Q(is_replaced=False)))
+    grading = _of_each_rater(grades, Sum("seconds"))
     return round.raters.annotate(
-        vote_count=Count("votes", filter=here & Q(votes__kind__in=COUNTED_SEATS)),
-        grade_count=Coalesce(of_grades(Count("pk", filter=Q(kind__in=COUNTED_SEATS))), 0),
-        hours=(voting + Coalesce(of_grades(Sum("seconds")), 0.0)) / 3600.0,
-        last_grade=of_grades(Max("created_at")),
-        last_vote=Max("votes__created_at", filter=here),
+        vote_count=Coalesce(_of_each_rater(votes, counted), 0),
+        grade_count=Coalesce(_of_each_rater(grades, counted), 0),
+        hours=(Coalesce(voting, 0.0) + Coalesce(grading, 0.0)) / 3600.0,
+        last_grade=_of_each_rater(grades, Max("created_at")),
+        last_vote=_of_each_rater(votes, Max("created_at")),
     ).order_by("pk")
+
+
+def _of_each_rater(rows: QuerySet[Any], total: Aggregate) -> Subquery:
+    own = rows.filter(rater=OuterRef("pk"))
+    return Subquery(own.values("rater").annotate(total=total).values("total"))
 
 
 def tasks_resting_on_one(round: Round) -> int:

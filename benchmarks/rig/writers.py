@@ -86,8 +86,10 @@ class Writers:
         drafts = [
             text for (text,) in self.site.sql("SELECT question FROM comparisons_contribution")
         ]
+        sent = {text for (text,) in self.site.sql("SELECT text FROM vault_collectedanswer")}
         found = {
-            "a collected answer is lost": not (self.answers and self._are_all_imported()),
+            "a collected answer is lost": not (self.answers and sent >= set(self.answers)),
+            "a collected answer never entered the study": not self._are_all_imported(),
             "a contributor's draft is lost": not (self.drafts and set(drafts) >= set(self.drafts)),
             "a draft is stored twice": len(drafts) > len(set(drafts)),
         }

@@ -112,7 +112,8 @@ def is_stored(job: Job) -> bool:
 
 
 def _must_be_finished(job: Job) -> bool:
-    return job.kind == Job.Kind.PLAN or is_stored(job)
+    """Lawyers wait for a plan, and a collector has been told that their answer is in."""
+    return job.kind in (Job.Kind.PLAN, Job.Kind.COLLECTED) or is_stored(job)
 
 
 def _reporter(job: Job) -> Progress:

@@ -1,3 +1,4 @@
+import errno
 import io
 import re
 
@@ -7,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotators.models import Letter
 from comparisons.collecting import collectors, importing
+from comparisons.database import outages
 from comparisons.engine.errors import Refusal
 from comparisons.engine.records import Criterion, DocumentRecord
 from comparisons.gradings.rubrics import save_rubric
@@ -178,6 +180,20 @@ def test_a_job_that_breaks_down_loses_nothing_and_can_be_tried_again(round, orga
         browser.answer("Yes.")
     form_at(organiser, PAGE, "Try again").send(organiser)
     do_jobs()
+    assert [each.text for each in stored()] == ["Yes."]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_answer_that_meets_a_full_disk_comes_in_once_there_is_room(round, monkeypatch):
+    real = importing.import_batch
+
+    def full_once(*_arguments, **_options):
+        monkeypatch.setattr(importing, "import_batch", real)
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(importing, "import_batch", full_once)
+    monkeypatch.setattr(outages, "RETRY_SECONDS", 0)
+    CollectorsBrowser(round, "Quorvane").answer("Yes.")
     assert [each.text for each in stored()] == ["Yes."]
 
 

@@ -122,12 +122,13 @@ class Trial:
                 organiser.fetch(path)
             else:
                 organiser.agree_to(path)
-            self.expect(partial(self._jobs, f"kind = '{kind}' AND state <> 'waiting'"), "No job.")
+            job = f"kind = '{kind}' AND study_id = (SELECT max(id) FROM comparisons_study)"
+            self.expect(partial(self._jobs, f"{job} AND state <> 'waiting'"), "No job.")
             time.sleep(self.random.uniform(0, 0.3))
-            was_running = self._jobs(f"kind = '{kind}' AND state = 'running'")
+            was_running = self._jobs(f"{job} AND state = 'running'")
             self._kill(number)
             print(f"The job “{kind}” was {'cut short' if was_running else 'already done'}.")
-            self.expect(partial(self._jobs, f"kind = '{kind}' AND state = 'done'"), "It stopped.")
+            self.expect(partial(self._jobs, f"{job} AND state = 'done'"), "It stopped.")
         ((seats, pairs),) = site.sql(
             "SELECT count(*), count(DISTINCT comparison_id) FROM comparisons_seat "
             "WHERE round_id = (SELECT max(id) FROM comparisons_round)"

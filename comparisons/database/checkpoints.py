@@ -34,20 +34,20 @@ def _leave_them_to_us(connection: Any, **_signal: object) -> None:
 
 
 def _watch() -> None:
-    moved = None
+    last_stamp = None
     while True:
         time.sleep(LOOK_EVERY_SECONDS)
-        moved = checkpoint_if_due(moved)
+        last_stamp = checkpoint_if_due(last_stamp)
 
 
-def checkpoint_if_due(moved: int | None = None) -> int | None:
+def checkpoint_if_due(last_stamp: int | None = None) -> int | None:
     """Takes and returns the log's time stamp at the last move, so that an idle log is let be."""
     with suppress(OSError, sqlite3.Error):  # it is busy, or the disk is full
         now = Path(f"{_database()}-wal").stat()
-        if now.st_size > LOG_BYTES and now.st_mtime_ns != moved:
+        if now.st_size > LOG_BYTES and now.st_mtime_ns != last_stamp:
             checkpoint()
             return now.st_mtime_ns
-    return moved
+    return last_stamp
 
 
 def checkpoint(and_empty: bool = False) -> None:

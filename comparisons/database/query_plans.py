@@ -4,7 +4,9 @@ By itself it looks again only a minute later, and only if a tenth of a table has
 it takes a new study to have one row, and a page that needs a moment can take minutes.
 """
 
-from django.db import connection
+import logging
+
+from django.db import DatabaseError, connection
 
 MANY_ROWS = 500
 
@@ -19,7 +21,10 @@ _CHANGED_TABLES = """
 def refresh_query_plans() -> None:
     if connection.vendor != "postgresql" or connection.in_atomic_block:
         return
-    with connection.cursor() as cursor:
-        cursor.execute(_CHANGED_TABLES, [MANY_ROWS])
-        if tables := [name for (name,) in cursor.fetchall()]:
-            cursor.execute(f"ANALYZE {', '.join(tables)}")
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute(_CHANGED_TABLES, [MANY_ROWS])
+            if tables := [name for (name,) in cursor.fetchall()]:
+                cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(tables)}")
+    except DatabaseError:  # the rows are stored all the same
+        logging.getLogger(__name__).exception("The planner's statistics were not refreshed")

@@ -105,7 +105,7 @@ class ImportPlan:
         found: dict[str, list[str]] = defaultdict(list)
         for slot, answer in self.new.items() if authors else ():
             if len(answer.text) > 200 and slot.task not in self.golds:
-                found[slot.system].append(authors.get((slot.task, digest_of(answer.text)), ""))
+                found[slot.system].append(authors.get((slot.task, text_digest(answer.text)), ""))
         return {name: twin for name, others in found.items() if (twin := mode(others))}
 
     def system_for(self, spelling: str) -> str:
@@ -121,5 +121,5 @@ class ImportPlan:
             raise (Undecided if self.undecided or questions else Refusal)(*reasons)
 
 
-def digest_of(text: str) -> bytes:
+def text_digest(text: str) -> bytes:
     return hashlib.blake2b(text.strip().encode(), digest_size=16).digest()

@@ -18,7 +18,7 @@ from comparisons.engine.records import (
 )
 from comparisons.engine.scoring.closed.gold import golds_of
 from comparisons.importing.judgments import holds_a_models_votes, is_a_models
-from comparisons.importing.plan import ImportPlan, Stored, digest_of
+from comparisons.importing.plan import ImportPlan, Stored, text_digest
 from comparisons.importing.rubrics_and_grades import Planner
 from comparisons.importing.state_checks import check_authors, check_state
 from comparisons.importing.votes import Slot, new_votes, place_votes
@@ -59,7 +59,9 @@ def plan_import(round: Round | None, batch: Batch) -> ImportPlan:
         if not answer.is_missing and not _place(plan, slot, answer):
             changed.append((slot, answer))
         elif slot in plan.new:
-            runs[slot.task, slot.system, slot.condition][slot.run] = digest_of(plan.new[slot].text)
+            runs[slot.task, slot.system, slot.condition][slot.run] = text_digest(
+                plan.new[slot].text
+            )
     for slot, answer in changed:
         _place_changed(plan, slot, answer, runs[slot.task, slot.system, slot.condition])
     for name in batch.systems:
@@ -103,7 +105,7 @@ def _load(plan: ImportPlan, round: Round) -> None:
         "author",
     )
     for row in originals.iterator():
-        plan.stored[Slot(*row[:4])] = Stored(row[4], row[5], digest_of(row[6]), *row[7:])
+        plan.stored[Slot(*row[:4])] = Stored(row[4], row[5], text_digest(row[6]), *row[7:])
 
 
 def _earlier_renames(round: Round, systems: dict[str, str]) -> dict[str, str]:
@@ -124,7 +126,7 @@ def _place(plan: ImportPlan, slot: Slot, answer: AnswerRecord) -> bool:
     rival = plan.new.get(slot) or plan.replacing.get(slot)
     stored = plan.stored.get(slot)
     status, digest = (
-        (rival.status, digest_of(rival.text)) if rival else stored[1:3] if stored else ("", b"")
+        (rival.status, text_digest(rival.text)) if rival else stored[1:3] if stored else ("", b"")
     )
     # A ranking and its text may come in different files.
     ranked = rival.retrieved_ids if rival else stored.retrieved_ids if stored else []
@@ -142,7 +144,7 @@ def _place(plan: ImportPlan, slot: Slot, answer: AnswerRecord) -> bool:
     is_better = status == "no_text" or (status == "failed" and answer.status != "failed")
     if not status or is_better:
         (plan.replacing if stored else plan.new)[slot] = answer
-    elif answer.status == "failed" or digest == digest_of(answer.text):
+    elif answer.status == "failed" or digest == text_digest(answer.text):
         plan.repeats[slot] = answer
         plan.repeated += 1
     else:
@@ -155,7 +157,7 @@ def _place_changed(
 ) -> None:
     choice = plan.batch.choices.changed
     rival = plan.new.get(slot) or plan.replacing.get(slot)
-    same = next((run for run, digest in runs.items() if digest == digest_of(answer.text)), None)
+    same = next((run for run, digest in runs.items() if digest == text_digest(answer.text)), None)
     if same is not None and choice != REPLACE:  # it was added as a run before
         plan.repeats[slot._replace(run=same)] = answer
         plan.repeated += 1
@@ -164,7 +166,7 @@ def _place_changed(
     if choice == ADD_RUN:
         slot = slot._replace(run=max(runs) + 1)
         plan.new[slot] = answer
-        runs[slot.run] = digest_of(answer.text)
+        runs[slot.run] = text_digest(answer.text)
     elif choice == REPLACE and not rival:
         plan.replacing[slot] = answer
     else:

@@ -23,6 +23,11 @@ def edited_by_hand(answers: list[UUID]) -> int:
     return sum(corrected.filter(pk__in=answers[start : start + 5000]).count() for start in parts)
 
 
+def has_raters_of_its_own(round: Round) -> bool:
+    """Or practice pairs for them."""
+    return round.raters.exclude(email="").exists() or round.practices.exists()
+
+
 def check_state(plan: ImportPlan, round: Round, changed: list[UUID]) -> None:
     parts = range(0, len(changed), 5000)
     plan.votes_at_stake = sum(votes_on(round, changed[start : start + 5000]) for start in parts)
@@ -37,9 +42,7 @@ def check_state(plan: ImportPlan, round: Round, changed: list[UUID]) -> None:
                 "Import them into a new study."
             )
         )
-    elif plan.outside_raters and (
-        round.raters.exclude(email="").exists() or round.practices.exists()
-    ):
+    elif plan.outside_raters and has_raters_of_its_own(round):
         causes.append(
             _("This study has raters of its own. Import votes from elsewhere into a new study.")
         )

@@ -12,6 +12,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from comparisons.database.query_plans import refresh_query_plans
 from comparisons.engine.blinding.engine import Blinded
 from comparisons.engine.blinding.parallel import blinder
 from comparisons.engine.blinding.spellings import is_generic
@@ -31,7 +32,7 @@ from comparisons.importing.judgments import store_judgments
 from comparisons.importing.plan import LATE_DETAILS, ImportPlan, Undecided
 from comparisons.importing.planning import plan_import
 from comparisons.importing.rubrics_and_grades import store_grades, store_rubrics
-from comparisons.importing.state_checks import edited_by_hand
+from comparisons.importing.state_checks import edited_by_hand, has_raters_of_its_own
 from comparisons.importing.summary import Summary, summarise
 from comparisons.importing.undoing import Undo, discard_staged
 from comparisons.importing.votes import Slot, store_votes
@@ -84,6 +85,7 @@ def import_batch(
             if not found and not log.entries(round.study).exists():
                 round.study.delete()
             raise
+    refresh_query_plans()
     # A new system's name may stand in the answers that were here before it.
     blind_answers.blind_stale(round, progress)
     return summary
@@ -228,6 +230,7 @@ class _Importer:
         if (
             round.state != self.state
             or (not plan.batch.choices.drop_edits and edited_by_hand([o.pk for o in replaced]))
+            or (plan.outside_raters and has_raters_of_its_own(round))
             or being_graded(round, plan.grading.rubrics)
             or (on_replaced and not plan.batch.choices.void_votes)
         ):

@@ -12,6 +12,7 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from comparisons.database.bulk import delete_rows, insert_rows
+from comparisons.database.query_plans import refresh_query_plans
 from comparisons.database.turns import in_turns
 from comparisons.engine.pairing.plan import SITTING, count_pairs, plan_pairs
 from comparisons.engine.stats.bradley_terry import shrunken_strengths
@@ -199,6 +200,7 @@ def _plan(round: Round, budgets: dict[str, int], progress: Progress) -> None:
     for some_gradings in in_turns(gradings, AT_ONCE):
         with transaction.atomic():
             seat_gradings(round, Grading.objects.bulk_create(some_gradings))
+    refresh_query_plans()
     with transaction.atomic():
         excluded = list(round.tasks.filter(is_excluded=True).values_list("pk", flat=True))
         apply_exclusions(round, Comparison.objects.filter(task__in=excluded, practice=None))

@@ -98,7 +98,10 @@ def _attempt(job_id: int) -> None:
         except Exception as error:
             logger.exception("Job %d was cut short", job_id)
             outage = outage_of(error)
-            if outage is Outage.DATABASE or (outage and _must_be_finished(job)):
+            if outage is Outage.DATABASE:
+                raise
+            if outage and _must_be_finished(job):
+                row.update(attempts=job.attempts - 1)  # the disk may stay full for hours
                 raise
             # With the disk full it gives up: trying again would take the room that votes need.
             fault = _("Something went wrong on the server. Please tell the administrator.")

@@ -9,7 +9,6 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from filelock import FileLock, Timeout
 
-from comparisons.database.query_plans import refresh_query_plans
 from comparisons.engine.errors import Refusal
 from comparisons.models import Round
 from comparisons.rating.seating import wait_for_raters
@@ -17,7 +16,7 @@ from comparisons.rating.seating import wait_for_raters
 
 @contextmanager
 def one_long_change_at_a_time(slug: str, wait: bool = True) -> Iterator[None]:
-    """For imports and plans, which write in turns.
+    """Imports and plans write in turns. Undoing, repeating and deleting must not come between.
 
     Whatever is staged while nobody holds this lock was left by a process that died.
     """
@@ -32,7 +31,6 @@ def one_long_change_at_a_time(slug: str, wait: bool = True) -> Iterator[None]:
         raise Refusal(_("An import, or the making of pairs, is still running.")) from None
     try:
         yield
-        refresh_query_plans()
     finally:
         lock.release()
 

@@ -40,6 +40,13 @@ def ranked_votes(round: Round) -> QuerySet[Vote]:
 
 
 def load_votes(round: Round) -> StudyVotes:
+    try:
+        return _load_votes(round)
+    except KeyError:  # an import was undone between two queries, and took its answers with it
+        return _load_votes(round)
+
+
+def _load_votes(round: Round) -> StudyVotes:
     # Votes first: whatever a new one refers to is then sure to be in the later queries.
     fields = ("comparison", "swapped", "choice", "kind", "rater", "seconds")
     sides = (_text("comparison__first"), _text("comparison__second"))

@@ -59,7 +59,6 @@ def restore_backup(path: Path, replace: bool, key_file: Path | None = None) -> l
                 _move_uploads(folder)
                 replaced = {upload.folder for upload in Upload.objects.all()}
                 _load(path, file, made_at)
-        refresh_query_plans()
         for spare in replaced - {upload.folder for upload in Upload.objects.all()}:
             shutil.rmtree(spare, ignore_errors=True)
         # With the same key, a vote that waits unsent in a rater's browser can still be sent.
@@ -67,6 +66,7 @@ def restore_backup(path: Path, replace: bool, key_file: Path | None = None) -> l
             key.chmod(0o600)
             key.replace(settings.DATA_DIR / SECRET_KEY)
             warnings.append("if the site is running, restart it now.")
+    refresh_query_plans()
     return warnings
 
 

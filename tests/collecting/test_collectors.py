@@ -20,6 +20,7 @@ from comparisons.review.decisions import accept_proposals
 from comparisons.running.closing import close_study
 from comparisons.running.opening import open_study
 from comparisons.studies.frame import next_step
+from comparisons.studies.jobs import MAX_ATTEMPTS
 from comparisons.studies.task_texts import new_document
 from comparisons.tasks.editing import add_task, attach, change_task, describe_task
 from comparisons.vault.models import Original
@@ -186,12 +187,14 @@ def test_a_job_that_breaks_down_loses_nothing_and_can_be_tried_again(round, orga
 @pytest.mark.django_db(transaction=True)
 def test_an_answer_that_meets_a_full_disk_comes_in_once_there_is_room(round, monkeypatch):
     real = importing.import_batch
+    errors = [errno.ENOSPC] * (MAX_ATTEMPTS + 1)
 
-    def full_once(*_arguments, **_options):
-        monkeypatch.setattr(importing, "import_batch", real)
-        raise OSError(errno.ENOSPC, "No space left on device")
+    def full_for_long(*arguments, **options):
+        if errors:
+            raise OSError(errors.pop(), "No space left on device")
+        return real(*arguments, **options)
 
-    monkeypatch.setattr(importing, "import_batch", full_once)
+    monkeypatch.setattr(importing, "import_batch", full_for_long)
     monkeypatch.setattr(outages, "RETRY_SECONDS", 0)
     CollectorsBrowser(round, "Quorvane").answer("Yes.")
     assert [each.text for each in stored()] == ["Yes."]

@@ -7,6 +7,7 @@ import pytest
 
 from comparisons.engine.errors import Refusal
 from comparisons.engine.intake.reading import read_batch, read_votes
+from comparisons.engine.records import PersonRecord
 from comparisons.engine.spreadsheet import csv_lines, workbook
 from comparisons.engine.stats.ranking import rank_systems
 from comparisons.engine.stats.tables import ranking_rows
@@ -15,13 +16,15 @@ from comparisons.importing.planning import known_to
 from comparisons.importing.storing import import_batch
 from comparisons.importing.undoing import undo_import
 from comparisons.models import Vote
+from comparisons.people.inviting import invite
 from comparisons.results import exclusions
 from comparisons.results.exports.declaring import all_exports
 from comparisons.results.figures import Results
 from comparisons.running import opening
 from comparisons.vault.models import Import, Original
 from tests.support.answers import answer_rows
-from tests.support.studies import Desk, latest, open_study, table
+from tests.support.files import read_files
+from tests.support.studies import Desk, draft_study, latest, open_study, table
 
 pytestmark = pytest.mark.django_db
 
@@ -207,3 +210,15 @@ def test_the_public_samples_import_as_they_are(real_data, sample, counts):
         assert list(csv_lines(all_exports()["rankings"].rows(Results(latest())))) == list(
             csv_lines(from_file)
         )
+
+
+def test_a_lawyer_who_is_invited_during_an_import_of_votes_stops_it(tmp_path):
+    round = draft_study()
+
+    def invite_meanwhile(_done, _total):
+        invite(round, [PersonRecord("anna@example.org")])
+
+    batch = read_files(tmp_path, {"votes.csv": VOTES})
+    with pytest.raises(Refusal, match="The study changed"):
+        import_batch("trial", batch, invite_meanwhile)
+    assert not Vote.objects.exists()

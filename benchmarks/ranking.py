@@ -9,6 +9,7 @@ import resource
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import choix
@@ -68,7 +69,25 @@ def million(votes: Votes) -> None:
     print(f"`rank` on {len(votes):,} votes: {took:.1f} s and at most {memory:.0f} MB")
 
 
+def start_up() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "votes.csv"
+        rows = (f"{task},P,Q,{'aab'[task % 3]}\n" for task in range(30))
+        path.write_text("task_id,system_a,system_b,outcome\n" + "".join(rows))
+        ranking, importing = (
+            seconds(partial(subprocess.run, command, check=True, capture_output=True), 5)
+            for command in (
+                [sys.executable, "-m", "evalsite", "rank", str(path)],
+                [sys.executable, "-c", "import numpy, scipy, choix"],
+            )
+        )
+    print(
+        f"`rank` on 30 votes: {ranking:.2f} s, {ranking / importing:.2f}× importing the libraries"
+    )
+
+
 def main() -> None:
+    start_up()
     random = np.random.default_rng(1)
     merits = np.linspace(-1, 1, 50)
     million(first_votes(simulate(random, merits, 360), 1_000_000))

@@ -13,6 +13,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from comparisons.database.query_plans import refresh_query_plans
+from comparisons.database.turns import in_turns
 from comparisons.engine.blinding.engine import Blinded
 from comparisons.engine.blinding.parallel import blinder
 from comparisons.engine.blinding.spellings import is_generic
@@ -136,8 +137,7 @@ class _Importer:
 
     def _stage_tasks(self) -> None:
         records = self.plan.new_tasks
-        for start in range(0, len(records), CHUNK):
-            some = records[start : start + CHUNK]
+        for some in in_turns(records, CHUNK):
             rows = [_filled(Task(round=self.round, key=r.task_id, is_staged=True), r) for r in some]
             self.tasks |= {task.key: task for task in Task.objects.bulk_create(rows)}
             self.undo.tasks += [task.pk for task in rows]

@@ -34,7 +34,7 @@ from comparisons.studies.matching import find_audiences
 from comparisons.studies.task_texts import TEXT_FIELDS, set_texts
 from comparisons.vault.models import Import, Original, System
 
-AT_ONCE = 500
+AT_ONCE = 100  # answers may be long, and what is deleted is overwritten
 
 
 @dataclass

@@ -5,9 +5,9 @@ from dataclasses import asdict
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
 from django.db.models import QuerySet
 
+from comparisons.database.turns import in_turns
 from comparisons.engine.against_documents.quotations.searching import words_in
 from comparisons.engine.blinding.evidence import StudyEvidence, TaskTexts
 from comparisons.engine.blinding.policy import RULES_VERSION, Evidence, KnownSystem
@@ -17,7 +17,7 @@ from comparisons.models.tasks import IS_OPEN
 from comparisons.studies import log
 from comparisons.vault.models import Original
 
-AT_ONCE = 500
+AT_ONCE = 100
 # Whatever adds, changes or removes an answer, a task or a document is logged as one of these.
 _CHANGES = (
     log.Action.IMPORTED,
@@ -60,10 +60,8 @@ def weigh_evidence(
         for pk, evidence in weighed.evidence()
         if evidence != evidence_from(stored[pk])
     ]
-    for start in range(0, len(changed), AT_ONCE):
-        with transaction.atomic():
-            some = changed[start : start + AT_ONCE]
-            Original.with_last_round.bulk_update(some, ["evidence", "blinded_under"])
+    for some in in_turns(changed, AT_ONCE):
+        Original.with_last_round.bulk_update(some, ["evidence", "blinded_under"])
     Round.objects.filter(pk=round.pk).update(evidence_state=state)
 
 

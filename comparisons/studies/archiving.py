@@ -33,6 +33,7 @@ from comparisons.studies.locks import one_long_change_at_a_time
 from comparisons.vault.models import Call, Job, Run, Upload
 
 AT_ONCE = 500  # rows, so that raters of other studies get SQLite's write lock in between
+ANSWERS_AT_ONCE = 100  # they may be long
 
 
 @transaction.atomic
@@ -85,14 +86,15 @@ def purge_deleted() -> bool:
         for round in study.rounds.all():
             _remove(Vote.objects.filter(comparison__round=round))
             _remove(Grade.objects.filter(grading__round=round))
-            for model in (Seat, Comparison, Grading, Answer):
+            for model in (Seat, Comparison, Grading):
                 _remove(model.objects.filter(round=round))
+            _remove(Answer.objects.filter(round=round), ANSWERS_AT_ONCE)
         _remove(Task.with_staged.filter(round__study=study))
         _remove(log.entries(study).exclude(action=log.Action.DELETED))
         study.delete()
     return bool(deleted)
 
 
-def _remove(rows: QuerySet[Any]) -> None:
-    for ids in in_turns(list(rows.values_list("pk", flat=True)), AT_ONCE):
+def _remove(rows: QuerySet[Any], at_once: int = AT_ONCE) -> None:
+    for ids in in_turns(list(rows.values_list("pk", flat=True)), at_once):
         rows.model._base_manager.filter(pk__in=ids).only("pk").delete()

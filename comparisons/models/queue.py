@@ -12,6 +12,8 @@ from comparisons.models.tasks import Task
 COUNTED_SEATS = ("independent", "escalation")
 WAITING = ("open", "held")
 IN_USE = Q(kind__in=COUNTED_SEATS, state__in=[*WAITING, "voted"])
+# Their priorities are negative, and saying so lets the queue's index find them.
+THIRD_SEATS = Q(kind="escalation", priority__lt=0)
 
 
 class Route(models.TextChoices):

@@ -7,7 +7,7 @@ from django.db.models import Count
 
 from comparisons.engine.figures.planner import Pace
 from comparisons.models import Grade, Round, Seat, Task, Vote
-from comparisons.models.queue import WAITING
+from comparisons.models.queue import THIRD_SEATS, WAITING
 from comparisons.progress.counts import ENOUGH, not_blind
 from comparisons.publishing.protocol import registration_of
 from comparisons.studies.features import features
@@ -44,7 +44,7 @@ def pace_of(round: Round, expected: Pace) -> Pace:
     seats = Seat.objects.filter(round__study=round.study)
     seconds_voted = seats.filter(kind="independent", position=2, state=Seat.State.VOTED).count()
     if seconds_voted >= ENOUGH:
-        thirds = seats.filter(kind="escalation", state__in=[*WAITING, "voted"], priority__lt=0)
+        thirds = seats.filter(THIRD_SEATS, state__in=[*WAITING, "voted"])
         own["disputes"] = (min(1, thirds.count() / seconds_voted),) * 2
     return expected._replace(**own)
 

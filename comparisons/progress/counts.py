@@ -11,7 +11,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from comparisons.models import Grade, Rater, Round, Route, Seat, Skip, Vote
-from comparisons.models.queue import COUNTED_SEATS, IN_USE, WAITING
+from comparisons.models.queue import COUNTED_SEATS, IN_USE, THIRD_SEATS, WAITING
 from comparisons.pairing.design import design_of
 from comparisons.rating.eligibility import RATED_KINDS, room_left
 from comparisons.rating.reading_time import expected_pace
@@ -46,14 +46,16 @@ class RatingProgress:
 def progress_of(round: Round) -> RatingProgress:
     waiting = round.seats.filter(state__in=WAITING, grading=None)
     independent = waiting.filter(kind=Seat.Kind.INDEPENDENT)
+    cast = Vote.objects.filter(comparison__round=round).aggregate(
+        automatic=Count("pk", filter=Q(kind="automatic") & ~Q(comparison__route=Route.JUDGES)),
+        counted=Count("pk", filter=Q(kind__in=COUNTED_SEATS)),
+    )
     return RatingProgress(
         comparisons=round.comparisons.filter(_FOR_LAWYERS, practice=None).count(),
-        automatic=Vote.objects.filter(comparison__round=round, kind="automatic")
-        .exclude(comparison__route=Route.JUDGES)
-        .count(),
+        automatic=cast["automatic"],
         waiting=independent.values("comparison").distinct().count(),
-        disputed=waiting.filter(kind=Seat.Kind.ESCALATION).count(),
-        votes=Vote.objects.filter(comparison__round=round, kind__in=COUNTED_SEATS).count(),
+        disputed=waiting.filter(THIRD_SEATS).count(),
+        votes=cast["counted"],
     )
 
 
@@ -64,7 +66,7 @@ def grading_progress(round: Round) -> RatingProgress:
         comparisons=round.gradings.filter(_FOR_LAWYERS).count(),
         automatic=0,
         waiting=waiting.filter(kind=Seat.Kind.INDEPENDENT).values("grading").distinct().count(),
-        disputed=waiting.filter(kind=Seat.Kind.ESCALATION).count(),
+        disputed=waiting.filter(THIRD_SEATS).count(),
         votes=Grade.objects.filter(grading__round=round, kind__in=COUNTED_SEATS).count(),
     )
 
@@ -91,7 +93,7 @@ def forecast_of(round: Round, progress: RatingProgress, of_gradings: bool = Fals
     decided = progress.comparisons - progress.automatic - progress.waiting
     rate = USUAL_DISPUTES * design_of(round).second_opinions
     if decided >= ENOUGH:
-        rate = min(1, seats.filter(kind=Seat.Kind.ESCALATION).count() / decided)
+        rate = min(1, seats.filter(THIRD_SEATS).count() / decided)
     needed = seats.filter(state__in=WAITING).count() + rate * progress.waiting
     needed *= 1 if of_gradings else 1 + round.repeat_percent / 100
 

@@ -3,7 +3,7 @@
 from django.db.models import Q
 
 from comparisons.models import Round, Seat
-from comparisons.models.queue import WAITING
+from comparisons.models.queue import THIRD_SEATS, WAITING
 from comparisons.pairing.plan import waiting_originals
 from comparisons.progress.stuck import find_stuck
 from comparisons.studies import log
@@ -34,7 +34,7 @@ def has_work_left(round: Round, part: Q = PAIRS | DRIFT_PAIRS | GRADINGS) -> boo
         return True
     if any(feature.work_left(round) for feature in features()):
         return True
-    disputes = waiting.filter(kind=Seat.Kind.ESCALATION)
+    disputes = waiting.filter(THIRD_SEATS)
     # Two lawyers with no third have done all that they can.
     stuck = sum(each.count for each in find_stuck(round, (Seat.Kind.ESCALATION,)))
     return disputes.filter(part).exists() and disputes.count() > stuck

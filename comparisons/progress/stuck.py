@@ -9,7 +9,7 @@ from django.db.models import Count, QuerySet
 
 from annotators.profiles import suits
 from comparisons.models import Bar, Grade, Round, Seat, Skip, Vote
-from comparisons.models.queue import COUNTED_SEATS, WAITING
+from comparisons.models.queue import COUNTED_SEATS, THIRD_SEATS, WAITING
 from comparisons.rating.eligibility import kinds_for, room_left, skips_in_force
 
 
@@ -43,7 +43,7 @@ def find_stuck(round: Round, kinds: tuple[str, ...] = COUNTED_SEATS) -> list[Stu
     """The cause is the first obstacle to leave too few people."""
     waiting = round.seats.filter(state__in=WAITING, kind__in=kinds, task__is_excluded=False)
     if kinds == (Seat.Kind.ESCALATION,):
-        waiting = waiting.filter(priority__lt=0)  # the same seats, but the index can find them
+        waiting = waiting.filter(THIRD_SEATS)
     if round.state != Round.State.OPEN or not waiting.exists():
         return []
     obstacles = _Obstacles(round)
@@ -60,7 +60,7 @@ def _needs_in_doubt(round: Round, kinds: tuple[str, ...], obstacles: "_Obstacles
     waiting = Seat.objects.filter(state__in=WAITING, task__is_excluded=False)
     parts = []
     if Seat.Kind.ESCALATION in kinds:
-        parts.append(waiting.filter(round=round, kind=Seat.Kind.ESCALATION, priority__lt=0))
+        parts.append(waiting.filter(THIRD_SEATS, round=round))
     if Seat.Kind.INDEPENDENT in kinds:
         waiting = waiting.filter(kind=Seat.Kind.INDEPENDENT)
         short = [

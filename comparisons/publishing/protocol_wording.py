@@ -97,7 +97,7 @@ def _line(section: str, entry: str, value: Any) -> Line:
             (_("Product's prompt"), value["prompt"]),
         )
         kind = str(System.Kind(value["kind"]).label) if value["kind"] else ""
-        model = value["model"] or _("model not disclosed") * (value["kind"] != System.Kind.LAWYER)
+        model = value["model"] or _("model not stated here") * (value["kind"] != System.Kind.LAWYER)
         told = " · ".join(filter(None, [kind, value["maker"], model]))
         return Line(label, told, [each for each in texts if each[1]])
     if isinstance(value, dict):  # a judge

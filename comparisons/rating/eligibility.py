@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotators.profiles import suits
 from comparisons.database.prepared import prepared
 from comparisons.models import Audience, Bar, Comparison, Grade, Rater, Round, Seat, Skip, Vote
-from comparisons.models.queue import COUNTED_SEATS, IN_USE
+from comparisons.models.queue import COUNTED_SEATS, IN_USE, THIRD_SEATS
 
 PUT_OFF_FOR = timedelta(hours=12)
 RATED_KINDS = (*COUNTED_SEATS, "repeat")
@@ -61,7 +61,7 @@ class Eligibility(NamedTuple):
                 ~Exists(Grade.objects.filter(bars_its_rater=True, **same)),
             )
         if self.is_arbiter:
-            seats = seats.filter(priority__lt=0)  # the same seats, but the index can find them
+            seats = seats.filter(THIRD_SEATS)
         if self.put_off and not with_put_off:
             seats = seats.exclude(comparison__in=self.put_off)
         if self.gradings_put_off and not with_put_off:

@@ -1,8 +1,8 @@
 """The pairs whose lawyers disagree, and on which no third lawyer has voted."""
 
 from comparisons.engine.stats.verdicts import tally
-from comparisons.models import Round, Seat
-from comparisons.models.queue import WAITING
+from comparisons.models import Round
+from comparisons.models.queue import THIRD_SEATS, WAITING
 from comparisons.studies.votes import load_votes
 
 
@@ -11,7 +11,7 @@ def open_disputes(round: Round) -> set[int]:
     if round.is_from_elsewhere:  # which has no seats
         tallies = tally(load_votes(round).votes)
         return set(tallies.comparison[tallies.disputed & ~tallies.escalation.any(axis=1)].tolist())
-    thirds = round.seats.filter(kind=Seat.Kind.ESCALATION, state__in=WAITING, grading=None)
+    thirds = round.seats.filter(THIRD_SEATS, state__in=WAITING, grading=None)
     return set(thirds.values_list("comparison", flat=True))
 
 

@@ -20,3 +20,12 @@ document.addEventListener("submit", (event) => {
 });
 addEventListener("pagehide", () => (sentOnce = undefined));
 window.navigation?.addEventListener("navigateerror", () => (sentOnce = undefined));
+
+// A reviewer's comment and a vendor's reply have no draft, so leaving with one unsent asks first.
+let isSubmitting = false;
+document.addEventListener("submit", () => (isSubmitting = true));
+addEventListener("pageshow", () => (isSubmitting = false));
+addEventListener("beforeunload", (event) => {
+  const boxes = [...document.querySelectorAll("form[data-no-draft] textarea")];
+  if (!isSubmitting && boxes.some((box) => box.value !== box.defaultValue)) event.preventDefault();
+});

@@ -145,6 +145,11 @@ def test_from_an_empty_site_to_a_products_history(site, new_page, shot, accessib
         press(lawyer, "Review the next task")
         if not number:
             look(lawyer, "04-review")
+            lawyer.get_by_label("Comments for its author").press_sequentially("Fair.")
+            with lawyer.expect_event("dialog") as asking:
+                lawyer.evaluate("setTimeout(() => location.reload())")
+            asking.value.dismiss()
+            expect(lawyer.get_by_label("Comments for its author")).to_have_value("Fair.")
         press(lawyer, "Accept")
 
     go_to(page, "Task bank")

@@ -90,6 +90,7 @@ def upload_answers(page, study, folder, number):
 
 
 @pytest.mark.slow
+@pytest.mark.beyond_ci  # each step has a test without a browser, and the walk of every form
 def test_from_an_empty_site_to_a_products_history(site, new_page, shot, accessible):
     def look(page, name):
         shot(page, f"benchmark-{name}")

@@ -17,7 +17,7 @@ def prefers_more_sections(left, right):
 
 
 @pytest.mark.slow
-@pytest.mark.beyond_ci  # the walks through a trial and a benchmark take the same steps
+@pytest.mark.beyond_ci  # the walk through a trial takes the same steps
 @pytest.mark.parametrize("data", ["made up", "real"])
 def test_from_upload_to_rankings(request, site, new_page, shot, data):
     if data == "real":

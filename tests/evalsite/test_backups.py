@@ -39,6 +39,7 @@ def at(tmp_path, name, url=None, blank=None):
 
 
 @pytest.mark.slow
+@pytest.mark.beyond_ci  # other tests here back up and restore on both databases
 def test_a_study_moves_to_postgresql_and_back_unchanged_and_rating_goes_on(
     tmp_path, postgres_server, blank_postgres, blank_database
 ):

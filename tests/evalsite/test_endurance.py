@@ -39,6 +39,7 @@ def test_kills_a_lost_database_and_a_full_disk_lose_nothing(database, blank_data
     assert run_faults(database, blank=blank_database, **sizes) == []
 
 
+@pytest.mark.beyond_ci  # it tests the trials, and not the site
 def test_the_trials_would_notice_a_fault(tmp_path, blank_database):
     with installed(blank=blank_database) as site:
         site.run("import", "trial", write_jsonl(tmp_path / "a.jsonl", answer_rows(1)))

@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import connection
+from django.db.models import QuerySet
 
 from comparisons.database.checkpoints import checkpoint_if_due
 
@@ -24,3 +25,9 @@ def in_turns(items: Sequence[Item], at_once: int) -> Iterator[Sequence[Item]]:
             time.sleep(PAUSE_SECONDS)
             since = time.monotonic()
         yield items[start : start + at_once]
+
+
+def delete_in_turns(rows: QuerySet[Any], ids: Sequence[Any], at_once: int) -> None:
+    """Those of the rows that have these ids, with all that depends on them."""
+    for some in in_turns(ids, at_once):
+        rows.filter(pk__in=some).only("pk").delete()

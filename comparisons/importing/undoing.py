@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from comparisons.database.bulk import delete_rows, update_rows
-from comparisons.database.turns import in_turns
+from comparisons.database.turns import delete_in_turns
 from comparisons.engine.errors import Refusal
 from comparisons.importing.votes import close_as_from_elsewhere
 from comparisons.models import (
@@ -103,8 +103,7 @@ def discard_all_abandoned() -> None:
 
 
 def _delete(rows: models.QuerySet[Any], ids: list[Any]) -> None:
-    for some in in_turns(ids, AT_ONCE):
-        rows.filter(pk__in=some).only("pk").delete()
+    delete_in_turns(rows, ids, AT_ONCE)
 
 
 def can_undo(round: Round) -> bool:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotators.models import Invitation
-from comparisons.database.turns import in_turns
+from comparisons.database.turns import delete_in_turns
 from comparisons.engine.errors import Refusal
 from comparisons.models import (
     Answer,
@@ -96,5 +96,5 @@ def purge_deleted() -> bool:
 
 
 def _remove(rows: QuerySet[Any], at_once: int = AT_ONCE) -> None:
-    for ids in in_turns(list(rows.values_list("pk", flat=True)), at_once):
-        rows.model._base_manager.filter(pk__in=ids).only("pk").delete()
+    ids = list(rows.values_list("pk", flat=True))
+    delete_in_turns(rows.model._base_manager.all(), ids, at_once)

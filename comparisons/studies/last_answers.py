@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from comparisons.database.turns import in_turns
+from comparisons.database.turns import delete_in_turns, in_turns
 from comparisons.models import Answer, Round, Task
 from comparisons.models.tasks import OF_OPEN_TASK
 from comparisons.vault.models import Import, Original, System
@@ -30,8 +30,7 @@ def copy_last_answers(round: Round) -> None:
     """After answers have come or gone. Only a place with a new answer needs the last one."""
     if not round.previous:
         return
-    for some in in_turns(spare_last_answers(round), AT_ONCE):
-        Answer.objects.filter(pk__in=some).only("pk").delete()
+    delete_in_turns(Answer.objects.all(), spare_last_answers(round), AT_ONCE)
     copy_for(round, set(Original.objects.filter(round=round).values_list(*PLACE)))
 
 
